@@ -12,7 +12,7 @@ from sklearn.linear_model import LinearRegression
 from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.read import read
-from core.spec.spec import Errors, Feature, Spec
+from core.spec.spec import Feature, Spec, StandardErrorKind
 
 FOLDER = Path(__file__).parents[2] / "shared/data/nist"
 
@@ -32,7 +32,7 @@ def run() -> None:
     for name, known in sorted(json.loads((FOLDER / "certified.json").read_text()).items()):
         table, intercept = read((FOLDER / f"{name}.csv").read_bytes()).table, known["intercept"]
         features = tuple(Feature(column, known["degree"]) for column in table.names[1:])
-        ours = analyse(table, Spec("y", features, intercept=intercept, errors=Errors.CLASSICAL)).coefficients
+        ours = analyse(table, Spec("y", features, intercept=intercept, errors=StandardErrorKind.CLASSICAL)).coefficients
         y = table["y"].numbers
         x = np.column_stack([table[f.column].numbers ** k for f in features for k in range(1, f.degree + 1)])
         learnt = LinearRegression(fit_intercept=intercept).fit(x, y)

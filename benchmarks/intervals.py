@@ -7,7 +7,7 @@ from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.table import Table
 from core.predict.predictor import Predictor
-from core.spec.spec import Errors, Estimator, Spec
+from core.spec.spec import Estimator, Spec, StandardErrorKind
 
 TABLES, NEW_ROWS = 60, 1_500
 PLAIN = Spec("y").with_features("abc")
@@ -43,7 +43,7 @@ def run() -> None:
     cases += [("skewed", rows, "least squares", PLAIN) for rows in (30, 100, 300)]
     cases += [("multiplying", rows, "log target", PLAIN.but(log_target=True)) for rows in (30, 300)]
     cases += [("growing", rows, "least squares", PLAIN) for rows in (50, 100, 300, 3_000)]
-    cases += [("growing", 300, "classical, for contrast", PLAIN.but(errors=Errors.CLASSICAL))]
+    cases += [("growing", 300, "classical, for contrast", PLAIN.but(errors=StandardErrorKind.CLASSICAL))]
     cases += [("skewed and growing", 300, e.label.lower(), PLAIN.with_estimator(e)) for e in Estimator]
     cases += [("skewed", 40, e.label.lower(), PLAIN.with_estimator(e)) for e in list(Estimator)[1:]]
     for errors, rows, name, spec in cases:

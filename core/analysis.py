@@ -8,7 +8,7 @@ from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
 from core.errors import SpecError
 from core.evaluate.coefficients import Coefficient, coefficient_table
-from core.evaluate.inference import Points, infer, wanders
+from core.evaluate.inference import InSample, infer, nonstationary
 from core.evaluate.model import Model
 from core.evaluate.summary import Summary, summarise
 from core.evaluate.trainer import Trainer
@@ -27,7 +27,7 @@ class Analysis:
     selection: Selection
     split: Split
     model: Model  # the reported one: from all usable rows, or the training rows on request
-    points: Points
+    in_sample: InSample
     covariance: Covariance | None  # `None` where the estimator has none, or no rows are to spare
     coefficients: tuple[Coefficient, ...]
     summary: Summary
@@ -39,9 +39,9 @@ class Analysis:
         return self.model.design
 
     @cached_property
-    def wanders(self) -> bool:
+    def nonstationary(self) -> bool:
         """The residuals drift over time too slowly for any interval to hold, so no effect may be claimed."""
-        return wanders(self.table, self.spec, self.points)
+        return nonstationary(self.table, self.spec, self.in_sample)
 
 
 def analyse(table: Table, spec: Spec) -> Analysis:
@@ -61,7 +61,7 @@ def analyse(table: Table, spec: Spec) -> Analysis:
         selection=selection,
         split=split,
         model=model,
-        points=inference.points,
+        in_sample=inference.in_sample,
         covariance=inference.covariance,
         coefficients=coefficient_table(model, inference, table, spec.confidence),
         summary=summarise(model, inference, spec.estimator is Estimator.OLS),

@@ -1,16 +1,16 @@
 """The Data page: was my file read right?"""
 
-from core.data.read import Opened
+from core.data.read import Dataset
 from ui import frame
 from ui.views import overrides, reading
 
 
-def show(opened: Opened) -> None:
-    reading.headline(opened)
-    reading.remarks(opened)
-    overrides.show(opened)
-    reading.columns(opened)
-    reading.preview(opened)
+def show(dataset: Dataset) -> None:
+    reading.headline(dataset)
+    reading.remarks(dataset)
+    overrides.show(dataset)
+    reading.columns(dataset)
+    reading.preview(dataset)
 
 
 frame.table_page("Data", show, overrides.after_failure)

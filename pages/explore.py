@@ -1,12 +1,12 @@
 """The Explore page: what moves with the target?"""
 
-from core.data.read import Opened
+from core.data.read import Dataset
 from ui import frame
 from ui.views import explore
 
 
-def show(opened: Opened) -> None:
-    table = opened.table
+def show(dataset: Dataset) -> None:
+    table = dataset.table
     found = explore.exploration(table)
     explore.target(table, found)
     explore.features(table, found)

@@ -13,7 +13,7 @@ from core.cli.main import run
 from core.data.read import read
 from core.errors import SlopewiseError
 from core.spec.link import Link, Source, apply
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 from tests.pages.conftest import open_page  # noqa: F401
 from tests.pages.reading import words
 
@@ -73,7 +73,7 @@ def random_case(seed):
         *[("interact", some(2, features)) for _ in range(3)],
         *[("degree", f"{some(1, features)}:{rng.choice([2, 3, 10])}") for _ in range(2)],
         ("log", names[0]),
-        ("se", str(rng.choice(list(Errors)))),
+        ("se", str(rng.choice(list(StandardErrorKind)))),
         ("test", str(rng.choice([0, 0.01, 0.5, 0.9]))),
         ("folds", str(rng.choice([2, 20]))),
         ("penalty", str(rng.choice([1e-9, 1e9]))),

@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.analysis import Analysis, analyse
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.threads import use_one_thread
@@ -41,22 +41,22 @@ _STYLE = """<style>
 
 def analysis_page(title: str, show: Callable[[Analysis], None]) -> None:
     """A page about the fitted model."""
-    opened, analysis, fault = _prepare(title)
+    dataset, analysis, fault = _prepare(title)
     with plain_errors():
         if fault:
             raise fault
-        assert opened and analysis
-        if opened.doubts:
-            st.info(text.literal(" ".join([*opened.doubts[:2], "See the Data page."])))
+        assert dataset and analysis
+        if dataset.doubts:
+            st.info(text.literal(" ".join([*dataset.doubts[:2], "See the Data page."])))
         show(analysis)
 
 
-def table_page(title: str, show: Callable[[Opened], None], otherwise: Callable[[], None] | None = None) -> None:
+def table_page(title: str, show: Callable[[Dataset], None], otherwise: Callable[[], None] | None = None) -> None:
     """A page about the table, whether or not a model can be fitted. `otherwise` follows a failure to open it."""
-    opened, _, fault = _prepare(title)
+    dataset, _, fault = _prepare(title)
     with plain_errors():
-        if opened:
-            show(opened)
+        if dataset:
+            show(dataset)
         else:
             st.error(text.literal(str(fault)))
             if otherwise:
@@ -87,23 +87,23 @@ def plain_errors() -> Iterator[None]:
 
 
 @once
-def _settle_process() -> None:
+def _set_up_process() -> None:
     use_one_thread()
     # Streamlit collects garbage after every run; walking the libraries' own objects each time took 0.1 s.
     gc.freeze()
 
 
 def _start(title: str) -> None:
-    _settle_process()
+    _set_up_process()
     st.set_page_config(f"{title} · Slopewise", _ICON, layout="wide")
     st.html(_STYLE)
     state.read_address(workspace.home())
 
 
-def _prepare(title: str) -> tuple[Opened | None, Analysis | None, SlopewiseError | None]:
+def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseError | None]:
     _start(title)
     top, notices = st.container(horizontal=True, vertical_alignment="center"), st.container()
-    opened = analysis = fault = None
+    dataset = analysis = fault = None
     with st.sidebar:
         st.header("Slopewise", anchor=False)
         with plain_errors():
@@ -112,29 +112,29 @@ def _prepare(title: str) -> tuple[Opened | None, Analysis | None, SlopewiseError
         with plain_errors():
             source.take_upload()
         try:
-            opened = workspace.open_current()
+            dataset = workspace.open_current()
         except SlopewiseError as error:
             fault = error
     with st.sidebar:
         source.picker()
-        if opened:
-            model.show(opened.table)
-            rows.show(opened.table)
-            method.show(opened.table)
+        if dataset:
+            model.show(dataset.table)
+            rows.show(dataset.table)
+            method.show(dataset.table)
     with top:
         _menu()
     with notices:
         try:
-            if opened:
+            if dataset:
                 with st.spinner("Fitting"):
-                    analysis = cache.result(analyse, opened.table, state.link().spec)
+                    analysis = cache.result(analyse, dataset.table, state.link().spec)
         except SlopewiseError as error:
             fault = error
         _messages()
-    if opened:
+    if dataset:
         with top, plain_errors():
-            share.button(opened, analysis)
-    return opened, analysis, fault
+            share.button(dataset, analysis)
+    return dataset, analysis, fault
 
 
 def _menu() -> None:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from core.compare.contest import Tick
+from core.compare.shared_folds import Tick
 from ui import cache, state
 
 T = TypeVar("T")

@@ -3,22 +3,22 @@
 import streamlit as st
 
 from core.analysis import Analysis
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Origin
 from ui import state, stored, text
 from ui.views import downloads, links
 
 
-def button(opened: Opened, analysis: Analysis | None) -> None:
+def button(dataset: Dataset, analysis: Analysis | None) -> None:
     """`analysis` is `None` where the present settings cannot be fitted."""
     stored.keep_tidy()
     if st.button("Share", key="share"):
-        _dialog(opened, analysis)
+        _dialog(dataset, analysis)
 
 
 @st.dialog("Share", width="medium")
-def _dialog(opened: Opened, analysis: Analysis | None) -> None:
+def _dialog(dataset: Dataset, analysis: Analysis | None) -> None:
     source = state.link().source
     link, download, *delete = st.tabs(["Link", "Download", *["Delete"] * (source.origin is Origin.SHARED)])
     for tab in delete:
@@ -27,6 +27,6 @@ def _dialog(opened: Opened, analysis: Analysis | None) -> None:
     for tab, show in ((link, links.show), (download, downloads.show)):
         with tab:
             try:
-                show(opened, analysis)
+                show(dataset, analysis)
             except SlopewiseError as error:
                 st.error(text.literal(str(error)))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import LimitError
 from core.spec.link import Link, from_pairs
-from core.spec.settings import Pair
+from core.spec.setting import Pair
 from core.spec.spec import Spec
 
 
@@ -32,14 +32,14 @@ def link() -> Link:
     return st.session_state.link
 
 
-def settle(new: Link) -> None:
+def amend(new: Link) -> None:
     """Complete or mend the link without touching the address, which would trap the Back button."""
     st.session_state.link = new
 
 
 def change(new: Link) -> None:
     """The user's own change: one entry in the browser's history."""
-    settle(new)
+    amend(new)
     if (wanted := parameters(new)) != st.session_state.get("address"):
         st.session_state.address = wanted
         st.query_params.from_dict(wanted)

@@ -7,7 +7,7 @@ from functools import cache as once
 
 import streamlit as st
 
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.errors import SlopewiseError, StoreError
 from core.share.store import GoneError, Store
 from ui import cache, text
@@ -15,7 +15,7 @@ from ui import cache, text
 _TIDY_SECONDS = 3_600
 
 
-def open_stored(entry_id: str) -> Opened:
+def open_stored(entry_id: str) -> Dataset:
     """Visitors share one copy of the table, but each run first asks the store whether the entry still stands."""
     store = Store()
     entry = store.entry(entry_id)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.data.read import Opened, read
+from core.data.read import Dataset, read
 from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.design.first_model import first_model
@@ -41,10 +41,10 @@ class Upload:
     def source(self) -> Source:
         return Source.upload(self.fingerprint)
 
-    def open(self, reading: Reading) -> Opened:
+    def open(self, reading: Reading) -> Dataset:
         return cache.cached(("upload", self.fingerprint, reading), lambda: self._read(reading))
 
-    def _read(self, reading: Reading) -> Opened:
+    def _read(self, reading: Reading) -> Dataset:
         if len(self.data) < _PROGRESS_BYTES:
             return read(self.data, reading)
         bar = st.progress(0.0, "Reading the file")
@@ -97,22 +97,22 @@ def _reading_that_suits(upload: Upload, link: Link) -> Reading | None:
     return None
 
 
-def open_current() -> Opened:
+def open_current() -> Dataset:
     """Also completes the link: its opening model if it has none, and without columns that the table lacks."""
     link = state.link()
-    opened = _open(link)
-    table, spec = opened.table, link.spec
+    dataset = _open(link)
+    table, spec = dataset.table, link.spec
     if lacking := [name for name in spec.columns if name not in table]:
         state.tell(f"The table has no {listing(map(quoted, lacking), last='or')}; the other settings are kept.")
         for name in lacking:
             spec = spec.without_column(name)
     if not spec.target or (lacking and not spec.features):
         spec = _opening(link.source, table, spec)
-    state.settle(link.but(spec=spec))
-    return opened
+    state.amend(link.but(spec=spec))
+    return dataset
 
 
-def _open(link: Link) -> Opened:
+def _open(link: Link) -> Dataset:
     source = link.source
     if source.origin is Origin.SAMPLE:
         return cache.cached((source, link.reading), lambda: open_sample(source.name, link.reading))

@@ -26,7 +26,7 @@ def error_plot(comparison: Comparison) -> base.Chart:
         difference = comparison.difference(name)
         rows.append((label(comparison, name), rmse, max(ours + difference.low, 0), ours + difference.high))
     frame = pd.DataFrame(rows, columns=["model", "rmse", "low", "high"])
-    axis = f"Typical miss of {comparison.contest.design.target.name} (RMSE)"
+    axis = f"Typical miss of {comparison.shared.design.target.name} (RMSE)"
     y = (
         base.names_y("model")
         .scale(domain=list(frame["model"]))

@@ -1,16 +1,16 @@
 """The pictures of the Diagnostics page: which there are, what each is called, and how to read it."""
 
 from core.analysis import Analysis
-from core.charts import base, tallies
+from core.charts import bars, base
 from core.charts.residuals import scatter
 from core.checks.finding import Finding, Plot, View
 
 _BARS = {
-    View.INFLATION: tallies.inflation_bars,
-    View.ERRORS: tallies.error_bars,
-    View.GAPS: tallies.gap_bars,
-    View.TWINS: tallies.twin_bars,
-    View.HISTOGRAM: tallies.target_histogram,
+    View.INFLATION: bars.inflation_bars,
+    View.ERRORS: bars.error_bars,
+    View.GAPS: bars.gap_bars,
+    View.DUPLICATES: bars.duplicate_bars,
+    View.HISTOGRAM: bars.target_histogram,
 }
 _READINGS = {
     View.RESIDUALS: "All is well if the points form a level band and the line stays near zero.",
@@ -31,7 +31,7 @@ _READINGS = {
     View.GROUPS: "Each column of points is one group, and the mark is its average miss. Unrelated rows would leave "
     "every mark near zero.",
     View.TARGET: "Real measurements scatter. Points that fall this neatly often share a source with the target.",
-    View.TWINS: "Some rows repeat by chance when a table has few distinct values. Here there are many more.",
+    View.DUPLICATES: "Some rows repeat by chance when a table has few distinct values. Here there are many more.",
     View.ERRORS: "A model that has learnt only the real pattern does about as well on new rows as on its own.",
     View.GAPS: "A row is dropped if it lacks any value that the model uses.",
     View.HISTOGRAM: "A spike at one end means that many rows share the very same highest or lowest value.",

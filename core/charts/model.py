@@ -18,9 +18,9 @@ def predicted_against_actual(analysis: Analysis) -> base.Chart:
     if test := analysis.test:
         rows, actual, predicted = test.rows, test.actual, test.actual - test.misses
     else:
-        rows, target = analysis.points.rows, analysis.design.target
+        rows, target = analysis.in_sample.rows, analysis.design.target
         actual = target.own(analysis.table, rows)
-        predicted = analysis.model.restore(analysis.points.fitted - target.centre)
+        predicted = analysis.model.restore(analysis.in_sample.fitted - target.centre)
     shown, name = thin([actual, predicted, actual - predicted], _MOST_POINTS), analysis.design.target.name
     frame = pd.DataFrame({"x": predicted[shown], "y": actual[shown], "row": analysis.table.row_names(rows[shown])})
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]

@@ -9,7 +9,7 @@ from scipy import stats
 
 from core.analysis import Analysis
 from core.charts import base
-from core.charts.clouds import Cloud, cloud
+from core.charts.scatter import ScatterData, scatter_data
 from core.checks.finding import Plot, View
 from core.checks.influence import CAUTION, PROBLEM
 from core.rows.sampling import sample, thin
@@ -21,7 +21,7 @@ _MOST_LABELS = 5
 
 def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickable: bool = False) -> base.Chart:
     """`marked` rows are ringed and named. A pickable chart has the selections `click` and `brush`."""
-    whole = cloud(analysis, plot)
+    whole = scatter_data(analysis, plot)
     is_marked = np.isin(whole.rows, marked)
     shown = np.union1d(thin([whole.x.values, whole.y.values], _MARKS), np.flatnonzero(is_marked))
     some = whole.only(shown)
@@ -30,7 +30,7 @@ def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickab
 
     tips = [base.ROW_TIP, _x_tip(whole), base.tip("y", whole.y.title)]
     if plot.view is View.LEVERAGE:
-        frame["cooks"] = analysis.points.cooks[np.searchsorted(analysis.points.rows, some.rows)]
+        frame["cooks"] = analysis.in_sample.cooks[np.searchsorted(analysis.in_sample.rows, some.rows)]
         tips.append(base.tip("cooks", "Cook's distance"))
     shape: dict[str, Any] = {"shape": alt.Shape("series:N", legend=_legend(whole))} if whole.series else {}
     points = base.dots(frame).encode(x, y, tooltip=tips, **colour, **shape)
@@ -52,7 +52,7 @@ def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickab
     return base.sampled(chart, len(shown), len(whole.rows))
 
 
-def _frame(of: Cloud) -> pd.DataFrame:
+def _frame(of: ScatterData) -> pd.DataFrame:
     axes = {"x": of.x, "y": of.y} | ({"series": of.series} if of.series else {})
     return pd.DataFrame(
         {
@@ -62,7 +62,7 @@ def _frame(of: Cloud) -> pd.DataFrame:
     )
 
 
-def _x(of: Cloud) -> alt.X:
+def _x(of: ScatterData) -> alt.X:
     if of.x.labels:
         axis = alt.Axis(labelAngle=-45 if len(of.x.labels) > 5 else 0, labelLimit=70, labelOverlap=True)
         return alt.X("x:N", title=base.title(of.x.title), scale=alt.Scale(domain=list(of.x.labels)), axis=axis)
@@ -73,26 +73,26 @@ def _x(of: Cloud) -> alt.X:
     return x.scale(type="log", padding=10, nice=False) if of.x.log else x
 
 
-def _x_tip(of: Cloud) -> alt.Tooltip:
+def _x_tip(of: ScatterData) -> alt.Tooltip:
     if of.x.dated:
         return alt.Tooltip("x:T", title=base.title(of.x.title), timeUnit="utcyearmonthdate")
     return alt.Tooltip("x:N", title=base.title(of.x.title)) if of.x.labels else base.tip("x", of.x.title)
 
 
-def _legend(of: Cloud) -> alt.Legend:
+def _legend(of: ScatterData) -> alt.Legend:
     assert of.series
     return alt.Legend(
         title=base.title(of.series.title), orient="bottom", columns=4, symbolOpacity=1, symbolStrokeWidth=0
     )
 
 
-def _colour(of: Cloud) -> dict[str, Any]:
+def _colour(of: ScatterData) -> dict[str, Any]:
     return (
         {"color": alt.Color("series:N", scale=alt.Scale(range=base.PALETTE), legend=_legend(of))} if of.series else {}
     )
 
 
-def _trend(of: Cloud, span: float) -> alt.Chart:
+def _trend(of: ScatterData, span: float) -> alt.Chart:
     """Each level's mean, or a smoother; one for each series."""
     members = [of.series.values == k for k in np.unique(of.series.values)] if of.series else [slice(None)]
     lines = [_frame(_smoothed(of.only(np.arange(len(of.rows))[own]), span)) for own in members]
@@ -103,7 +103,7 @@ def _trend(of: Cloud, span: float) -> alt.Chart:
     return line.encode(strokeDash=alt.StrokeDash("series:N", legend=_legend(of))) if of.series else line
 
 
-def _smoothed(of: Cloud, span: float) -> Cloud:
+def _smoothed(of: ScatterData, span: float) -> ScatterData:
     """Lowess, with a window of `span` times the root of the rows; or each value's mean, if there are few."""
     from statsmodels.nonparametric.smoothers_lowess import lowess
 
@@ -129,13 +129,13 @@ def _smoothed(of: Cloud, span: float) -> Cloud:
     return line
 
 
-def _guides(analysis: Analysis, plot: Plot, of: Cloud) -> list[alt.Chart]:
+def _guides(analysis: Analysis, plot: Plot, of: ScatterData) -> list[alt.Chart]:
     if not len(of.rows) or plot.view not in (View.QUANTILES, View.LEVERAGE):
         return []
-    return _band(of) if plot.view is View.QUANTILES else _contours(of, analysis.points.rank)
+    return _band(of) if plot.view is View.QUANTILES else _contours(of, analysis.in_sample.rank)
 
 
-def _band(of: Cloud) -> list[alt.Chart]:
+def _band(of: ScatterData) -> list[alt.Chart]:
     """Where each order statistic of a normal sample falls 95 times in 100."""
     count = len(of.rows)
     grid = np.linspace(of.x.values.min(), of.x.values.max(), _LINE_POINTS)
@@ -147,7 +147,7 @@ def _band(of: Cloud) -> list[alt.Chart]:
     return [band.encode(y2="high:Q"), diagonal]
 
 
-def _contours(of: Cloud, terms: int) -> list[alt.Chart]:
+def _contours(of: ScatterData, terms: int) -> list[alt.Chart]:
     """Curves of equal Cook's distance, as far as they come near the points."""
     top, right = max(3.0, 1.1 * float(np.abs(of.y.values).max())), min(0.99, 1.1 * float(of.x.values.max()))
     curves = []
@@ -169,7 +169,7 @@ def _contours(of: Cloud, terms: int) -> list[alt.Chart]:
     return [lines.encode(detail="curve:N"), names.encode(text="label:N")]
 
 
-def _rings(of: Cloud, is_marked: np.ndarray) -> list[alt.Chart]:
+def _rings(of: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
     frame = _frame(of.only(is_marked)).assign(label=[f"Row {row + 1}" for row in of.rows[is_marked]])
     on_right = frame["x"] > (of.x.values.min() + of.x.values.max()) / 2
     named = frame.drop_duplicates(["x", "y"]).iloc[:_MOST_LABELS]

@@ -42,7 +42,7 @@ def collinearity(analysis: Analysis) -> Finding:
     if spec.estimator.penalised:
         message = f"{name} overlaps other features, and the penalty already steadies their coefficients."
         return Finding("collinearity", Status.OK, message, statistics=statistics)
-    if analysis.points.dof < 3 and np.isfinite(worst.vif):
+    if analysis.in_sample.dof < 3 and np.isfinite(worst.vif):
         return Finding("collinearity", Status.NOT_APPLICABLE, TOO_FEW, statistics=statistics)
 
     partners = listing(map(quoted, worst.partners), 4) or "the other features"

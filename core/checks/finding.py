@@ -55,7 +55,7 @@ class View(StrEnum):
     ORDER = auto()  # residuals by a time column or, with none, by row
     GROUPS = auto()
     TARGET = auto()  # the target against one feature
-    TWINS = auto()
+    DUPLICATES = auto()
     ERRORS = auto()  # on rows seen and unseen
     GAPS = auto()
     HISTOGRAM = auto()  # of the target

@@ -14,7 +14,7 @@ from core.errors import SlopewiseError
 from core.evaluate.validation import CrossValidation, cross_validate
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import Errors, Spec
+from core.spec.spec import Spec, StandardErrorKind
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
@@ -35,13 +35,13 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
     except SlopewiseError:
         return False
     if spec.cluster_column:
-        fitted = np.setdiff1d(analysis.points.rows, list(spec.left_out), assume_unique=True)
+        fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
-    whole_matrix = spec.estimator in ROBUST or spec.error_kind.grouped or spec.error_kind is Errors.HAC
+    whole_matrix = spec.estimator in ROBUST or spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC
     if whole_matrix and len(rows) * terms > limits.sizes().cells // 2:
         return False
-    learnt_from = len(analysis.points.rows) + len(rows) - len(analysis.split.rows)
+    learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)
     return spec.estimator.penalised or learnt_from >= terms
 
 

@@ -30,7 +30,7 @@ class Grouping:
 
 def groupings(analysis: Analysis) -> list[Grouping]:
     """By one-way analysis of variance, the clearest first. The p-values allow for the number of columns tried."""
-    rows = analysis.points.rows
+    rows = analysis.in_sample.rows
     candidates = sorted(_candidates(analysis), key=lambda c: (not c.name_words & _GROUP_WORDS, c.kind is Kind.NUMBER))
     candidates = candidates[: int(np.clip(_MOST_CELLS // len(rows), 3, _MOST_COLUMNS))]
     found = (_grouping(analysis, column, len(candidates)) for column in candidates)
@@ -38,7 +38,7 @@ def groupings(analysis: Analysis) -> list[Grouping]:
 
 
 def _candidates(analysis: Analysis) -> Iterator[Column]:
-    used, rows = set(analysis.spec.columns), analysis.points.rows
+    used, rows = set(analysis.spec.columns), analysis.in_sample.rows
     some = rows[sample(len(rows), 200)]
     for column in analysis.table.columns:
         if column.name in used:
@@ -53,13 +53,13 @@ def _candidates(analysis: Analysis) -> Iterator[Column]:
 
 
 def _grouping(analysis: Analysis, column: Column, tries: int) -> Grouping | None:
-    points = analysis.points
-    codes, values = pd.factorize(column.values.take(points.rows))
+    in_sample = analysis.in_sample
+    codes, values = pd.factorize(column.values.take(in_sample.rows))
     groups, gaps = len(values), np.flatnonzero(codes < 0)
     if not 2 <= groups <= 0.8 * (len(codes) - len(gaps)) or len(gaps) > 0.1 * len(codes):
         return None
     codes[gaps] = groups + np.arange(len(gaps))
-    misses = points.weighted / points.residual_sd
+    misses = in_sample.weighted / in_sample.residual_sd
     misses -= misses.mean()
     sizes = np.bincount(codes)
     means = np.bincount(codes, misses) / sizes
@@ -87,28 +87,28 @@ def _is_code(column: Column, values: np.ndarray, means: np.ndarray, sizes: np.nd
 
 def widening(analysis: Analysis, grouping: Grouping) -> tuple[float, float]:
     """Clustered standard errors over unclustered ones: the most for any coefficient, and for the average row."""
-    design, points, inverse = analysis.design, analysis.points, analysis.model.solution.inverse
+    design, in_sample, inverse = analysis.design, analysis.in_sample, analysis.model.solution.inverse
     # Whole groups are sampled, since a sample of rows would thin each one and hide its effect.
     total = int(grouping.codes.max()) + 1
-    chosen = sample(total, max(50, int(total * _SCORE_CELLS / (len(points.rows) * len(design.terms)))))
+    chosen = sample(total, max(50, int(total * _SCORE_CELLS / (len(in_sample.rows) * len(design.terms)))))
     renumbered = np.full(total, -1)
     renumbered[chosen] = np.arange(len(chosen))
     codes = renumbered[grouping.codes]
     places = np.flatnonzero(codes >= 0)
 
     slopes = analysis.model.solution.kept & np.array([bool(term.parts) for term in design.terms])
-    bread, misses = inverse @ inverse[slopes].T, points.weighted / points.residual_sd
+    bread, misses = inverse @ inverse[slopes].T, in_sample.weighted / in_sample.residual_sd
     sums, squares = np.zeros((len(chosen), slopes.sum() + 1)), np.zeros(slopes.sum() + 1)
     for block in design.blocks(len(places)):
         some = places[block]
-        roots = np.ones(len(some)) if points.weights is None else np.sqrt(points.weights[some])
-        scores = np.column_stack([design.system(analysis.table, points.rows[some])[:, :-1] @ bread, roots])
+        roots = np.ones(len(some)) if in_sample.weights is None else np.sqrt(in_sample.weights[some])
+        scores = np.column_stack([design.system(analysis.table, in_sample.rows[some])[:, :-1] @ bread, roots])
         scores *= misses[some, None]
         sums += (
             sparse.csc_array((np.ones(len(some)), codes[some], np.arange(len(some) + 1)), (len(sums), len(some)))
             @ scores
         )
         squares += np.einsum("ij,ij->j", scores, scores)
-    clustered = (sums**2).sum(axis=0) * total / (total - 1) * (len(points.rows) - 1) / len(points.rows)
+    clustered = (sums**2).sum(axis=0) * total / (total - 1) * (len(in_sample.rows) - 1) / len(in_sample.rows)
     ratios = np.sqrt(np.divide(clustered, squares, out=np.ones_like(squares), where=squares > 0))
     return float(ratios[:-1].max(initial=1)), float(ratios[-1])

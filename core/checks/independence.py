@@ -9,7 +9,7 @@ from core.checks import serial
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.groups import FEWEST_GROUPS, Grouping, groupings, widening
 from core.checks.verdict import EXACT, FAIR, TOO_FEW, errors_fix, has_enough_rows, judge
-from core.spec.spec import Errors
+from core.spec.spec import StandardErrorKind
 from core.words import decimals, quoted
 
 # Each is (caution, problem).
@@ -21,18 +21,18 @@ _WHY = "The score may get worse, and that is right: the model is now tested on {
 
 
 def independence(analysis: Analysis) -> Finding:
-    points = analysis.points
-    if points.dof < 3 or points.exact:
-        return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW if points.dof < 3 else EXACT)
-    misses = points.weighted / points.residual_sd
+    in_sample = analysis.in_sample
+    if in_sample.dof < 3 or in_sample.exact:
+        return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW if in_sample.dof < 3 else EXACT)
+    misses = in_sample.weighted / in_sample.residual_sd
     steps = np.diff(misses)
     return replace(_verdict(analysis), statistics={"durbin_watson": float(steps @ steps / (misses @ misses))})
 
 
 def _verdict(analysis: Analysis) -> Finding:
     spec = analysis.spec
-    timed = spec.time or spec.error_kind is Errors.HAC
-    if timed and analysis.wanders and has_enough_rows(analysis):
+    timed = spec.time or spec.error_kind is StandardErrorKind.HAC
+    if timed and analysis.nonstationary and has_enough_rows(analysis):
         message = (
             f"The misses drift slowly over time, so {quoted(spec.target)} and its features may only share a trend, "
             "and no interval holds. Model the changes from one time to the next, by adding them to your file."
@@ -60,7 +60,7 @@ def _verdict(analysis: Analysis) -> Finding:
 def _overruled(analysis: Analysis) -> Finding | None:
     """A time or group column is set, but the standard errors were chosen by hand and ignore it."""
     spec = analysis.spec
-    if not (column := spec.group or spec.time) or spec.error_kind.grouped or spec.error_kind is Errors.HAC:
+    if not (column := spec.group or spec.time) or spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC:
         return None
     message = f"The split allows for {quoted(column)}, but the standard errors chosen do not, and may be too small."
     plot = Plot(View.GROUPS if spec.group else View.ORDER, (column,))
@@ -103,7 +103,7 @@ def _in_file(analysis: Analysis) -> Finding | None:
     if clock := serial.file_clock(analysis):
         fix, columns = _time_fix(analysis, clock.name), _outside(analysis, clock.name)
     else:
-        in_order = spec.but(shuffle=False, errors=Errors.HAC)
+        in_order = spec.but(shuffle=False, errors=StandardErrorKind.HAC)
         fix, columns = Fix("Respect the order of the file", in_order, _WHY.format("whole stretches of the file")), ()
         if feature := serial.sorted_by(analysis, [analysis.table[name] for name in spec.feature_names]):
             message += f" The file is sorted by {quoted(feature.name)}, so a bend with it would look the same."

@@ -25,21 +25,21 @@ class _Verdict:
 
 
 def influence(analysis: Analysis) -> Finding:
-    points = analysis.points
-    if points.dof < 1:
+    in_sample = analysis.in_sample
+    if in_sample.dof < 1:
         return Finding("influence", Status.NOT_APPLICABLE, TOO_FEW)
-    standardized = np.nan_to_num(np.abs(points.standardized), copy=False)
-    cooks = standardized**2 * points.leverage / (max(1, points.rank) * np.maximum(1 - points.leverage, 1e-12))
-    statistics = {"max_leverage": float(points.leverage.max()), "max_cooks_distance": float(cooks.max())}
-    if points.dof > 1:
-        statistics["max_abs_studentized_residual"] = _studentized(float(standardized.max()), points.dof)
+    standardized = np.nan_to_num(np.abs(in_sample.standardized), copy=False)
+    cooks = standardized**2 * in_sample.leverage / (max(1, in_sample.rank) * np.maximum(1 - in_sample.leverage, 1e-12))
+    statistics = {"max_leverage": float(in_sample.leverage.max()), "max_cooks_distance": float(cooks.max())}
+    if in_sample.dof > 1:
+        statistics["max_abs_studentized_residual"] = _studentized(float(standardized.max()), in_sample.dof)
 
     if verdicts := _verdicts(analysis, standardized, cooks):
         places = np.concatenate([verdict.places for verdict in verdicts])[:_MOST_ROWS]
-        rows = tuple(points.rows[places].tolist())
+        rows = tuple(in_sample.rows[places].tolist())
         fixes = [Fix(f"Refit without {_named(rows)}", analysis.spec.leaving_out(rows), _WHY)]
         # Huber's estimator is no defence against a row that is far out in its features.
-        fixes += huber_fix(analysis) if points.leverage[places].max() < 0.5 else ()
+        fixes += huber_fix(analysis) if in_sample.leverage[places].max() < 0.5 else ()
         status = min((verdict.status for verdict in verdicts), key=lambda status: status.rank)
         message = " ".join(verdict.message for verdict in verdicts) + " Check the values for a mistake."
         gist = f"{_named(rows)} moves the answer" if len(rows) == 1 else f"{len(rows)} rows move the answer"
@@ -47,7 +47,7 @@ def influence(analysis: Analysis) -> Finding:
         return Finding("influence", status, message, tuple(fixes), plot, rows, statistics=statistics, gist=gist)
     if analysis.spec.estimator in ROBUST:
         message = "This estimator keeps rows with large misses from moving the answer."
-    elif has_enough_rows(analysis) or (points.dof > 2 and cooks.max() < CAUTION):
+    elif has_enough_rows(analysis) or (in_sample.dof > 2 and cooks.max() < CAUTION):
         message = "No row moves the answer much."
     else:
         message = "With so few rows, any one of them can move the answer, and none can be told to be a stray."
@@ -58,15 +58,15 @@ def influence(analysis: Analysis) -> Finding:
 def _verdicts(analysis: Analysis, standardized: np.ndarray, cooks: np.ndarray) -> list[_Verdict]:
     """No row is named twice. Rows that only have a rare level are mentioned if there is nothing else."""
     found = []
-    if analysis.spec.estimator in ROBUST and not analysis.points.exact:
+    if analysis.spec.estimator in ROBUST and not analysis.in_sample.exact:
         found = [_far_out(analysis, _bounded_cooks(analysis))]
-    elif not analysis.points.exact:
+    elif not analysis.in_sample.exact:
         # Of a yes/no target, the rarer answer always looks far from the rest.
         outliers, rest = None if is_two_valued(analysis) else _outliers(analysis, standardized), cooks.copy()
         if outliers:
             rest[outliers.places] = 0
         found = [outliers, _far_out(analysis, rest)]
-    if len(places := np.flatnonzero(analysis.points.lone)):
+    if len(places := np.flatnonzero(analysis.in_sample.unit_leverage)):
         lone = _lone(analysis, places)
         found += [lone] if lone.status is Status.PROBLEM or not any(found) else []
     return [verdict for verdict in found if verdict]
@@ -82,7 +82,7 @@ def _named(rows: tuple[int, ...]) -> str:
 
 
 def _subject(analysis: Analysis, places: np.ndarray, one: str, many: str) -> str:
-    rows = analysis.points.rows[places]
+    rows = analysis.in_sample.rows[places]
     if len(rows) == 1:
         number_, _, name = analysis.table.row_names(rows)[0].partition(": ")
         return f"{number_} ({quoted(name)}) {one}" if name else f"{number_} {one}"
@@ -91,7 +91,7 @@ def _subject(analysis: Analysis, places: np.ndarray, one: str, many: str) -> str
 
 def _lone(analysis: Analysis, lone: np.ndarray) -> _Verdict:
     """Rows of leverage 1. One that has a level nearly to itself decides only that level's effect."""
-    table, rows = analysis.table, analysis.points.rows
+    table, rows = analysis.table, analysis.in_sample.rows
     rare = np.zeros(len(lone), bool)
     columns: list[str] = []
     for category in analysis.design.categories:
@@ -115,25 +115,25 @@ def _lone(analysis: Analysis, lone: np.ndarray) -> _Verdict:
 
 def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
     """Rows that miss by too much for chance, left out together, since several can hide each other's pull."""
-    points = analysis.points
-    if points.dof < 3:
+    in_sample = analysis.in_sample
+    if in_sample.dof < 3:
         return None
-    t = stats.t.isf((FAIR if has_enough_rows(analysis) else OVERWHELMING) / 2 / len(points.rows), points.dof - 1)
-    places = np.flatnonzero(standardized > t * np.sqrt(points.dof / (points.dof - 1 + t**2)))
-    pull = standardized[places] ** 2 * points.leverage[places] / (1 - points.leverage[places])
+    t = stats.t.isf((FAIR if has_enough_rows(analysis) else OVERWHELMING) / 2 / len(in_sample.rows), in_sample.dof - 1)
+    places = np.flatnonzero(standardized > t * np.sqrt(in_sample.dof / (in_sample.dof - 1 + t**2)))
+    pull = standardized[places] ** 2 * in_sample.leverage[places] / (1 - in_sample.leverage[places])
     # Rows with a tiny share of the strongest pull are not what moves the answer.
     places = places[
-        np.argsort(-pull)[: min(_MOST_ROWS, points.dof - 2, np.count_nonzero(pull > pull.max(initial=0) / 50))]
+        np.argsort(-pull)[: min(_MOST_ROWS, in_sample.dof - 2, np.count_nonzero(pull > pull.max(initial=0) / 50))]
     ]
     if not len(places):
         return None
-    q = analysis.design.system(analysis.table, points.rows[places])[:, :-1] @ analysis.model.solution.inverse
-    misses = points.weighted[places] / points.residual_sd
+    q = analysis.design.system(analysis.table, in_sample.rows[places])[:, :-1] @ analysis.model.solution.inverse
+    misses = in_sample.weighted[places] / in_sample.residual_sd
     apart = np.linalg.lstsq(np.eye(len(places)) - q @ q.T, misses, rcond=1e-10)[0]
     # Squares, in units of the present residual variance.
-    left = max((points.dof - misses @ apart) / (points.dof - len(places)), 1e-12)
+    left = max((in_sample.dof - misses @ apart) / (in_sample.dof - len(places)), 1e-12)
     shift = float(np.sum((q.T @ apart) ** 2))
-    cooks, moved, saved = shift / (points.rank * left), (shift / len(points.rows) / left) ** 0.5, 1 - left**0.5
+    cooks, moved, saved = (shift / (in_sample.rank * left), (shift / len(in_sample.rows) / left) ** 0.5, 1 - left**0.5)
     if cooks < CAUTION or max(moved, saved) < _NOTICEABLE:
         return None
     them = "it" if len(places) == 1 else "them"
@@ -148,8 +148,8 @@ def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
 
 def _far_out(analysis: Analysis, cooks: np.ndarray) -> _Verdict | None:
     """Rows that move the fit through their unusual features, without an outsize miss."""
-    points = analysis.points
-    places = np.flatnonzero(cooks >= max(PROBLEM, _NOTICEABLE**2 * len(cooks) / max(1, points.rank)))
+    in_sample = analysis.in_sample
+    places = np.flatnonzero(cooks >= max(PROBLEM, _NOTICEABLE**2 * len(cooks) / max(1, in_sample.rank)))
     if not len(places) or not has_enough_rows(analysis):
         return None
     places = places[np.argsort(-cooks[places])]
@@ -160,8 +160,8 @@ def _far_out(analysis: Analysis, cooks: np.ndarray) -> _Verdict | None:
 
 def _bounded_cooks(analysis: Analysis) -> np.ndarray:
     """For a robust fit, in which a miss pulls no harder once it passes Huber's threshold."""
-    points = analysis.points
-    sizes = np.abs(points.weighted)
-    scale = max(float(np.median(sizes)) / stats.norm.ppf(0.75), 1e-12 * points.residual_sd)
-    pull = np.minimum(sizes / scale, _HUBER) ** 2 * points.leverage / max(1, points.rank)
-    return np.where(points.lone, 0, pull / np.maximum(1 - points.leverage, 1e-12) ** 2)
+    in_sample = analysis.in_sample
+    sizes = np.abs(in_sample.weighted)
+    scale = max(float(np.median(sizes)) / stats.norm.ppf(0.75), 1e-12 * in_sample.residual_sd)
+    pull = np.minimum(sizes / scale, _HUBER) ** 2 * in_sample.leverage / max(1, in_sample.rank)
+    return np.where(in_sample.unit_leverage, 0, pull / np.maximum(1 - in_sample.leverage, 1e-12) ** 2)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import stats
 
 from core.analysis import Analysis
+from core.checks.duplicates import duplicates
 from core.checks.finding import Finding, Fix, Plot, Status, View
-from core.checks.twins import twins
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge
 from core.design.inputs import Number
 from core.rows.sampling import sample
@@ -16,7 +16,7 @@ from core.words import count, listing, percent, quoted
 
 # Shares of the target's variance left unexplained.
 TOGETHER, ALONE, ALONE_SUSPECT, IN_RANK = 1e-4, 1e-3, 1e-2, 1e-3
-TWINS = (0.02, 0.10)  # (caution, problem): shares of the held-out rows, beyond chance
+DUPLICATES = (0.02, 0.10)  # (caution, problem): shares of the held-out rows, beyond chance
 _MOST_ROWS = 2_500
 _WHY_DROP = (
     "The score will get worse, and that is right if this value is not known when you predict: the present score "
@@ -26,7 +26,7 @@ _WHY_TOGETHER = "The score may get worse, and that is right: the model is no lon
 
 
 def leakage(analysis: Analysis) -> Finding:
-    raised = sorted(filter(None, [_giveaway(analysis), _twins(analysis)]), key=lambda found: found.status.rank)
+    raised = sorted(filter(None, [_giveaway(analysis), _duplicates(analysis)]), key=lambda found: found.status.rank)
     if raised:
         return replace(raised[0], message=" ".join(f.message for f in raised), fixes=sum((f.fixes for f in raised), ()))
     if not has_enough_rows(analysis):
@@ -37,11 +37,11 @@ def leakage(analysis: Analysis) -> Finding:
 
 
 def _giveaway(analysis: Analysis) -> Finding | None:
-    points, design, spec = analysis.points, analysis.design, analysis.spec
+    in_sample, design, spec = analysis.in_sample, analysis.design, analysis.spec
     enough = has_enough_rows(analysis)
-    if points.dof < 3 or not (enough or points.exact):
+    if in_sample.dof < 3 or not (enough or in_sample.exact):
         return None
-    rows = points.rows[sample(len(points.rows), _MOST_ROWS)]
+    rows = in_sample.rows[sample(len(in_sample.rows), _MOST_ROWS)]
     matrix, target = design.matrix(analysis.table, rows), design.target.centred(analysis.table, rows)
     matrix, target = matrix - matrix.mean(axis=0), target - target.mean()
     if np.ptp(target) == 0:
@@ -49,7 +49,7 @@ def _giveaway(analysis: Analysis) -> Finding | None:
     main = np.array([term.features[0] if len(term.features) == 1 else "" for term in design.terms], dtype=object)
     alone = {name: _unexplained(matrix[:, main == name], target) for name in spec.feature_names}
     # Least squares' own coefficients, since a penalty would hide a leak.
-    whole = _share_left(target - matrix @ analysis.model.solution.coefficients, target, points.rank)
+    whole = _share_left(target - matrix @ analysis.model.solution.coefficients, target, in_sample.rank)
     best = min(alone, key=alone.__getitem__)
     others = len(alone) > 1
 
@@ -115,15 +115,15 @@ def _leak(analysis: Analysis, status: Status, names: list[str]) -> Finding:
     return Finding("leakage", status, message, tuple(fixes) if spec.features[1:] else (), plot, gist=gist)
 
 
-def _twins(analysis: Analysis) -> Finding | None:
+def _duplicates(analysis: Analysis) -> Finding | None:
     spec = analysis.spec
     # Rows of another time or group are other observations, however alike.
-    if spec.together or spec.group or spec.time or not (counted := twins(analysis)):
+    if spec.together or spec.group or spec.time or not (counted := duplicates(analysis)):
         return None
     if counted.found < max(2, 3 * counted.by_chance):
         return None
     p = float(stats.poisson.sf(counted.found - 1, counted.by_chance))
-    if not (status := judge(analysis, (counted.found - counted.by_chance) / counted.scored, p, *TWINS)).raised:
+    if not (status := judge(analysis, (counted.found - counted.by_chance) / counted.scored, p, *DUPLICATES)).raised:
         return None
     message = (
         f"{count(counted.found, 'row')} of {counted.scored:,} used to score the model "
@@ -131,4 +131,4 @@ def _twins(analysis: Analysis) -> Finding | None:
         "flatter the score. If they were entered twice by mistake, remove them from the file."
     )
     fix = Fix("Keep identical rows together", spec.but(together=True), _WHY_TOGETHER)
-    return Finding("leakage", status, message, (fix,), Plot(View.TWINS), gist="some rows are repeated")
+    return Finding("leakage", status, message, (fix,), Plot(View.DUPLICATES), gist="some rows are repeated")

@@ -8,10 +8,10 @@ from scipy import stats
 
 from core import limits
 from core.analysis import Analysis
+from core.checks.added_variable import AddedVariableTest, Gain
 from core.checks.finding import Finding, Fix, Plot, Status, View
-from core.checks.probe import Gain, Probe
 from core.checks.seasons import seasons
-from core.checks.verdict import TOO_FEW, glimpse, has_enough_rows, judge, log_fix
+from core.checks.verdict import TOO_FEW, has_enough_rows, judge, log_fix, sampled_places
 from core.design.inputs import Number
 from core.spec.reading import Kind
 from core.words import listing, percent, quoted
@@ -30,16 +30,16 @@ class _Pattern:
 
 
 def linearity(analysis: Analysis) -> Finding:
-    if analysis.points.dof < 3:
+    if analysis.in_sample.dof < 3:
         return Finding("linearity", Status.NOT_APPLICABLE, TOO_FEW)
-    if analysis.points.exact:
+    if analysis.in_sample.exact:
         return Finding("linearity", Status.OK, "The model fits exactly, so it has the right shape.")
-    places = glimpse(analysis)
+    places = sampled_places(analysis)
     if found := _through_zero(analysis, places):
         return found
-    probe = Probe(analysis, places)
-    bends, pairs = _raised(analysis, _bends(analysis, probe)), _raised(analysis, _pairs(analysis, probe))
-    if cycles := _raised(analysis, seasons(analysis, probe)):
+    test = AddedVariableTest(analysis, places)
+    bends, pairs = _raised(analysis, _bends(analysis, test)), _raised(analysis, _pairs(analysis, test))
+    if cycles := _raised(analysis, seasons(analysis, test)):
         rivals = [(other.status.rank, -other.share) for other in bends[:1] + pairs[:1]]
         if all((cycles[0].status.rank, -cycles[0].share) <= rival for rival in rivals):
             return _season(analysis, cycles[0])
@@ -61,7 +61,7 @@ def _raised(analysis: Analysis, gains: dict[tuple[str, ...], Gain]) -> list[_Pat
 def _through_zero(analysis: Analysis, places: np.ndarray) -> Finding | None:
     if analysis.spec.intercept:
         return None
-    gain = Probe(analysis, places, constant=False).gain(np.ones((len(places), 1)))
+    gain = AddedVariableTest(analysis, places, constant=False).gain(np.ones((len(places), 1)))
     if not (status := judge(analysis, gain.share, gain.p, CAUTION, PROBLEM)).raised:
         return None
     message = f"Without an intercept the line must pass through zero, and the rows do not. {_cost(gain.share)}"
@@ -69,25 +69,25 @@ def _through_zero(analysis: Analysis, places: np.ndarray) -> Finding | None:
     return Finding("linearity", status, message, (fix,), Plot(View.RESIDUALS), gist="the line needs an intercept")
 
 
-def _bends(analysis: Analysis, probe: Probe) -> dict[tuple[str, ...], Gain]:
+def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
     """Each number is tried with its next power, with a cubic in its ranks (for a log-like bend), and with both."""
     numbers = [source for source in analysis.design.inputs if isinstance(source, Number)]
     if not numbers:
         return {}
-    values = np.array([source.scaled(analysis.table, probe.rows) for source in numbers])
-    ranks = 2 * stats.rankdata(values, axis=1) / (len(probe.rows) + 1) - 1
+    values = np.array([source.scaled(analysis.table, test.rows) for source in numbers])
+    ranks = 2 * stats.rankdata(values, axis=1) / (len(test.rows) + 1) - 1
     powers = [(own - own.mean()) ** (source.degree + 1) for own, source in zip(values, numbers, strict=True)]
     shapes = np.stack([powers, ranks, ranks**2, ranks**2 * ranks], axis=1)
     gains: dict[tuple[str, ...], Gain] = {}
-    for place in np.argsort(-probe.reach(shapes), kind="stable")[:_MOST_TRIED]:
+    for place in np.argsort(-test.reach(shapes), kind="stable")[:_MOST_TRIED]:
         own = shapes[place].T
-        tries = [Gain(g.share, g.p * 3 * len(numbers)) for g in map(probe.gain, (own[:, :1], own[:, 1:], own))]
+        tries = [Gain(g.share, g.p * 3 * len(numbers)) for g in map(test.gain, (own[:, :1], own[:, 1:], own))]
         best = min(tries, key=lambda g: (judge(analysis, g.share, g.p, CAUTION, PROBLEM).rank, -g.share))
         gains[numbers[place].column,] = best
     return gains
 
 
-def _pairs(analysis: Analysis, probe: Probe) -> dict[tuple[str, ...], Gain]:
+def _pairs(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
     """Every product of two terms gets a rough score at once; the best few pairs of features get the real test."""
     design, spec = analysis.design, analysis.spec
     main = [
@@ -97,9 +97,9 @@ def _pairs(analysis: Analysis, probe: Probe) -> dict[tuple[str, ...], Gain]:
         if design.inputs[term.parts[0][0]] is design.main_input(term.features[0])
     ]
     owners = np.array([spec.feature_names.index(design.terms[place].features[0]) for place in main])
-    centred = probe.matrix[:, main] - probe.matrix[:, main].mean(axis=0)
+    centred = test.matrix[:, main] - test.matrix[:, main].mean(axis=0)
     squares, sizes = centred**2, np.bincount(owners)
-    pull, noise = centred.T @ (centred * probe.weighted(probe.residuals)[:, None]), squares.T @ squares
+    pull, noise = centred.T @ (centred * test.weighted(test.residuals)[:, None]), squares.T @ squares
     scores = np.divide(pull**2, noise, out=np.zeros_like(noise), where=noise > 0)
     open_ = (owners[:, None] < owners) & (np.outer(sizes[owners], sizes[owners]) <= _MOST_PAIR_TERMS)
     for first, second in (sorted(map(spec.feature_names.index, pair)) for pair in spec.interactions):
@@ -110,7 +110,7 @@ def _pairs(analysis: Analysis, probe: Probe) -> dict[tuple[str, ...], Gain]:
     gains: dict[tuple[str, ...], Gain] = {}
     for first, second in pairs[:_MOST_TRIED]:
         products = centred[:, owners == first, None] * centred[:, None, owners == second]
-        gain = probe.gain(products.reshape(len(centred), -1))
+        gain = test.gain(products.reshape(len(centred), -1))
         gains[spec.feature_names[first], spec.feature_names[second]] = Gain(gain.share, gain.p * len(pairs))
     return gains
 
@@ -159,7 +159,7 @@ def _curves(analysis: Analysis, name: str) -> Iterator[Fix]:
     if column.kind is Kind.NUMBER:
         yield from log_fix(analysis, name)
     degree = spec.feature(name).degree
-    distinct = len(np.unique(column.numbers[analysis.points.rows[glimpse(analysis)]]))
+    distinct = len(np.unique(column.numbers[analysis.in_sample.rows[sampled_places(analysis)]]))
     for higher in range(degree + 1, min(degree + 2, limits.MAX_DEGREE, distinct - 1) + 1):
         added = [_POWER_NAMES.get(power, "") for power in range(degree + 1, higher + 1)]
         label = (

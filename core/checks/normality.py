@@ -7,7 +7,7 @@ from core.analysis import Analysis
 from core.checks.finding import Finding, Plot, Status, View
 from core.checks.verdict import EXACT, ROBUST, TOO_FEW, YES_NO, errors_fix, huber_fix, is_two_valued, judge, log_fix
 from core.rows.sampling import sample
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 from core.words import decimals, percent
 
 # (caution, problem). A bell curve has an L-skewness of 0, an L-kurtosis of 0.12, and an RMSE of 1.25 times its MAE.
@@ -17,13 +17,13 @@ _FEWEST_ROWS = 8
 
 
 def normality(analysis: Analysis) -> Finding:
-    points, spec = analysis.points, analysis.spec
-    if points.dof < _FEWEST_ROWS:
+    in_sample, spec = analysis.in_sample, analysis.spec
+    if in_sample.dof < _FEWEST_ROWS:
         return Finding("normality", Status.NOT_APPLICABLE, TOO_FEW)
-    if points.exact or is_two_valued(analysis):
-        return Finding("normality", Status.NOT_APPLICABLE, EXACT if points.exact else YES_NO)
+    if in_sample.exact or is_two_valued(analysis):
+        return Finding("normality", Status.NOT_APPLICABLE, EXACT if in_sample.exact else YES_NO)
 
-    misses = points.weighted[~points.lone] / points.residual_sd
+    misses = in_sample.weighted[~in_sample.unit_leverage] / in_sample.residual_sd
     misses -= misses.mean()
     some = misses[sample(len(misses), _MOST_ROWS)]
     if np.ptp(some) < 1e-9:
@@ -51,7 +51,7 @@ def normality(analysis: Analysis) -> Finding:
         )
     fixes = [*(log_fix(analysis, spec.target) if skew > 0 else ()), *huber_fix(analysis)]
     message += " " + _ranges(misses, bool(lopsided.raised))
-    if spec.estimator is Estimator.OLS and spec.error_kind is Errors.CLASSICAL:
+    if spec.estimator is Estimator.OLS and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " With classical errors, the Predict page gives such ranges."
         fixes += errors_fix(analysis)
     gist = "the misses are lopsided" if lopsided.raised else "a few misses are far larger than the rest"

@@ -17,27 +17,31 @@ _PLENTY = 50  # rows a term
 
 def errors(analysis: Analysis) -> tuple[float, float] | None:
     """The RMSE of the same rows, on the fitted scale: from the model that saw them, and from models that did not."""
-    points, cv = analysis.points, analysis.cv
+    in_sample, cv = analysis.in_sample, analysis.cv
     if cv is None:
         return None
     validated = np.zeros(len(analysis.table), bool)
     validated[cv.rows] = True
-    places = np.flatnonzero(validated[points.rows])
-    weights = np.where(points.lone[places], 0.0, 1.0 if points.weights is None else points.weights[places])
+    places = np.flatnonzero(validated[in_sample.rows])
+    weights = np.where(
+        in_sample.unit_leverage[places], 0.0, 1.0 if in_sample.weights is None else in_sample.weights[places]
+    )
     if all(feature.degree == 1 for feature in analysis.spec.features):
         # A straight line that fails on one row has met a stray; only a curve can be blamed for swinging out.
         weights[np.argmax(weights * cv.residuals**2)] = 0
     if not (total := weights.sum()):
         return None
-    seen, unseen = (float(np.sqrt(weights @ misses**2 / total)) for misses in (points.residuals[places], cv.residuals))
+    seen, unseen = (
+        float(np.sqrt(weights @ misses**2 / total)) for misses in (in_sample.residuals[places], cv.residuals)
+    )
     return seen, unseen
 
 
 def overfit(analysis: Analysis) -> Finding:
-    spec, points, measured = analysis.spec, analysis.points, errors(analysis)
-    rows, terms = len(points.rows), max(1, points.rank)
+    spec, in_sample, measured = analysis.spec, analysis.in_sample, errors(analysis)
+    rows, terms = len(in_sample.rows), max(1, in_sample.rank)
     statistics, ratio = {"rows_per_term": rows / terms}, 1.0
-    if measured and measured[1] > 1e-9 * points.spread:
+    if measured and measured[1] > 1e-9 * in_sample.spread:
         ratio = statistics["cv_over_training_rmse"] = measured[1] / max(measured[0], 1e-12 * measured[1])
     if spec.estimator.penalised and spec.penalty is None:
         message = "The penalty is chosen by cross-validation, which already guards against this."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
-from core.checks.probe import Gain, Probe
+from core.checks.added_variable import AddedVariableTest, Gain
 from core.design.inputs import Aspect, aspect_codes
 from core.spec.reading import Kind
 
@@ -13,19 +13,19 @@ from core.spec.reading import Kind
 _SPANS = {Aspect.WEEKDAY: 14, Aspect.MONTH: 540}
 
 
-def seasons(analysis: Analysis, probe: Probe) -> dict[tuple[str, ...], Gain]:
+def seasons(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
     """By (feature, aspect)."""
-    tried = dict(_gains(analysis, probe))
+    tried = dict(_gains(analysis, test))
     return {key: Gain(gain.share, gain.p * len(tried)) for key, gain in tried.items()}
 
 
-def _gains(analysis: Analysis, probe: Probe) -> Iterator[tuple[tuple[str, ...], Gain]]:
+def _gains(analysis: Analysis, test: AddedVariableTest) -> Iterator[tuple[tuple[str, ...], Gain]]:
     for feature in analysis.spec.features:
         column = analysis.table[feature.column]
         if column.kind is not Kind.DATE or feature.category:
             continue
-        days = column.numbers[probe.rows]
+        days = column.numbers[test.rows]
         for aspect, span in _SPANS.items():
             if not getattr(feature, aspect) and np.fmax.reduce(days) - np.fmin.reduce(days) >= span:
-                codes = aspect_codes(column, aspect, probe.rows)
-                yield (column.name, aspect), probe.gain(1.0 * (codes[:, None] == np.arange(12)))
+                codes = aspect_codes(column, aspect, test.rows)
+                yield (column.name, aspect), test.gain(1.0 * (codes[:, None] == np.arange(12)))

@@ -35,13 +35,15 @@ def clocks(analysis: Analysis) -> list[Column]:
     columns = [c for c in analysis.table.columns if c.name != analysis.spec.target]
     named = [c for c in columns if c.name_words & _TIME_WORDS and c.kind is Kind.NUMBER]
     full = (
-        c for c in [*(c for c in columns if c.kind is Kind.DATE), *named] if c.count >= 0.9 * len(analysis.points.rows)
+        c
+        for c in [*(c for c in columns if c.kind is Kind.DATE), *named]
+        if c.count >= 0.9 * len(analysis.in_sample.rows)
     )
     return list(full)[:_MOST_CLOCKS]
 
 
 def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
-    times, misses = column.numbers.take(analysis.points.rows), analysis.points.weighted
+    times, misses = column.numbers.take(analysis.in_sample.rows), analysis.in_sample.weighted
     known = np.isfinite(times)
     if np.count_nonzero(known) > _MOST_ROWS:
         # The earliest rows, unless they span too few times: a random sample would part each from the next.
@@ -55,25 +57,25 @@ def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
 
 def in_file_order(analysis: Analysis) -> Run | None:
     """`None` for a file that is merely sorted by the target, whose misses must then rise or fall along it."""
-    points = analysis.points
-    steps = np.diff(analysis.design.target.own(analysis.table, points.rows))
+    in_sample = analysis.in_sample
+    steps = np.diff(analysis.design.target.own(analysis.table, in_sample.rows))
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     # With few distinct values, a file sorted within blocks shows as long runs of one value instead.
     in_order = min(rises, falls) <= max(0.1 * (rises + falls), 0.02 * len(steps))
     # A steep trend leaves the target in order too, but then so is the feature that it follows.
     features = [analysis.table[name] for name in analysis.spec.feature_names]
-    if len(points.rows) < _FEWEST_TIMES or (in_order and not sorted_by(analysis, features, len(steps) // 2)):
+    if len(in_sample.rows) < _FEWEST_TIMES or (in_order and not sorted_by(analysis, features, len(steps) // 2)):
         return None
-    return _run(None, serial_correlation(points.weighted), len(points.rows))
+    return _run(None, serial_correlation(in_sample.weighted), len(in_sample.rows))
 
 
 def sorted_by(analysis: Analysis, columns: list[Column], fewest: int = _FEWEST_TIMES) -> Column | None:
     """The first of these number or date columns that rises down the file, or falls, through `fewest` values."""
     for column in columns:
         if column.kind in (Kind.NUMBER, Kind.DATE):
-            parts = (column.numbers.take(rows) for rows in (analysis.points.rows[:50], analysis.points.rows))
+            parts = (column.numbers.take(rows) for rows in (analysis.in_sample.rows[:50], analysis.in_sample.rows))
             if all((v[1:] >= v[:-1]).all() or (v[1:] <= v[:-1]).all() for v in parts):
-                values = column.numbers.take(analysis.points.rows)
+                values = column.numbers.take(analysis.in_sample.rows)
                 if np.count_nonzero(values[1:] != values[:-1]) + 1 >= fewest:
                     return column
     return None

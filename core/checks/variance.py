@@ -12,15 +12,15 @@ from core.checks.verdict import (
     TOO_FEW,
     YES_NO,
     errors_fix,
-    glimpse,
     has_enough_rows,
     is_two_valued,
     judge,
     log_fix,
     predictions,
+    sampled_places,
 )
 from core.design.inputs import Number
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 from core.words import number, quoted
 
 CAUTION, PROBLEM = 1.5, 2.2  # the widest quarter's average miss over the narrowest's
@@ -40,21 +40,21 @@ class _Spread:
 
 
 def variance(analysis: Analysis) -> Finding:
-    points = analysis.points
-    if points.dof < 3:
+    in_sample = analysis.in_sample
+    if in_sample.dof < 3:
         return Finding("variance", Status.NOT_APPLICABLE, TOO_FEW)
-    if points.exact:
+    if in_sample.exact:
         return Finding("variance", Status.NOT_APPLICABLE, EXACT)
     statistics = _breusch_pagan(analysis)
     if is_two_valued(analysis):
         return Finding("variance", Status.NOT_APPLICABLE, YES_NO, statistics=statistics)
 
-    places = glimpse(analysis)
-    places = places[~points.lone[places]]
-    misses = points.weighted[places] / np.sqrt(1 - points.leverage[places])
+    places = sampled_places(analysis)
+    places = places[~in_sample.unit_leverage[places]]
+    misses = in_sample.weighted[places] / np.sqrt(1 - in_sample.leverage[places])
     worst = _along(analysis, None, predictions(analysis, places), misses, 1)
     numbers = [source for source in analysis.design.inputs if isinstance(source, Number)]
-    values = {source.column: source.scaled(analysis.table, points.rows[places]) for source in numbers}
+    values = {source.column: source.scaled(analysis.table, in_sample.rows[places]) for source in numbers}
     sizes = np.abs(misses) - np.abs(misses).mean()
     for name in sorted(values, key=lambda name: -abs(sizes @ values[name]) / (values[name].std() or 1))[:_MOST_TRIED]:
         found = _along(analysis, name, values[name], misses, len(numbers))
@@ -72,7 +72,7 @@ def variance(analysis: Analysis) -> Finding:
         "does not describe every row."
     )
     fixes = list(log_fix(analysis, spec.target)) if worst.feature or worst.widest != "low" else []
-    if spec.estimator is Estimator.OLS and spec.error_kind is Errors.CLASSICAL:
+    if spec.estimator is Estimator.OLS and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " Classical intervals assume one size, and cannot be trusted here."
         fixes += errors_fix(analysis)
     elif spec.estimator is Estimator.OLS:
@@ -97,7 +97,7 @@ def _along(analysis: Analysis, feature: str | None, values: np.ndarray, misses: 
     dof = counts.sum() - len(bins)
     within = sum(len(own) * own.var() for own in roots) / dof
     p = float(stats.f.sf(between / within, len(bins) - 1, dof)) * tries if within else 1.0
-    ratio = float(sizes.max() / max(sizes.min(), 1e-9 * analysis.points.residual_sd))
+    ratio = float(sizes.max() / max(sizes.min(), 1e-9 * analysis.in_sample.residual_sd))
     names = ["low", *["middling"] * (len(bins) - 2), "high"]
     widest, narrowest = names[sizes.argmax()], names[sizes.argmin()]
     funnel = feature is None and "middling" not in (widest, narrowest)
@@ -108,15 +108,15 @@ def _along(analysis: Analysis, feature: str | None, values: np.ndarray, misses: 
 def _breusch_pagan(analysis: Analysis) -> dict[str, float]:
     """Koenker's form: n times the R² of the squared residuals on the model's own terms. No verdict rests on it, so
     it is not worth another pass over a very large table."""
-    design, points = analysis.design, analysis.points
-    if points.weights is not None or not design.intercept or len(points.rows) > _MOST_TESTED_ROWS:
+    design, in_sample = analysis.design, analysis.in_sample
+    if in_sample.weights is not None or not design.intercept or len(in_sample.rows) > _MOST_TESTED_ROWS:
         return {}
-    squares = (points.residuals / points.residual_sd) ** 2
+    squares = (in_sample.residuals / in_sample.residual_sd) ** 2
     squares -= squares.mean()
     if (total := squares @ squares) < 1e-20 * len(squares):
         return {}
     sums = sum(
-        squares[block] @ design.matrix(analysis.table, points.rows[block]) for block in design.blocks(len(squares))
+        squares[block] @ design.matrix(analysis.table, in_sample.rows[block]) for block in design.blocks(len(squares))
     )
     along = sums @ analysis.model.solution.inverse
     return {"breusch_pagan_koenker": float(len(squares) * (along @ along) / total)}

@@ -19,7 +19,7 @@ ROBUST = (Estimator.HUBER, Estimator.LAD)
 
 
 def has_enough_rows(analysis: Analysis) -> bool:
-    return analysis.points.dof >= ENOUGH_SPARE_ROWS
+    return analysis.in_sample.dof >= ENOUGH_SPARE_ROWS
 
 
 def judge(analysis: Analysis, size: float, p: float, caution: float, problem: float) -> Status:
@@ -32,20 +32,20 @@ def judge(analysis: Analysis, size: float, p: float, caution: float, problem: fl
     return Status.OK if enough else Status.NOT_APPLICABLE
 
 
-def glimpse(analysis: Analysis) -> np.ndarray:
+def sampled_places(analysis: Analysis) -> np.ndarray:
     """The places among the fitted rows that shape is judged from: fewer as the terms grow in number."""
-    return sample(len(analysis.points.rows), int(np.clip(200_000 // len(analysis.design.terms), 2_500, 5_000)))
+    return sample(len(analysis.in_sample.rows), int(np.clip(200_000 // len(analysis.design.terms), 2_500, 5_000)))
 
 
 def is_two_valued(analysis: Analysis) -> bool:
-    values = analysis.design.target.own(analysis.table, analysis.points.rows)
+    values = analysis.design.target.own(analysis.table, analysis.in_sample.rows)
     return bool(((values == values.min()) | (values == values.max())).all())
 
 
 def predictions(analysis: Analysis, places: np.ndarray) -> np.ndarray:
     """In standard deviations of the target, and rounded so that equal predictions tie."""
-    fitted = analysis.points.fitted[places]
-    return np.round((fitted - fitted[0]) / (analysis.points.spread or 1), 7)
+    fitted = analysis.in_sample.fitted[places]
+    return np.round((fitted - fitted[0]) / (analysis.in_sample.spread or 1), 7)
 
 
 def log_fix(analysis: Analysis, column: str) -> Iterator[Fix]:

@@ -12,25 +12,25 @@ from core.cli import exports
 from core.cli import fit as fit_output
 from core.cli import read as read_output
 from core.cli.inputs import file_bytes, note, open_table, with_model
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.explain.notes import model_notes
 from core.predict.new_rows import read_new_rows
 from core.spec.link import Link
 
 
 def read(options: Namespace) -> None:
-    opened, _ = open_table(options)
-    note(*opened.notes, *opened.doubts)
-    read_output.show(opened, options.json)
+    dataset, _ = open_table(options)
+    note(*dataset.notes, *dataset.doubts)
+    read_output.show(dataset, options.json)
 
 
 def fit(options: Namespace) -> None:
     with _notes_held():
-        opened, link, analysis = _analysed(options)
-        new = read_new_rows(analysis, file_bytes(options.predict), opened) if options.predict else None
+        dataset, link, analysis = _analysed(options)
+        new = read_new_rows(analysis, file_bytes(options.predict), dataset) if options.predict else None
         if new:
             note(*new.notes, *new.doubts)
-        remarks = [*opened.notes, *opened.doubts]
+        remarks = [*dataset.notes, *dataset.doubts]
         exports.write(analysis, link, options.report, options.script, options.file, remarks, [options.predict])
     fit_output.show(analysis, link, new.table if new else None, options.json)
 
@@ -41,13 +41,13 @@ def compare(options: Namespace) -> None:
     compare_output.show(analysis, options.json)
 
 
-def _analysed(options: Namespace) -> tuple[Opened, Link, Analysis]:
-    opened, link = open_table(options)
-    note(*opened.notes, *opened.doubts)
-    link = with_model(link, opened.table, options)
-    analysis = analyse(opened.table, link.spec)
+def _analysed(options: Namespace) -> tuple[Dataset, Link, Analysis]:
+    dataset, link = open_table(options)
+    note(*dataset.notes, *dataset.doubts)
+    link = with_model(link, dataset.table, options)
+    analysis = analyse(dataset.table, link.spec)
     note(*model_notes(analysis))
-    return opened, link, analysis
+    return dataset, link, analysis
 
 
 @contextmanager

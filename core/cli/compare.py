@@ -15,21 +15,21 @@ def show(analysis: Analysis, as_json: bool) -> None:
         print_json(_record(comparison))
         return
     print(comparison.verdict.sentence)
-    if comparison.contest.folds:
+    if comparison.shared.folds:
         print()
         print_table(tables.model_rows(comparison))
-        print(tables.basis(comparison.contest), *tables.model_notes(comparison), sep="\n")
+        print(tables.basis(comparison.shared), *tables.model_notes(comparison), sep="\n")
 
 
 def _record(comparison: Comparison) -> dict[str, Any]:
-    contest = comparison.contest
+    shared = comparison.shared
     return {
         "models": [_model(comparison, name) for name in LABELS],
         "current": comparison.current,
         "preferred": comparison.verdict.choice,
         "verdict": comparison.verdict.sentence,
-        "rows": {"train": contest.available, "compared": contest.rows},
-        "folds": len(contest.folds),
+        "rows": {"train": shared.available, "compared": shared.rows},
+        "folds": len(shared.folds),
     }
 
 

@@ -3,11 +3,14 @@
 import argparse
 import io
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from core.errors import SlopewiseError, SpecError
-from core.spec.spec import Errors, Estimator
+from core.spec.reading import READING_SETTINGS
+from core.spec.setting import Setting
+from core.spec.settings import FIT, ROWS, SPLIT, TERMS
 from core.threads import use_one_thread
 
 _COMMANDS = {
@@ -70,18 +73,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON, at full precision")
     add("--link", metavar="URL", help="start from the settings of a link")
 
-    add = parser.add_argument_group("reading the file").add_argument
-    add("--sheet", metavar="NAME")
-    add("--header", metavar="ROW", help="the header's row, from 1; 0 for none")
-    add("--separator", metavar="CHARACTER")
-    add("--decimal", choices=".,", metavar="MARK")
-    add("--encoding", metavar="NAME")
-    add("--day-first", choices=["yes", "no"], help="whether 01/02/2024 is in February")
-    add("--keep-total", action="store_const", const="yes", help="keep a last row that totals the others")
-    add("--missing", metavar="[COL=]CODE", action="append", default=[], help="a value that means missing")
-    add("--kind", metavar="COL=KIND", action="append", default=[], help="number, category, date or text")
+    _add_options(parser, "reading the file", READING_SETTINGS)
     if command != "read":
-        _model_arguments(parser)
+        add = parser.add_argument_group("the model").add_argument
+        add("--target", metavar="COL", help="left out: the dashboard's guess")
+        add("--features", metavar="COL", nargs="+", help="left out: the dashboard's first choice")
+        for title, settings in {"terms": TERMS, "rows": ROWS, "the split": SPLIT, "the fit": FIT}.items():
+            _add_options(parser, title, settings)
     if command == "fit":
         add = parser.add_argument_group("more output").add_argument
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
@@ -90,36 +88,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _model_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the model").add_argument
-    add("--target", metavar="COL", help="left out: the dashboard's guess")
-    add("--features", metavar="COL", nargs="+", help="left out: the dashboard's first choice")
-    for flag, metavar, purpose in [
-        ("--degree", "COL=N", "powers of a feature up to N"),
-        ("--log", "COL", "the log of a feature or of the target"),
-        ("--category", "COL[=REFERENCE]", "treat a feature as levels"),
-        ("--month", "COL", "add a date's month"),
-        ("--weekday", "COL", "add a date's day of the week"),
-        ("--keep", "COL=LEVEL", "keep only rows with the levels named"),
-        ("--range", "COL=LOW:HIGH", "keep only rows in this range; either end may be blank"),
-    ]:
-        add(flag, metavar=metavar, action="append", default=[], help=purpose + "; may repeat")
-    add("--interact", metavar="COL", nargs=2, action="append", default=[], help="an interaction; may repeat")
-    add("--leave-out", metavar="ROWS", help="row numbers, such as 3,7-9")
-    add("--fill", action="store_const", const="yes", help="fill missing features instead of dropping rows")
-    add("--no-intercept", dest="intercept", action="store_const", const="no")
-    add("--weights", metavar="COL")
-    add("--estimator", choices=[kind.value for kind in Estimator])
-    add("--penalty", metavar="F", help="for ridge and lasso; left out: by cross-validation")
-    add("--se", metavar="KIND", help=", ".join(kind + "=COL" * kind.grouped for kind in Errors))
-    add("--confidence", metavar="F", help="default 0.95")
-
-    add = parser.add_argument_group("the split").add_argument
-    add("--test-size", dest="test", metavar="F", help="default 0.2; 0 for none")
-    add("--seed", metavar="N", help="default 42")
-    add("--folds", metavar="K", help="default 5")
-    add("--no-shuffle", dest="shuffle", action="store_const", const="no")
-    add("--time", metavar="COL", help="the latest rows are the test set")
-    add("--group", metavar="COL", help="no group straddles a split")
-    add("--together", action="store_const", const="yes", help="identical rows stay on one side of a split")
-    add("--coefficients-from", choices=["all", "train"])
+def _add_options(parser: argparse.ArgumentParser, title: str, settings: Iterable[Setting]) -> None:
+    """Each option collects a list of its arguments under its setting's key."""
+    group = parser.add_argument_group(title)
+    for setting in settings:
+        if not (option := setting.option):
+            continue
+        how: dict[str, Any] = {"action": "append_const", "const": option.const}
+        if option.metavar:
+            how = {"action": "append", "metavar": option.metavar, "choices": option.choices, "nargs": option.nargs}
+        group.add_argument(option.flag, dest=setting.key, help=option.help + "; may repeat" * option.repeats, **how)

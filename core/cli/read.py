@@ -7,16 +7,16 @@ import sys
 import numpy as np
 
 from core.data.hints import hints
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.data.table import Column
 from core.data.write import to_csv
 from core.spec.reading import Kind
 
 
-def show(opened: Opened, as_json: bool) -> None:
-    table = opened.table
+def show(dataset: Dataset, as_json: bool) -> None:
+    table = dataset.table
     if as_json:
-        notes = [*opened.notes, *opened.doubts, *(hint.remark for hint in hints(table, opened.detected))]
+        notes = [*dataset.notes, *dataset.doubts, *(hint.remark for hint in hints(table, dataset.detected))]
         columns = [_describe(column) for column in table.columns]
         print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}, indent=1))
     else:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from core import limits
 from core.analysis import Analysis
-from core.compare.contest import Contest, Result, Tick, linear_result, unwatched
-from core.compare.noise import Noise
+from core.compare.paired_test import PairedTest
+from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, unwatched
 from core.compare.verdict import saving
 from core.design.learn import is_category
 from core.design.validate import validate_rows
@@ -28,29 +28,29 @@ def bendable(analysis: Analysis) -> list[str]:
     return [feature.column for feature, column in columns.items() if not is_category(column, feature)]
 
 
-def degree_curve(contest: Contest, feature: str, tick: Tick = unwatched) -> DegreeCurve:
+def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> DegreeCurve:
     """The rest of the model stays as it is. The contest must have folds."""
-    distinct = contest.table[feature].values.iloc[contest.split.rows].nunique()
+    distinct = shared.table[feature].values.iloc[shared.split.rows].nunique()
     highest = min(limits.MAX_DEGREE, max(1, distinct - 1))
     results: dict[int, Result] = {}
     stopped = (
         f"With {count(distinct, 'distinct value')}, higher powers add nothing." if highest < limits.MAX_DEGREE else ""
     )
     for degree in range(1, highest + 1):
-        spec = contest.spec.with_feature(feature, degree=degree)
+        spec = shared.spec.with_feature(feature, degree=degree)
         try:
-            validate_rows(contest.table, spec, contest.split.rows)
-            results[degree] = linear_result(contest, spec, lambda share: tick((len(results) + share) / highest))
+            validate_rows(shared.table, spec, shared.split.rows)
+            results[degree] = linear_result(shared, spec, lambda share: tick((len(results) + share) / highest))
         except SlopewiseError as error:
             if not results:
                 raise
             stopped = f"The curve stops before degree {degree}. {error}"
             break
 
-    noise, field = Noise(contest), list(results.values())
+    paired, field = PairedTest(shared), list(results.values())
     lowest = min(result.scores.rmse for result in field)
-    best = next(degree for degree, result in results.items() if result.scores.rmse <= lowest + noise.floor)
-    enough = next(degree for degree, result in results.items() if not any(noise.leads(r, result) for r in field))
+    best = next(degree for degree, result in results.items() if result.scores.rmse <= lowest + paired.floor)
+    enough = next(degree for degree, result in results.items() if not any(paired.leads(r, result) for r in field))
     if enough == 1:
         sentence = f"A straight line is enough for {feature}."
     else:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from core.compare.contest import Contest, Result, Tick, linear_result, unwatched
+from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, unwatched
 from core.compare.trees import as_trees_see_it, tree_result
 from core.errors import LimitError, SlopewiseError
 from core.evaluate.scores import baseline_misses
@@ -17,42 +17,42 @@ LABELS = {BASELINE: "Baseline"} | {estimator.value: estimator.label for estimato
 _ROBUST_WORK = 400_000_000  # rows × terms², which is what each of their many rounds costs
 
 
-def _spec(contest: Contest, name: str) -> Spec:
+def _spec(shared: SharedFolds, name: str) -> Spec:
     """The user's own model keeps a penalty that was set by hand."""
     if name == BASELINE or name in TREES:
-        return as_trees_see_it(contest.spec)
-    return contest.spec if name == contest.spec.estimator else contest.spec.with_estimator(Estimator(name))
+        return as_trees_see_it(shared.spec)
+    return shared.spec if name == shared.spec.estimator else shared.spec.with_estimator(Estimator(name))
 
 
-def _too_slow(contest: Contest, name: str) -> bool:
-    robust = name in (Estimator.HUBER, Estimator.LAD) and name != contest.spec.estimator
-    return robust and contest.rows * contest.terms**2 > _ROBUST_WORK
+def _too_slow(shared: SharedFolds, name: str) -> bool:
+    robust = name in (Estimator.HUBER, Estimator.LAD) and name != shared.spec.estimator
+    return robust and shared.rows * shared.terms**2 > _ROBUST_WORK
 
 
-def identity(contest: Contest, name: str) -> Hashable:
+def identity(shared: SharedFolds, name: str) -> Hashable:
     """All that a model's result depends on: the trees need no refit when only a degree or the estimator changes."""
-    return contest.table.digest, _spec(contest, name), name, contest.rows, contest.folds, _too_slow(contest, name)
+    return shared.table.digest, _spec(shared, name), name, shared.rows, shared.folds, _too_slow(shared, name)
 
 
-def result_of(contest: Contest, name: str, tick: Tick = unwatched) -> Result:
+def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> Result:
     """A model that cannot be fitted gets a result with no folds, whose note says why."""
     if name == BASELINE:
-        return _baseline(contest)
+        return _baseline(shared)
     if name in TREES:
-        return tree_result(contest, name, tick)
+        return tree_result(shared, name, tick)
     try:
-        if _too_slow(contest, name):
-            raise LimitError(f"Too slow with {contest.terms} terms; choose it as the estimator to have it scored.")
-        return linear_result(contest, _spec(contest, name), tick)
+        if _too_slow(shared, name):
+            raise LimitError(f"Too slow with {shared.terms} terms; choose it as the estimator to have it scored.")
+        return linear_result(shared, _spec(shared, name), tick)
     except SlopewiseError as error:
         return Result(note=str(error))
     except np.linalg.LinAlgError:
         return Result(note="Its arithmetic broke down on these rows.")
 
 
-def _baseline(contest: Contest) -> Result:
+def _baseline(shared: SharedFolds) -> Result:
     scores = []
-    for fold in contest.folds:
-        seen, held = contest.split.of(fold.learn), contest.split.of([fold.held])
-        scores.append(contest.score(held, baseline_misses(contest.design, contest.table, seen, held)))
+    for fold in shared.folds:
+        seen, held = shared.split.of(fold.learn), shared.split.of([fold.held])
+        scores.append(shared.score(held, baseline_misses(shared.design, shared.table, seen, held)))
     return Result(tuple(scores))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis import Analysis
-from core.compare.contest import contest_of
+from core.compare.shared_folds import shared_folds
 from core.design.basis import to_standardized
 from core.design.learn import learn, with_references
 from core.evaluate.model import constrained_path, factor_of
@@ -26,7 +26,7 @@ class CoefficientPath:
 
 def coefficient_path(analysis: Analysis, estimator: Estimator) -> CoefficientPath:
     """On the rows of the comparison. The analysis's own estimator has its own penalty marked."""
-    table, rows = analysis.table, contest_of(analysis).split.rows
+    table, rows = analysis.table, shared_folds(analysis).split.rows
     spec = with_references(analysis.spec, analysis.design).with_estimator(estimator)
     own = analysis.model.penalty if analysis.spec.estimator is estimator else None
     chosen = own or penalty_curve(table, spec, rows).best

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from core.analysis import Analysis, analyse
-from core.compare.contest import Contest, Result, Tick, contest_of, linear_result, unwatched
-from core.compare.noise import Noise
+from core.compare.paired_test import PairedTest
+from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, shared_folds, unwatched
 from core.compare.verdict import saving
 from core.data.table import Table
 from core.errors import SlopewiseError, SpecError
@@ -41,16 +41,16 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
         return SideBySide(
             f"The pinned model predicts {theirs.target} and this one {ours.target}, so their errors cannot be compared."
         )
-    contest = contest_of(current, pinned)
-    if not contest.folds:
-        shared = count(contest.available, "training row")
-        return SideBySide(f"The two models have {shared} in common, which is too few to score them side by side.")
+    shared = shared_folds(current, pinned)
+    if not shared.folds:
+        common = count(shared.available, "training row")
+        return SideBySide(f"The two models have {common} in common, which is too few to score them side by side.")
 
     resplit = theirs.but(**{name: getattr(ours, name) for name in _SPLIT})
-    before = linear_result(contest, resplit, lambda share: tick(share / 2))
-    after = linear_result(contest, ours, lambda share: tick((1 + share) / 2))
-    rows = f"{'a sample of ' + format(contest.rows, ',') + ' of ' if contest.sampled else ''}the"
-    notes = [f"Both are cross-validated on {rows} {count(contest.available, 'training row')} that both can use."]
+    before = linear_result(shared, resplit, lambda share: tick(share / 2))
+    after = linear_result(shared, ours, lambda share: tick((1 + share) / 2))
+    rows = f"{'a sample of ' + format(shared.rows, ',') + ' of ' if shared.sampled else ''}the"
+    notes = [f"Both are cross-validated on {rows} {count(shared.available, 'training row')} that both can use."]
     if resplit != theirs:
         notes.append("The pinned model had another split; here it has this model's.")
     if ours.weights != theirs.weights:
@@ -58,17 +58,17 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
     if ours.log_target != theirs.log_target:
         notes.append(f"Both errors are in the units of {ours.target}, but one model's coefficients are for its log.")
     notes += [f"{which}: {r.note.lower()}" for which, r in (("Pinned", before), ("Current", after)) if r.note]
-    return SideBySide(_sentence(contest, before, after), tuple(notes), (before, after))
+    return SideBySide(_sentence(shared, before, after), tuple(notes), (before, after))
 
 
-def _sentence(contest: Contest, pinned: Result, current: Result) -> str:
-    noise = Noise(contest)
-    difference = noise.difference(current, pinned)
+def _sentence(shared: SharedFolds, pinned: Result, current: Result) -> str:
+    paired = PairedTest(shared)
+    difference = paired.difference(current, pinned)
     if not difference.value and not difference.error:
         return "On the rows that they share, the two models predict alike."
-    if noise.beats(current, pinned):
+    if paired.beats(current, pinned):
         claim = f"This model errs {saving(current, pinned)} less than the pinned one"
-    elif noise.beats(pinned, current):
+    elif paired.beats(pinned, current):
         claim = f"The pinned model errs {saving(pinned, current)} less than this one"
     else:
         claim = "Neither model is clearly better"

@@ -5,9 +5,9 @@ import math
 import pandas as pd
 
 from core.analysis import Analysis
-from core.compare.contest import Contest, Result
 from core.compare.models import LABELS
 from core.compare.run import Comparison
+from core.compare.shared_folds import Result, SharedFolds
 from core.evaluate.coefficients import Coefficient
 from core.words import NO_NUMBER, count, decimals, listing, number
 
@@ -52,15 +52,15 @@ def model_notes(comparison: Comparison) -> list[str]:
     return [f"{LABELS[name]}: {r.note[0].lower()}{r.note[1:]}" for name, r in comparison.results.items() if r.note]
 
 
-def basis(contest: Contest) -> str:
+def basis(shared: SharedFolds) -> str:
     """What the scores rest on."""
-    rows = f"the {count(contest.available, 'training row')}"
-    if contest.sampled:
-        rows = f"one seeded sample of {contest.rows:,} of {rows}, a size that keeps this quick"
-    forward = " Each fold learns from earlier rows only." if contest.split.forward else ""
+    rows = f"the {count(shared.available, 'training row')}"
+    if shared.sampled:
+        rows = f"one seeded sample of {shared.rows:,} of {rows}, a size that keeps this quick"
+    forward = " Each fold learns from earlier rows only." if shared.split.forward else ""
     return (
-        f"Every model is cross-validated on the same {count(len(contest.folds), 'fold')} of {rows}.{forward} "
-        f"Errors are in the units of {contest.design.target.name}."
+        f"Every model is cross-validated on the same {count(len(shared.folds), 'fold')} of {rows}.{forward} "
+        f"Errors are in the units of {shared.design.target.name}."
     )
 
 
@@ -90,5 +90,5 @@ def _pair(coefficient: Coefficient | None) -> tuple[str, str]:
 def outline(analysis: Analysis) -> str:
     """'mpg from weight and year (Least squares, 392 rows)'."""
     terms = listing((term.name for term in analysis.design.terms if term.parts), 8)
-    rows = count(len(analysis.points.rows), "row")
+    rows = count(len(analysis.in_sample.rows), "row")
     return f"{analysis.design.target.label} from {terms} ({analysis.spec.estimator.label}, {rows})"

@@ -7,7 +7,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegresso
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import ThreadpoolController
 
-from core.compare.contest import Contest, Result, Tick
+from core.compare.shared_folds import Result, SharedFolds, Tick
 from core.design.inputs import Category, anchor
 from core.design.learn import learn
 from core.spec.spec import Estimator, Spec
@@ -42,20 +42,20 @@ class Ruler:
         return np.clip((values - self.origin) / self.step, -_LARGEST, _LARGEST).astype(np.float32)
 
 
-def tree_result(contest: Contest, name: str, tick: Tick) -> Result:
+def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
     scores, note = [], ""
-    for done, fold in enumerate(contest.folds):
-        tick(done / len(contest.folds))
-        seen, held = contest.split.of(fold.learn), contest.split.of([fold.held])
-        known, weights = contest.actual(seen), contest.weights(seen)
+    for done, fold in enumerate(shared.folds):
+        tick(done / len(shared.folds))
+        seen, held = shared.split.of(fold.learn), shared.split.of([fold.held])
+        known, weights = shared.actual(seen), shared.weights(seen)
         ruler = Ruler(known)
         if weights is not None:
             weights = (weights / weights.mean()).astype(np.float32)
-        x, new = _inputs(contest, seen, held, ruler(known), weights)
+        x, new = _inputs(shared, seen, held, ruler(known), weights)
         model, caveat = _model(name, *x.shape)
         with _LIBRARIES.limit(limits=1, user_api="openmp"):  # for the reason in core/threads.py
             predicted = model.fit(x, ruler(known), sample_weight=weights).predict(new)
-        scores.append(contest.score(held, (contest.actual(held) - ruler.origin) - predicted * ruler.step))
+        scores.append(shared.score(held, (shared.actual(held) - ruler.origin) - predicted * ruler.step))
         note = caveat or note
     return Result(tuple(scores), note)
 
@@ -77,11 +77,11 @@ def _model(name: str, rows: int, columns: int) -> tuple[Any, str]:
 
 
 def _inputs(
-    contest: Contest, seen: np.ndarray, held: np.ndarray, target: np.ndarray, weights: np.ndarray | None
+    shared: SharedFolds, seen: np.ndarray, held: np.ndarray, target: np.ndarray, weights: np.ndarray | None
 ) -> list[np.ndarray]:
     """A matrix for the rows seen and one for the rows held out, with all that is learnt from the first alone."""
-    table, rows, columns = contest.table, np.concatenate([seen, held]), []
-    for source in learn(table, as_trees_see_it(contest.spec), seen).inputs:
+    table, rows, columns = shared.table, np.concatenate([seen, held]), []
+    for source in learn(table, as_trees_see_it(shared.spec), seen).inputs:
         if isinstance(source, Category):
             codes = source.codes(table, rows)
             columns.append(_level_places(codes[: len(seen)], len(source.levels), target, weights)[codes])

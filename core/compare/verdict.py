@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.compare.contest import Contest, Result
 from core.compare.models import BASELINE, LABELS, TREES
-from core.compare.noise import Noise
+from core.compare.paired_test import PairedTest
+from core.compare.shared_folds import Result, SharedFolds
 from core.spec.spec import Estimator
 from core.words import count, percent
 
@@ -26,39 +26,41 @@ def saving(result: Result, other: Result) -> str:
     return "over 99%" if share > 0.99 else percent(share)
 
 
-def without_folds(contest: Contest) -> Verdict:
-    more = "times" if contest.spec.time else "groups" if contest.spec.group else "rows"
+def without_folds(shared: SharedFolds) -> Verdict:
+    more = "times" if shared.spec.time else "groups" if shared.spec.group else "rows"
     return Verdict(
-        f"There are too few {more} to cross-validate {count(contest.terms, 'term')}, so nothing can be compared; "
+        f"There are too few {more} to cross-validate {count(shared.terms, 'term')}, so nothing can be compared; "
         f"use fewer terms, a smaller test share or more {more}."
     )
 
 
-def judge(contest: Contest, results: Mapping[str, Result]) -> Verdict:
-    noise, current = Noise(contest), contest.spec.estimator.value
+def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
+    paired, current = PairedTest(shared), shared.spec.estimator.value
     scored = {name: results[name] for name in LABELS if results[name].folds}
-    unbeaten = [name for name, result in scored.items() if not any(noise.beats(r, result) for r in scored.values())]
-    if not any(noise.leads(result, scored[BASELINE]) for result in scored.values()):
+    unbeaten = [name for name, result in scored.items() if not any(paired.beats(r, result) for r in scored.values())]
+    if not any(paired.leads(result, scored[BASELINE]) for result in scored.values()):
         return Verdict("No model is shown to beat guessing the average here, yours included.", BASELINE)
     if current not in scored:
         return Verdict(f"Your model could not be scored; of the others, prefer {_named(unbeaten[0])}.", unbeaten[0])
 
     ours = scored[current]
-    if winners := [name for name, result in scored.items() if noise.beats(result, ours)]:
+    if winners := [name for name, result in scored.items() if paired.beats(result, ours)]:
         best = min(winners, key=lambda name: scored[name].scores.rmse)
         choice = next((name for name in winners if name in unbeaten), best)
         cut = f"{_named(choice, True)} cuts the error by {saving(scored[choice], ours)}"
-        wild = "" if noise.difference(scored[choice], ours).clear else " Your line's error swings widely between folds."
+        wild = (
+            "" if paired.difference(scored[choice], ours).clear else " Your line's error swings widely between folds."
+        )
         return Verdict(f"{cut}: {_lesson(choice, current)}.{wild}", choice, choice in TREES)
 
     if current != Estimator.OLS and Estimator.OLS in unbeaten:
         return Verdict(f"Least squares is simpler than {_named(current)}, and no model clearly beats it.", "ols")
     rival = min((name for name in scored if name != current), key=lambda name: scored[name].scores.rmse)
-    if ours.scores.rmse > noise.floor and scored[rival].scores.rmse < (1 - _NOTABLE) * ours.scores.rmse:
+    if ours.scores.rmse > paired.floor and scored[rival].scores.rmse < (1 - _NOTABLE) * ours.scores.rmse:
         lower = f"{_named(rival, True)} errs {saving(scored[rival], ours)} less than your line"
-        missing = rival in TREES and noise.leads(scored[rival], ours)
+        missing = rival in TREES and paired.leads(scored[rival], ours)
         upshot = "the line may be missing something" if missing else "it is not shown to be better"
-        more = " More folds would tell more." if contest.spec.folds < _USUAL_FOLDS else ""
+        more = " More folds would tell more." if shared.spec.folds < _USUAL_FOLDS else ""
         return Verdict(f"{lower}, but that is within the noise: {upshot}.{more}", current, missing)
     return Verdict("Boosting is no better than your line here, and nor is any other model.", current)
 

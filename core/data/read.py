@@ -31,7 +31,7 @@ _PARSED = 0.6  # the share of the work that is done once the cells are split
 
 
 @dataclass(frozen=True)
-class Opened:
+class Dataset:
     """A table, and what the user should know of how it was read."""
 
     table: Table
@@ -48,7 +48,7 @@ def format_of(data: bytes) -> str:
     return next((name for pattern, name in _SIGNATURES.items() if re.match(pattern, data)), TEXT)
 
 
-def read(data: bytes, reading: Reading | None = None, progress: Progress | None = None) -> Opened:
+def read(data: bytes, reading: Reading | None = None, progress: Progress | None = None) -> Dataset:
     """Read any supported file. `progress` is told the share done, on the caller's thread."""
     if len(data) > (most := limits.sizes().file_bytes):
         raise LimitError(f"This file is over the limit of {most // limits.MB:,} MB; keep fewer rows or columns.")
@@ -65,7 +65,7 @@ def read(data: bytes, reading: Reading | None = None, progress: Progress | None 
     fingerprint = hashing.result().hexdigest()
     digest = hashlib.sha256(f"{fingerprint}{log.asked!a}".encode()).hexdigest()
     remarks = tuple(log.notes), tuple(log.doubts), tuple(log.offers)
-    return Opened(Table(tuple(columns), digest), fingerprint, *remarks, log.found, kind, tuple(log.sheets))
+    return Dataset(Table(tuple(columns), digest), fingerprint, *remarks, log.found, kind, tuple(log.sheets))
 
 
 def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Column]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.data.read import Opened, read
+from core.data.read import Dataset, read
 from core.errors import FileError, SpecError
 from core.spec.reading import Reading
 from core.spec.spec import Spec
@@ -91,7 +91,7 @@ def sample(name: str) -> Sample:
     return SAMPLES[name]
 
 
-def open_sample(name: str, reading: Reading | None = None) -> Opened:
+def open_sample(name: str, reading: Reading | None = None) -> Dataset:
     """Samples go through the same reader as uploads."""
     target = sample(name).spec.target
     if name not in ("diabetes", "california"):

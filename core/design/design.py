@@ -122,10 +122,12 @@ class Design:
         matrix = Extended(np.array([c.high for c in columns]), np.array([c.low for c in columns])).T
         return matrix, Extended.of(self.target.raw(table, rows)) - Extended.of(self.target.centre)
 
-    def knowing(self, table: Table, rows: np.ndarray) -> Self:
+    def restricted_to_levels_in(self, table: Table, rows: np.ndarray) -> Self:
         """The same columns, for a model that has seen only the levels in `rows`."""
         if not self.categories:
             return self
         weights = self.weights(table, rows)
-        inputs = (s.knowing(table, rows, weights) if isinstance(s, Category) else s for s in self.inputs)
+        inputs = (
+            s.restricted_to_levels_in(table, rows, weights) if isinstance(s, Category) else s for s in self.inputs
+        )
         return replace(self, inputs=tuple(inputs))

@@ -132,7 +132,7 @@ class Category:
         if (unknown := np.append(self.shares == 0, True)[codes]).any():
             out[:, unknown] = self.shares[levels, None]
 
-    def knowing(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
+    def restricted_to_levels_in(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         totals = np.bincount(self.codes(table, rows), weights, len(self.levels))
         return replace(self, shares=totals / totals.sum())
 

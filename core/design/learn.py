@@ -27,7 +27,7 @@ def learn(table: Table, spec: Spec, rows: np.ndarray) -> Design:
     """`rows` must have passed `validate`, or be some of those that have."""
     inputs = [source for feature in spec.features for source in _inputs(table, spec, feature, rows)]
     design = Design(_target(table, spec, rows), tuple(inputs), _terms(spec, inputs), spec.weights)
-    return design.knowing(table, rows)
+    return design.restricted_to_levels_in(table, rows)
 
 
 def with_references(spec: Spec, design: Design) -> Spec:

@@ -22,16 +22,16 @@ class Coefficient:
 
 
 def coefficient_table(model: Model, inference: Inference, table: Table, confidence: float) -> tuple[Coefficient, ...]:
-    design, points = model.design, inference.points
+    design, in_sample = model.design, inference.in_sample
     raw_change = to_raw(design)
     raw = _in_basis(model, inference, raw_change, confidence)
-    standardized = _in_basis(model, inference, to_standardized(design, table, points.rows), confidence)
+    standardized = _in_basis(model, inference, to_standardized(design, table, in_sample.rows), confidence)
     return tuple(
         Coefficient(
             term,
             raw[place],
             standardized[place],
-            standardized[place].value / points.spread if term.parts and points.spread else np.nan,
+            standardized[place].value / in_sample.spread if term.parts and in_sample.spread else np.nan,
             None if model.kept[place] else _repeats(model, place),
         )
         for place, term in enumerate(design.terms)

@@ -15,12 +15,12 @@ from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
 from core.fit.refine import needs_refining, refine
 from core.spec.reading import Kind
-from core.spec.spec import Errors, Estimator, Spec
+from core.spec.spec import Estimator, Spec, StandardErrorKind
 from core.words import quoted
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class InSample:
     """One entry per row of the reported fit, on the fitted scale (logged, if the target is)."""
 
     rows: np.ndarray  # positions in the table, rising
@@ -50,13 +50,13 @@ class Points:
         return bool(np.sqrt(np.average(self.residuals**2, weights=self.weights)) <= 1e-11 * self.spread)
 
     @property
-    def lone(self) -> np.ndarray:
-        return sandwich.is_lone(self.leverage)
+    def unit_leverage(self) -> np.ndarray:
+        return sandwich.has_unit_leverage(self.leverage)
 
     @property
     def standardized(self) -> np.ndarray:
         """R's `rstandard`: NaN for a row of leverage 1, and zero if the fit is exact."""
-        room = np.sqrt(np.where(self.lone, np.nan, 1 - self.leverage))
+        room = np.sqrt(np.where(self.unit_leverage, np.nan, 1 - self.leverage))
         return 0 * room if self.exact else self.weighted / (self.residual_sd * room)
 
     @property
@@ -67,7 +67,7 @@ class Points:
 @dataclass(frozen=True, eq=False)
 class Inference:
     precise: Extended  # the model's coefficients, refined if they needed it
-    points: Points
+    in_sample: InSample
     covariance: Covariance | None
 
 
@@ -78,14 +78,13 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
     if refined:
         pieces = [rows[block] for block in design.blocks(len(rows))]
         precise, residuals = refine(
-            solution,
-            lambda: ((*design.exact_system(table, some), design.weights(table, some)) for some in pieces),
+            solution, lambda: ((*design.exact_system(table, some), design.weights(table, some)) for some in pieces)
         )
 
     weights = design.weights(table, rows)
     roots = np.ones(len(rows)) if weights is None else np.sqrt(weights)
     leverage, filling = np.empty(len(rows)), np.zeros((solution.rank, solution.rank))
-    lone = [np.empty((0, solution.rank))]
+    unit_leverage = [np.empty((0, solution.rank))]
     for block in design.blocks(len(rows)):
         system = design.system(table, rows[block])
         if not refined:
@@ -93,20 +92,24 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         q = (solution.inverse.T @ system[:, :-1].T).T
         leverage[block] = own = np.minimum(np.einsum("ij,ij->i", q, q), 1)
         weighted = residuals[block] * roots[block]
-        if spec.error_kind is Errors.HC3:
+        if spec.error_kind is StandardErrorKind.HC3:
             weighted = sandwich.left_out_residuals(weighted, own)
         filling += sandwich.independent(q, weighted)
-        lone.append(q[sandwich.is_lone(own)])
+        unit_leverage.append(q[sandwich.has_unit_leverage(own)])
 
     actual = design.target.raw(table, rows)
-    points = Points(rows, actual - residuals, residuals, weights, leverage, solution.rank, moments(actual, weights)[1])
+    in_sample = InSample(
+        rows, actual - residuals, residuals, weights, leverage, solution.rank, moments(actual, weights)[1]
+    )
     if spec.estimator is not Estimator.OLS:
         # Huber's own covariance takes the rows to be independent.
-        independent = not (spec.error_kind.grouped or spec.error_kind is Errors.HAC)
-        return Inference(precise, points, model.own_covariance if independent else None)
-    if not points.dof or not solution.rank:
-        return Inference(precise, points, None)
-    return Inference(precise, points, _covariance(model, table, spec, points, filling, np.concatenate(lone).T))
+        independent = not (spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC)
+        return Inference(precise, in_sample, model.own_covariance if independent else None)
+    if not in_sample.dof or not solution.rank:
+        return Inference(precise, in_sample, None)
+    return Inference(
+        precise, in_sample, _covariance(model, table, spec, in_sample, filling, np.concatenate(unit_leverage).T)
+    )
 
 
 def _ill_conditioned(model: Model, rows: int) -> bool:
@@ -117,29 +120,29 @@ def _ill_conditioned(model: Model, rows: int) -> bool:
 
 
 def _covariance(
-    model: Model, table: Table, spec: Spec, points: Points, filling: np.ndarray, blind: np.ndarray
+    model: Model, table: Table, spec: Spec, in_sample: InSample, filling: np.ndarray, blind: np.ndarray
 ) -> Covariance | None:
-    kind, inverse, rows, dof = spec.error_kind, model.solution.inverse, points.rows, points.dof
-    if kind is Errors.CLASSICAL:
-        return Covariance(inverse, points.residual_sd * np.eye(points.rank), blind[:, :0], dof)
-    if kind is Errors.HC1:
+    kind, inverse, rows, dof = spec.error_kind, model.solution.inverse, in_sample.rows, in_sample.dof
+    if kind is StandardErrorKind.CLASSICAL:
+        return Covariance(inverse, in_sample.residual_sd * np.eye(in_sample.rank), blind[:, :0], dof)
+    if kind is StandardErrorKind.HC1:
         filling = filling * len(rows) / dof
-    elif kind is Errors.HAC:
+    elif kind is StandardErrorKind.HAC:
         times = dense_codes(table[spec.time].numbers[rows]) if spec.time else np.arange(len(rows))
         if not times.max():
             return None
         q = orthonormal(model, table, rows, "Newey-West errors")
-        q *= points.weighted[:, None]
+        q *= in_sample.weighted[:, None]
         filling, dof = sandwich.newey_west(q, times), min(dof, int(times.max()))
     elif column := spec.cluster_column:
         groups = dense_codes(table[column].levels.codes[rows])
         if not groups.max():
             raise SpecError(f"{quoted(column)} has one group in the rows used; choose another group column, or none.")
         q = orthonormal(model, table, rows, "clustered errors")
-        if kind is Errors.JACKKNIFE:
-            filling, blind = sandwich.jackknife(q, points.weighted, groups)
+        if kind is StandardErrorKind.JACKKNIFE:
+            filling, blind = sandwich.jackknife(q, in_sample.weighted, groups)
         else:
-            q *= points.weighted[:, None]
+            q *= in_sample.weighted[:, None]
             filling = sandwich.clustered(q, groups) * (len(rows) - 1) / dof
         dof = int(groups.max())
     return Covariance(inverse, square_root(filling), blind, dof)
@@ -155,16 +158,16 @@ def serial_correlation(residuals: np.ndarray, times: np.ndarray | None = None) -
     return float(centred[1:] @ centred[:-1] / total) if total else 0.0
 
 
-def wanders(table: Table, spec: Spec, points: Points) -> bool:
+def nonstationary(table: Table, spec: Spec, in_sample: InSample) -> bool:
     """In the order of the time column, or else of a date feature that has a value of its own for most rows."""
     dates = (name for name in spec.feature_names if table[name].kind is Kind.DATE)
     column = spec.time or next(dates, None)
-    if points.exact or not (column or spec.error_kind is Errors.HAC):
+    if in_sample.exact or not (column or spec.error_kind is StandardErrorKind.HAC):
         return False
-    times = table[column].numbers[points.rows] if column else points.rows
+    times = table[column].numbers[in_sample.rows] if column else in_sample.rows
     count = len(np.unique(times))
     if not spec.time and count < len(times) / 2:
         return False
-    correlation = serial_correlation(points.weighted, times)
+    correlation = serial_correlation(in_sample.weighted, times)
     # The second rule is Dickey and Fuller's coefficient test: a short random walk shows less correlation.
     return correlation > 0.8 or (correlation > 0.3 and count * (1 - correlation) < 25)

@@ -52,12 +52,7 @@ def dense_codes(values: np.ndarray) -> np.ndarray:
 
 
 def gain(
-    table: Table,
-    spec: Spec,
-    rows: np.ndarray,
-    misses: np.ndarray,
-    baseline: np.ndarray,
-    weights: np.ndarray | None,
+    table: Table, spec: Spec, rows: np.ndarray, misses: np.ndarray, baseline: np.ndarray, weights: np.ndarray | None
 ) -> Estimate:
     """The share of the baseline's RMSE that is saved, with a 95% interval from the paired errors.
 

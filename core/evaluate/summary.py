@@ -30,28 +30,30 @@ class Summary:
 
 
 def summarise(model: Model, inference: Inference, least_squares: bool) -> Summary:
-    points, intercept = inference.points, model.design.intercept
-    rows, weights = len(points.rows), points.weights
-    squares = float(points.weighted @ points.weighted)
-    about = points.spread**2 if intercept else np.average((points.fitted + points.residuals) ** 2, weights=weights)
+    in_sample, intercept = inference.in_sample, model.design.intercept
+    rows, weights = len(in_sample.rows), in_sample.weights
+    squares = float(in_sample.weighted @ in_sample.weighted)
+    about = (
+        in_sample.spread**2 if intercept else np.average((in_sample.fitted + in_sample.residuals) ** 2, weights=weights)
+    )
     total = float(about * (rows if weights is None else weights.sum()))
     if not total:
-        return Summary(np.nan, points.residual_sd)
-    r2, slopes = 1 - squares / total, points.rank - intercept
-    if not least_squares or not points.dof:
-        return Summary(r2, points.residual_sd)
-    adjusted = 1 - squares / total * (rows - intercept) / points.dof
-    if points.exact:
-        return Summary(r2, points.residual_sd, adjusted)
-    f = (total - squares) / slopes / (squares / points.dof) if slopes else np.nan
+        return Summary(np.nan, in_sample.residual_sd)
+    r2, slopes = 1 - squares / total, in_sample.rank - intercept
+    if not least_squares or not in_sample.dof:
+        return Summary(r2, in_sample.residual_sd)
+    adjusted = 1 - squares / total * (rows - intercept) / in_sample.dof
+    if in_sample.exact:
+        return Summary(r2, in_sample.residual_sd, adjusted)
+    f = (total - squares) / slopes / (squares / in_sample.dof) if slopes else np.nan
     deviance = rows * (np.log(2 * np.pi * squares / rows) + 1) - (0 if weights is None else np.log(weights).sum())
-    parameters = points.rank + 1  # R counts the variance too
+    parameters = in_sample.rank + 1  # R counts the variance too
     return Summary(
         r2=r2,
-        residual_sd=points.residual_sd,
+        residual_sd=in_sample.residual_sd,
         adjusted_r2=adjusted,
         f=f,
-        f_p=float(stats.f.sf(f, slopes, points.dof)),
+        f_p=float(stats.f.sf(f, slopes, in_sample.dof)),
         aic=float(deviance + 2 * parameters),
         bic=float(deviance + np.log(rows) * parameters),
         joint=_joint_tests(model, inference),

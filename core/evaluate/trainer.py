@@ -34,7 +34,7 @@ class Trainer:
             design = learn(table, spec, rows)
             r = factor_of(design, table, rows)
         else:
-            design = self.design.knowing(table, rows)
+            design = self.design.restricted_to_levels_in(table, rows)
             r = factor((self._factors[part] for part in parts if part in self._factors), len(design.terms) + 1)
         penalty = None
         if spec.estimator.penalised:

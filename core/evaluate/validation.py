@@ -53,11 +53,7 @@ def hold_out(trainer: Trainer, left_out: np.ndarray) -> Holdout | None:
         return None
     model = trainer.on(split.training_parts)
     design = model.design
-    actual, weights, misses = (
-        design.target.own(table, rows),
-        design.weights(table, rows),
-        model.misses(table, rows),
-    )
+    actual, weights, misses = (design.target.own(table, rows), design.weights(table, rows), model.misses(table, rows))
     baseline = baseline_misses(design, table, train, rows)
 
     last_value = None

@@ -19,7 +19,7 @@ Held = Mapping[int, float]
 
 class Averages:
     def __init__(self, analysis: Analysis) -> None:
-        design, rows, weights = analysis.design, analysis.points.rows, analysis.points.weights
+        design, rows, weights = analysis.design, analysis.in_sample.rows, analysis.in_sample.weights
         shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         self.design = design
         self.mean = np.zeros(len(design.terms))

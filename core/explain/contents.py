@@ -5,7 +5,7 @@ import pandas as pd
 
 from core import words
 from core.data.decode import ENCODINGS
-from core.data.read import TEXT, Opened
+from core.data.read import TEXT, Dataset
 from core.data.separator import SEPARATORS
 from core.data.table import Column, Table, label
 from core.spec.reading import Kind
@@ -13,13 +13,13 @@ from core.spec.reading import Kind
 _BARS = 16
 
 
-def how_read(opened: Opened) -> str:
-    table, found = opened.table, opened.detected
+def how_read(dataset: Dataset) -> str:
+    table, found = dataset.table, dataset.detected
     sentence = f"Read {words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
     if found.sheet:
         sentence += f" from the sheet {words.quoted(found.sheet)}"
-    elif opened.format != TEXT:
-        sentence += f" from a file in {opened.format} format"
+    elif dataset.format != TEXT:
+        sentence += f" from a file in {dataset.format} format"
     elif found.encoding:
         sentence += f" from {ENCODINGS.get(found.encoding, found.encoding).partition(' (')[0]} text"
         if found.separator and len(table.columns) > 1:
@@ -29,9 +29,9 @@ def how_read(opened: Opened) -> str:
         details.append(f"the header on line {found.header_row}" if found.header_row else "no header")
     if details:
         sentence += f", with {words.listing(details)}"
-    if opened.doubts:
-        return f"{sentence}; please check {words.count(len(opened.doubts), 'point')} below."
-    return sentence + ("." if opened.notes else "; nothing was skipped or changed.")
+    if dataset.doubts:
+        return f"{sentence}; please check {words.count(len(dataset.doubts), 'point')} below."
+    return sentence + ("." if dataset.notes else "; nothing was skipped or changed.")
 
 
 def column_lines(table: Table) -> pd.DataFrame:

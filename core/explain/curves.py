@@ -30,11 +30,11 @@ def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
     """In the target's own units. With one feature, the points are the data themselves."""
     analysis, place = effects.analysis, effects.place(feature)
     table, source, model = analysis.table, effects.design.inputs[place], analysis.model
-    extremes = [analysis.points.residuals]
+    extremes = [analysis.in_sample.residuals]
     if isinstance(source, Number):
-        extremes.append(source.raw(table, analysis.points.rows))
+        extremes.append(source.raw(table, analysis.in_sample.rows))
     shown = thin(extremes, marks)
-    rows, residuals = analysis.points.rows[shown], analysis.points.residuals[shown]
+    rows, residuals = analysis.in_sample.rows[shown], analysis.in_sample.residuals[shown]
     values = _values(effects, feature, rows)
 
     partner = next(iter(effects.partners(feature)), None)
@@ -72,7 +72,7 @@ def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
             frame["x"] = (frame["x"] * 86_400_000).round()  # milliseconds, as charts count time
         elif source.log:
             frame["x"] = np.exp(frame["x"])
-    return Curve(feature, effects.design.target.name, kind, partner, frames[0], frames[1], len(analysis.points.rows))
+    return Curve(feature, effects.design.target.name, kind, partner, frames[0], frames[1], len(analysis.in_sample.rows))
 
 
 def _values(effects: Effects, feature: str, rows: np.ndarray) -> np.ndarray:

@@ -67,7 +67,7 @@ class Effects:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.design, self.averages = analysis, analysis.design, Averages(analysis)
         most = max(2_000, min(_SAMPLE_ROWS, 2_000_000 // len(self.design.terms)))
-        self.rows = analysis.points.rows[sample(len(analysis.points.rows), most)]
+        self.rows = analysis.in_sample.rows[sample(len(analysis.in_sample.rows), most)]
         matrix = self.design.matrix(analysis.table, self.rows)
         self._contributions = self.averages.contributions(matrix, analysis.model.coefficients)
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.design.inputs import Aspect, Category
 from core.spec.reading import Kind
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
@@ -60,7 +60,7 @@ def _fit(analysis: Analysis) -> Iterator[str]:
     models = [analysis.model, *([analysis.test.model] if analysis.test else [])]
     if not all(model.converged for model in models) or (analysis.cv and not analysis.cv.converged):
         yield "A fit did not converge, so these numbers are approximate; try fewer terms or another estimator."
-    if analysis.wanders:
+    if analysis.nonstationary:
         yield (
             "The misses drift slowly over time, so these series may only share a trend. No effect is claimed, "
             "and the intervals are too narrow. Try the changes from one time to the next instead."
@@ -69,7 +69,7 @@ def _fit(analysis: Analysis) -> Iterator[str]:
 
 def coefficient_basis(analysis: Analysis) -> str:
     """Which rows and estimator the coefficients come from, and where their intervals do."""
-    spec, rows = analysis.spec, len(analysis.points.rows)
+    spec, rows = analysis.spec, len(analysis.in_sample.rows)
     source = f"the {rows:,} training rows" if spec.from_training else f"all {rows:,} usable rows"
     penalty = ""
     if analysis.model.penalty:
@@ -85,7 +85,7 @@ def _intervals(analysis: Analysis) -> str:
     if spec.estimator is Estimator.LAD:
         return "This estimator comes with no intervals or p-values."
     if analysis.covariance is None:
-        if spec.estimator is Estimator.HUBER and (spec.error_kind.grouped or spec.error_kind is Errors.HAC):
+        if spec.estimator is Estimator.HUBER and (spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC):
             return "Huber's intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
     kind = "Huber's own" if spec.estimator is Estimator.HUBER else spec.error_kind.label

@@ -26,7 +26,7 @@ class _Speaker:
         effect, analysis = self.effect, self.analysis
         if not effect.changes:
             yield self._redundant()
-        elif analysis.wanders:
+        elif analysis.nonstationary:
             yield f"No effect is claimed: {self.feature} and {self.target.name} may only share a trend over time."
         elif not analysis.model.coefficients[analysis.design.terms_of(self.feature)].any():
             yield f"This estimator gives {self.feature} no part in the prediction."
@@ -122,13 +122,13 @@ class _Speaker:
                 f"{self.target.name}, mainly because {reversal.because} varies along with it."
             )
         own = {c.term.name for c in self.analysis.coefficients if c.term.features == (self.feature,)}
-        twins = [
+        duplicates = [
             c.term.features[0]
             for c in self.analysis.coefficients
             if own & set(c.repeats or ()) and len(c.term.features) == 1
         ]
-        if twins := [name for name in dict.fromkeys(twins) if name != self.feature]:
-            yield f"This includes whatever belongs to {listing(twins)}, which cannot be told apart from it."
+        if duplicates := [name for name in dict.fromkeys(duplicates) if name != self.feature]:
+            yield f"This includes whatever belongs to {listing(duplicates)}, which cannot be told apart from it."
         if self.analysis.covariance and all(math.isnan(c.change.error) for c in self.effect.changes):
             yield "This rests on one row or group, so it has no interval."
 

@@ -18,8 +18,8 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
     rows = []
     for c in analysis.coefficients:
         # In an exact fit, what should be zero comes out as rounding.
-        noise = analysis.points.exact and abs(c.standardized.value) < 1e-10 * analysis.points.spread
-        noise = noise and abs(c.raw.value) < 1e-10 * analysis.points.spread
+        noise = analysis.in_sample.exact and abs(c.standardized.value) < 1e-10 * analysis.in_sample.spread
+        noise = noise and abs(c.raw.value) < 1e-10 * analysis.in_sample.spread
         rows.append(
             {
                 "Term": c.term.name,
@@ -33,7 +33,7 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
             }
         )
     frame = pd.DataFrame(rows)
-    if analysis.covariance is None or analysis.points.exact:
+    if analysis.covariance is None or analysis.in_sample.exact:
         return frame[["Term", "Raw", "Standardized", "Beta"]]
     return frame
 
@@ -53,9 +53,9 @@ def score_rows(analysis: Analysis) -> pd.DataFrame:
 
 def summary_rows(analysis: Analysis) -> pd.DataFrame:
     """On the fitted rows and the fitted scale."""
-    summary, points, spec = analysis.summary, analysis.points, analysis.spec
+    summary, in_sample, spec = analysis.summary, analysis.in_sample, analysis.spec
     r2 = "R²" if spec.intercept else "Uncentred R²"
-    degrees = f"{points.rank - spec.intercept:,} and {points.dof:,}"
+    degrees = f"{in_sample.rank - spec.intercept:,} and {in_sample.dof:,}"
     rows = {
         f"{r2} on the fitted rows": decimals(summary.r2, 4),
         f"Adjusted {r2.replace('U', 'u')}": decimals(summary.adjusted_r2, 4),

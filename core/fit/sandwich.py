@@ -8,7 +8,7 @@ import numpy as np
 _ONE = 1 - 1e-9
 
 
-def is_lone(leverage: np.ndarray) -> np.ndarray:
+def has_unit_leverage(leverage: np.ndarray) -> np.ndarray:
     """Leverage 1: the fit passes through the row whatever its target."""
     return leverage > _ONE
 
@@ -20,7 +20,7 @@ def independent(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:
 
 def left_out_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
     """Each row's residual from a fit without it; zero for a lone row. HC3 is `independent` on these."""
-    return np.divide(residuals, 1 - leverage, out=np.zeros_like(residuals), where=~is_lone(leverage))
+    return np.divide(residuals, 1 - leverage, out=np.zeros_like(residuals), where=~has_unit_leverage(leverage))
 
 
 def sums_by(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -60,5 +60,5 @@ def jackknife(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> tuple
         along = left_out_residuals(s * np.einsum("gmk,gm->gk", u, residuals[rows]), s**2)
         changes = np.einsum("gk,gkp->gp", along, vt)
         filling += changes.T @ changes
-        blind.append(vt[is_lone(s**2)])
+        blind.append(vt[has_unit_leverage(s**2)])
     return filling * (len(sizes) - 1) / len(sizes), np.concatenate(blind).T

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.evaluate.scores import Scores, score
 from core.words import decimals, listing, percent, short
 
@@ -46,20 +46,20 @@ def miss_sentence(size: float) -> str:
 
 
 def r2_picture(tilt: float) -> base.Chart:
-    board, predicted = Board("Row", "Value", (0, 5), (0.5, 3.5)), predictions(tilt)
-    lines = board.lines({"Predicted": (ACTUAL, predicted), "The average": board.straight(ACTUAL.mean(), 0)})
+    axes, predicted = FixedAxes("Row", "Value", (0, 5), (0.5, 3.5)), predictions(tilt)
+    lines = axes.lines({"Predicted": (ACTUAL, predicted), "The average": axes.straight(ACTUAL.mean(), 0)})
     return stack(
-        board.squares(ACTUAL, ACTUAL, predictions(0), rival=True),
-        board.squares(ACTUAL, ACTUAL, predicted),
+        axes.squares(ACTUAL, ACTUAL, predictions(0), rival=True),
+        axes.squares(ACTUAL, ACTUAL, predicted),
         lines,
-        board.points(ACTUAL, ACTUAL, size=110),
+        axes.points(ACTUAL, ACTUAL, size=110),
         height=_HEIGHT,
     )
 
 
 def miss_picture(size: float) -> base.Chart:
-    board, sizes = Board("The one big miss", "Score", (0, LARGEST_MISS + 1), (0, 7)), np.arange(1, LARGEST_MISS + 1)
+    axes, sizes = FixedAxes("The one big miss", "Score", (0, LARGEST_MISS + 1), (0, 7)), np.arange(1, LARGEST_MISS + 1)
     rmse, mae = np.array([(found.rmse, found.mae) for found in map(with_one_miss, sizes.tolist())]).T
     now = with_one_miss(size)
-    lines = board.lines({"RMSE": (sizes, rmse), "MAE": (sizes, mae)})
-    return stack(lines, board.points([size, size], [now.rmse, now.mae], size=130, opacity=1), height=_HEIGHT)
+    lines = axes.lines({"RMSE": (sizes, rmse), "MAE": (sizes, mae)})
+    return stack(lines, axes.points([size, size], [now.rmse, now.mae], size=130, opacity=1), height=_HEIGHT)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.lessons.data import fit_points, line_of
 from core.spec.spec import Estimator
 from core.words import decimals
@@ -38,7 +38,7 @@ class Pull:
 def pull(x: float, y: float) -> Pull:
     fits = {estimator: fit_points(np.append(_X, x), np.append(_Y, y), estimator) for estimator in _ESTIMATORS}
     lines = {estimator: line_of(fit) for estimator, fit in fits.items()}
-    return Pull(x, y, line_of(fit_points(_X, _Y)), lines, float(fits[Estimator.OLS].points.leverage[-1]))
+    return Pull(x, y, line_of(fit_points(_X, _Y)), lines, float(fits[Estimator.OLS].in_sample.leverage[-1]))
 
 
 def sentences(found: Pull) -> tuple[str, ...]:
@@ -56,10 +56,10 @@ def sentences(found: Pull) -> tuple[str, ...]:
 
 
 def picture(found: Pull) -> base.Chart:
-    board = Board("x", "y", (X_RANGE[0] - 2, X_RANGE[1] + 2), (Y_RANGE[0] - 3, Y_RANGE[1] + 6))
+    axes = FixedAxes("x", "y", (X_RANGE[0] - 2, X_RANGE[1] + 2), (Y_RANGE[0] - 3, Y_RANGE[1] + 6))
     return stack(
-        board.lines({estimator.label: board.straight(*line) for estimator, line in found.lines.items()}),
-        board.points(_X, _Y),
-        board.points([found.x], [found.y], shape="diamond", size=260, opacity=1),
-        board.label(found.x, found.y, "yours"),
+        axes.lines({estimator.label: axes.straight(*line) for estimator, line in found.lines.items()}),
+        axes.points(_X, _Y),
+        axes.points([found.x], [found.y], shape="diamond", size=260, opacity=1),
+        axes.label(found.x, found.y, "yours"),
     )

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.evaluate.scores import score
 from core.lessons.data import fit_points, line_of
 from core.words import number
@@ -38,8 +38,8 @@ def sentences(intercept: float, slope: float) -> tuple[str, ...]:
 
 
 def picture(intercept: float, slope: float, answer: bool) -> base.Chart:
-    board = Board("x", "y", (0, 8), (-2, 16))
-    lines = {"Your line": board.straight(intercept, slope)}
+    axes = FixedAxes("x", "y", (0, 8), (-2, 16))
+    lines = {"Your line": axes.straight(intercept, slope)}
     if answer:
-        lines["Least squares"] = board.straight(*best_line())
-    return stack(board.squares(X, Y, intercept + slope * X), board.lines(lines), board.points(X, Y, size=110))
+        lines["Least squares"] = axes.straight(*best_line())
+    return stack(axes.squares(X, Y, intercept + slope * X), axes.lines(lines), axes.points(X, Y, size=110))

@@ -5,8 +5,8 @@ import pandas as pd
 
 from core import limits
 from core.charts import base
-from core.charts.board import TALL, Board, stack
 from core.charts.compare import error_by_degree
+from core.charts.fixed_axes import TALL, FixedAxes, stack
 from core.data.table import Table
 from core.evaluate.scores import score
 from core.lessons.data import Example
@@ -29,7 +29,7 @@ def errors(degree: int, penalty: float) -> tuple[float, float]:
     """The RMSE on the training rows, and on the test rows."""
     model = example(degree, penalty)
     assert model.analysis.test
-    return score(model.values("mpg"), model.analysis.points.residuals).rmse, model.analysis.test.scores.rmse
+    return score(model.values("mpg"), model.analysis.in_sample.residuals).rmse, model.analysis.test.scores.rmse
 
 
 def predict(degree: int, penalty: float, horsepowers: np.ndarray) -> np.ndarray:
@@ -49,15 +49,15 @@ def sentences(degree: int, penalty: float) -> tuple[str, ...]:
 
 
 def picture(degree: int, penalty: float) -> base.Chart:
-    model, board = example(degree, penalty), Board("Horsepower", "mpg", (20, 270), (0, 50))
-    x, grid, table = model.values(_FEATURE), np.linspace(*board.x_range, 400), model.analysis.table
+    model, axes = example(degree, penalty), FixedAxes("Horsepower", "mpg", (20, 270), (0, 50))
+    x, grid, table = model.values(_FEATURE), np.linspace(*axes.x_range, 400), model.analysis.table
     test = model.analysis.split.test
     return stack(
-        board.shade(board.x_range[0], x.min()),
-        board.shade(x.max(), board.x_range[1]),
-        board.points(table[_FEATURE].numbers[test], table["mpg"].numbers[test], color=base.GREY, size=14),
-        board.points(x, model.values("mpg")),
-        board.line(grid, predict(degree, penalty, grid).clip(-1000, 1000)),
+        axes.shade(axes.x_range[0], x.min()),
+        axes.shade(x.max(), axes.x_range[1]),
+        axes.points(table[_FEATURE].numbers[test], table["mpg"].numbers[test], color=base.GREY, size=14),
+        axes.points(x, model.values("mpg")),
+        axes.line(grid, predict(degree, penalty, grid).clip(-1000, 1000)),
     )
 
 

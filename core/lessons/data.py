@@ -42,7 +42,7 @@ class Example:
 
     def values(self, column: str) -> np.ndarray:
         """In the rows that the model is fitted to."""
-        return table(self.sample)[column].numbers[self.analysis.points.rows]
+        return table(self.sample)[column].numbers[self.analysis.in_sample.rows]
 
 
 def one_level(sample: str, column: str, level: str, target: str = "y", feature: str = "x") -> Example:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import numpy as np
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.lessons.by_hand import X, Y, best_line
 from core.lessons.data import equation
 from core.words import count
@@ -81,20 +81,20 @@ def sentences(descent: Descent) -> tuple[str, ...]:
 def picture(descent: Descent) -> base.Chart:
     columns, best = _columns(descent.scaled), _change(descent.scaled) @ best_line()
     if descent.scaled:
-        board = Board("Height at the average x", "Slope per standard deviation of x", (-6, 20), (-3.5, 10.5))
+        axes = FixedAxes("Height at the average x", "Slope per standard deviation of x", (-6, 20), (-3.5, 10.5))
     else:
-        board = Board("Intercept", "Slope", (-7, 8), (-2.5, 5))
+        axes = FixedAxes("Intercept", "Slope", (-7, 8), (-2.5, 5))
     # The error is its least plus |Rd|² at a distance d from the best, so R⁻¹ turns circles into its contours.
     turn = np.linspace(0, 2 * np.pi, 73)
     ring = np.linalg.solve(np.linalg.cholesky(columns.T @ columns / len(X)).T, np.array([np.cos(turn), np.sin(turn)]))
-    rings = [board.line(*(best[:, None] + size * ring), color=base.GREY, strokeWidth=1) for size in (1, 2, 4, 6, 9.6)]
+    rings = [axes.line(*(best[:, None] + size * ring), color=base.GREY, strokeWidth=1) for size in (1, 2, 4, 6, 9.6)]
     later = np.geomspace(1, len(descent.path), _DRAWN_STEPS).astype(int) - 1
     path = descent.path[np.union1d(np.arange(min(len(descent.path), _DRAWN_STEPS)), [*later, descent.steps])]
     return stack(
         *rings,
-        board.line(*path.T, strokeWidth=1.5),
-        board.points(*path.T, color=base.ORANGE, size=28, opacity=1),
-        board.points(best[:1], best[1:], shape="diamond", size=220, opacity=1),
-        board.label(best[0], best[1], "exact", color=base.BLUE),
-        board.label(path[0, 0], path[0, 1], "start"),
+        axes.line(*path.T, strokeWidth=1.5),
+        axes.points(*path.T, color=base.ORANGE, size=28, opacity=1),
+        axes.points(best[:1], best[1:], shape="diamond", size=220, opacity=1),
+        axes.label(best[0], best[1], "exact", color=base.BLUE),
+        axes.label(path[0, 0], path[0, 1], "start"),
     )

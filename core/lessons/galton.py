@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.lessons.data import Example, line_of, one_level
 from core.words import decimals
 
@@ -54,14 +54,14 @@ def sentences(way: Direction, height: float) -> tuple[str, ...]:
 def picture(way: Direction, height: float) -> base.Chart:
     example, (known, guessed), predicted = way.example, way.averages, way.predict(height)
     across, up = (f"{who.capitalize()}'s height, inches" for who in (way.known, way.guessed))
-    board = Board(across, up, (59, 80), (59, 80))
+    axes = FixedAxes(across, up, (59, 80), (59, 80))
     lines = {
-        "Least squares": board.straight(*line_of(example.analysis)),
-        "Just as far from average": board.straight(guessed - known, 1),
+        "Least squares": axes.straight(*line_of(example.analysis)),
+        "Just as far from average": axes.straight(guessed - known, 1),
     }
     return stack(
-        board.points(example.values(way.feature), example.values(way.target), opacity=0.3),
-        board.lines(lines),
-        board.line([height, height], [predicted, guessed - known + height], color=base.GREY),
-        board.points([height], [predicted], shape="diamond", size=260, opacity=1, color=base.ORANGE),
+        axes.points(example.values(way.feature), example.values(way.target), opacity=0.3),
+        axes.lines(lines),
+        axes.line([height, height], [predicted, guessed - known + height], color=base.GREY),
+        axes.points([height], [predicted], shape="diamond", size=260, opacity=1, color=base.ORANGE),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.lessons.data import Example, line_of, one_level, table
 
 QUARTET = ("I", "II", "III", "IV")
@@ -57,11 +57,11 @@ def picture(
     across, up, left_over = ((2, 20), (2, 14), 4) if example.sample == "anscombe" else ((10, 100), (0, 102), 58)
     x, size = example.values("x"), {"size": 14} if small else {}
     if residuals:
-        board = Board("x", "Residual", across, (-left_over, left_over))
-        y, line = example.analysis.points.residuals, board.straight(0, 0)
+        axes = FixedAxes("x", "Residual", across, (-left_over, left_over))
+        y, line = example.analysis.in_sample.residuals, axes.straight(0, 0)
     else:
-        board = Board("x", "y", across, up, bare=small)
-        y, line = example.values("y"), board.straight(*line_of(example.analysis))
-    rows = example.analysis.points.rows
-    labels = [board.label(x[i], y[i], f"row {rows[i] + 1}", dx=-36, dy=0) for i in np.flatnonzero(np.isin(rows, named))]
-    return stack(board.line(*line), board.points(x, y, opacity=0.9, **size), *labels, height=height)
+        axes = FixedAxes("x", "y", across, up, bare=small)
+        y, line = example.values("y"), axes.straight(*line_of(example.analysis))
+    rows = example.analysis.in_sample.rows
+    labels = [axes.label(x[i], y[i], f"row {rows[i] + 1}", dx=-36, dy=0) for i in np.flatnonzero(np.isin(rows, named))]
+    return stack(axes.line(*line), axes.points(x, y, opacity=0.9, **size), *labels, height=height)

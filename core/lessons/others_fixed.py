@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.charts import base
-from core.charts.board import Board, stack
+from core.charts.fixed_axes import FixedAxes, stack
 from core.fit.covariance import Estimate
 from core.lessons.data import Example, line_of, table
 from core.spec.spec import Spec
@@ -55,19 +55,19 @@ def picture(story: Story, fixed: bool) -> base.Chart:
 def _houses(example: Example, fixed: bool) -> base.Chart:
     x, (_, slope) = example.values("bedrooms"), line_of(example.analysis)
     intercept = example.values("price").mean() - slope * x.mean()
-    board = Board("Bedrooms", "Price if of average size" if fixed else "Price", (1.5, 5.5), (100, 700))
-    y = intercept + slope * x + example.analysis.points.residuals
-    return stack(board.line(*board.straight(intercept, slope)), board.points(x, y, size=110))
+    axes = FixedAxes("Bedrooms", "Price if of average size" if fixed else "Price", (1.5, 5.5), (100, 700))
+    y = intercept + slope * x + example.analysis.in_sample.residuals
+    return stack(axes.line(*axes.straight(intercept, slope)), axes.points(x, y, size=110))
 
 
 def _penguins(example: Example, fixed: bool) -> base.Chart:
-    board, points = Board("Bill length, mm", "Bill depth, mm", (30, 61), (12, 23)), example.analysis.points
+    axes, points = FixedAxes("Bill length, mm", "Bill depth, mm", (30, 61), (12, 23)), example.analysis.in_sample
     x, y = example.values("bill_length_mm"), example.values("bill_depth_mm")
     if not fixed:
-        return stack(board.points(x, y, size=55), board.line(*board.straight(*line_of(example.analysis))))
+        return stack(axes.points(x, y, size=55), axes.line(*axes.straight(*line_of(example.analysis))))
     species = table(example.sample)["species"].values.to_numpy(str)[points.rows]
     lines = [
-        board.line(x[species == name], points.fitted[species == name], color=colour, strokeWidth=3.5)
+        axes.line(x[species == name], points.fitted[species == name], color=colour, strokeWidth=3.5)
         for name, colour in zip(np.unique(species), base.PALETTE, strict=False)
     ]
-    return stack(board.groups(x, y, species), *lines)
+    return stack(axes.groups(x, y, species), *lines)

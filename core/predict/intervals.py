@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 from core.analysis import Analysis
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 
 _ROWS_A_BIN = 60
 _MOST_BINS = 12
@@ -31,24 +31,24 @@ class Margins:
 
 
 def margins(analysis: Analysis) -> Margins:
-    spec, points, cv, table = analysis.spec, analysis.points, analysis.cv, analysis.table
+    spec, in_sample, cv, table = analysis.spec, analysis.in_sample, analysis.cv, analysis.table
     tail, least_squares = (1 - spec.confidence) / 2, spec.estimator is Estimator.OLS
-    classical = least_squares and spec.error_kind is Errors.CLASSICAL
+    classical = least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
     if cv and not classical and (not least_squares or spec.group or spec.time):
         weights = analysis.design.weights(table, cv.rows)
         errors = cv.residuals if weights is None else cv.residuals * np.sqrt(weights)
         fitted = analysis.design.target.centred(table, cv.rows) - cv.residuals
-        usual = float(np.mean(points.leverage / (1 if points.weights is None else points.weights)))
+        usual = float(np.mean(in_sample.leverage / (1 if in_sample.weights is None else in_sample.weights)))
         spread, dof = float(np.sqrt(np.mean(errors**2))), len(errors)
     else:
         # For least squares this is the error of leaving a row out, scaled to a common variance.
-        told = ~points.lone
-        errors = points.weighted[told] / np.sqrt(1 - points.leverage[told])
-        fitted = points.fitted[told] - analysis.design.target.centre
-        usual, spread, dof = 0.0, points.residual_sd, points.dof
+        told = ~in_sample.unit_leverage
+        errors = in_sample.weighted[told] / np.sqrt(1 - in_sample.leverage[told])
+        fitted = in_sample.fitted[told] - analysis.design.target.centre
+        usual, spread, dof = 0.0, in_sample.residual_sd, in_sample.dof
 
     # Each tail needs two errors in it before its quantile can be read off.
-    if classical or points.exact or (len(errors) + 1) * tail < 2 - 1e-9 or not errors.any():
+    if classical or in_sample.exact or (len(errors) + 1) * tail < 2 - 1e-9 or not errors.any():
         t = float(stats.t.isf(tail, dof)) if dof else np.nan
         method = "the classical formula, which assumes bell-shaped misses of one size"
         return Margins(-t, t, np.zeros(1), np.array([spread]), usual, method)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from core.analysis import Analysis
-from core.data.read import Opened, read
+from core.data.read import Dataset, read
 from core.data.table import Column, Table
 from core.errors import FileError
 from core.spec.reading import Kind, Reading
@@ -20,7 +20,7 @@ def _matching(table: Table, name: str) -> str | None:
     return name if name in table else next((n for n in table.names if _plain(n) == _plain(name)), None)
 
 
-def read_new_rows(analysis: Analysis, data: bytes, original: Opened) -> Opened:
+def read_new_rows(analysis: Analysis, data: bytes, original: Dataset) -> Dataset:
     """The model's own file, `original`, gives the kinds of the columns and the missing codes, and settles doubts."""
     was, alone = original.detected, read(data).table
     names = {name: _matching(alone, name) for name in analysis.spec.feature_names}
@@ -29,14 +29,14 @@ def read_new_rows(analysis: Analysis, data: bytes, original: Opened) -> Opened:
     kinds = tuple((match, analysis.table[name].kind) for name, match in names.items() if match)
     missing = tuple((names.get(column) or column, code) for column, code in was.missing)
     reading = Reading(kinds=kinds, missing=missing)
-    opened = read(data, reading)
+    dataset = read(data, reading)
     # A few rows may not show how 1,250 or 01/02 is meant, and a lone column has no separator to hint at it.
     unsure = {
         setting: getattr(was, setting)
         for setting in ("decimal", "day_first")
-        if len(alone.columns) == 1 or any(getattr(offer.reading, setting) is not None for offer in opened.offers)
+        if len(alone.columns) == 1 or any(getattr(offer.reading, setting) is not None for offer in dataset.offers)
     }
-    return read(data, replace(reading, **unsure)) if unsure else opened
+    return read(data, replace(reading, **unsure)) if unsure else dataset
 
 
 def conformed(analysis: Analysis, new: Table) -> Table:

@@ -8,7 +8,7 @@ import pandas as pd
 from core.analysis import Analysis, analyse
 from core.data.table import Table
 from core.design.inputs import Aspect, Category, Input
-from core.predict.familiar import Familiar
+from core.predict.extrapolation import ExtrapolationCheck
 from core.predict.intervals import margins
 from core.predict.new_rows import conformed
 from core.words import count, percent
@@ -32,8 +32,8 @@ class Predictions:
 
 class Predictor:
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.margins, self.familiar = analysis, margins(analysis), Familiar(analysis)
-        weights = analysis.points.weights
+        self.analysis, self.margins, self.extrapolation = analysis, margins(analysis), ExtrapolationCheck(analysis)
+        weights = analysis.in_sample.weights
         self._usual_weight = 1.0 if weights is None else float(np.median(weights))
 
     def predict(self, new: Table, rows: np.ndarray | None = None) -> Predictions:
@@ -51,7 +51,7 @@ class Predictor:
         # Far enough out, powers overflow; such a row gets no prediction.
         with np.errstate(over="ignore", invalid="ignore"):
             centred, leverage, error, off_plane = design.per_row(table, rows, self._measure).T
-            notes[good] = self.familiar.warnings(table, rows, leverage, off_plane > 0)
+            notes[good] = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
             low, high = self.margins.around(centred, leverage, self._weights(table, rows))
             found = [model.restore(centred), design.target.restore(low), design.target.restore(high)]
             found += [model.restore(centred - error), model.restore(centred + error)]

@@ -23,14 +23,14 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
     value, low, high = found.estimate[0], found.low[0], found.high[0]
     if math.isnan(value):
         return [f"There is no prediction for these values: {found.notes[0] or 'they are too extreme'}."]
-    if math.isnan(high - low) or analysis.points.exact:
+    if math.isnan(high - low) or analysis.in_sample.exact:
         return [f"For these values the model predicts {target} of {short(value)}."]
     value, low, high, near, far = _rounded(high - low, value, low, high, found.average_low[0], found.average_high[0])
     sentences = [
         f"For these values the model predicts {target} of {value}. One such row should fall between {low} and {high} "
         f"({level} prediction interval)."
     ]
-    if not math.isnan(found.average_low[0]) and not analysis.wanders:
+    if not math.isnan(found.average_low[0]) and not analysis.nonstationary:
         sentences.append(f"The average of many such rows is between {near} and {far}.")
     return sentences
 

@@ -52,7 +52,7 @@ def input_fields(analysis: Analysis) -> tuple[Field, ...]:
             known = tuple(level for level, share in zip(source.levels, source.shares, strict=True) if share)
             found.append(Field(name, Kind.CATEGORY, source.levels[source.shares.argmax()], known))
             continue
-        values, kind = source.own(analysis.table, analysis.points.rows), analysis.table[name].kind
+        values, kind = source.own(analysis.table, analysis.in_sample.rows), analysis.table[name].kind
         middle = float(np.quantile(values, 0.5, method="nearest"))
         typical = label(as_date(middle) if kind is Kind.DATE else middle)
         found.append(Field(name, kind, typical, (), float(values.min()), float(values.max())))
@@ -65,7 +65,7 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
     return {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
 
 
-def settle(inputs: tuple[Field, ...], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+def complete_inputs(inputs: tuple[Field, ...], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
     """A value for every field, typical where none or a bad one was given; and a sentence for each bad one."""
     values, problems = {}, []
     for field in inputs:

@@ -24,7 +24,7 @@ from core.explain.ranking import rank_features
 from core.explain.sentences import describe
 from core.predict.predictor import Predictor
 from core.predict.sentences import extrapolation, one_prediction
-from core.predict.what_if import input_fields, one_row, settle
+from core.predict.what_if import complete_inputs, input_fields, one_row
 from core.share.contents import remarks_on
 from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
@@ -92,7 +92,7 @@ def _what_if(analysis: Analysis, given: dict[str, str]) -> list[str]:
     if given.keys().isdisjoint(analysis.spec.feature_names):
         return []
     inputs = input_fields(analysis)
-    values, problems = settle(inputs, given)
+    values, problems = complete_inputs(inputs, given)
     found = Predictor(analysis).predict(one_row(inputs, values))
     asked = f"Take {listing((f'{name} = {value}' for name, value in values.items()), len(values))}."
     return [asked, *problems, *one_prediction(analysis, found), *extrapolation(analysis, found)]

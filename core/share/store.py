@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 
 from platformdirs import user_data_path
 
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import StoreError
 from core.limits import MB
@@ -102,13 +102,13 @@ class Store:
             self.files.remove(entry.table_name)
         raise GoneError(f"This link expired on {expired}, and its data is no longer kept. {_AGAIN}")
 
-    def load(self, entry: Entry) -> Opened:
+    def load(self, entry: Entry) -> Dataset:
         data = self.files.read(entry.table_name)
         if data is None or _sha256(data) != entry.sha256:
             self.entry(entry.id)  # it may have been deleted this moment
             raise StoreError(_DAMAGED)
         table, doubts = unpack(data, entry.sha256)
-        return Opened(table, entry.sha256, doubts=doubts)
+        return Dataset(table, entry.sha256, doubts=doubts)
 
     def delete(self, entry_id: str, secret: str) -> None:
         entry = self.entry(entry_id)
@@ -147,7 +147,7 @@ class Store:
         self.files.write(_manifest_name(entry_id), json.dumps({"format": FORMAT} | fields, indent=1).encode() + b"\n")
 
 
-def open_shared(entry_id: str) -> Opened:
+def open_shared(entry_id: str) -> Dataset:
     store = Store()
     return store.load(store.entry(entry_id))
 

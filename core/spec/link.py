@@ -9,9 +9,10 @@ from urllib.parse import parse_qsl, urlencode
 
 from core import limits
 from core.errors import LimitError, SlopewiseError, SpecError
-from core.spec import fields, settings
-from core.spec.reading import Reading
-from core.spec.settings import Pair
+from core.spec import fields
+from core.spec.reading import READING_SETTINGS, Reading
+from core.spec.setting import Pair, Setting, applied, to_pairs
+from core.spec.settings import SPEC_SETTINGS
 from core.spec.spec import Spec
 from core.words import quoted
 
@@ -67,15 +68,26 @@ class Link:
 
     def pairs(self) -> list[Pair]:
         pairs = [("v", VERSION), (self.source.origin.value, self.source.name)]
-        pairs += [*settings.write_reading(self.reading), *settings.write_spec(self.spec)]
+        pairs += to_pairs(READING_SETTINGS, self.reading) + to_pairs(SPEC_SETTINGS, self.spec)
         if self.pin:
-            pairs += [(_PIN + name, text) for name, text in settings.write_spec(self.pin)]
-        pairs += [("at", fields.join(*pair)) for pair in self.inputs]
-        return pairs + ([("lesson", self.lesson)] if self.lesson else [])
+            pairs += [(_PIN + name, text) for name, text in to_pairs(SPEC_SETTINGS, self.pin)]
+        return pairs + to_pairs(PAGE_SETTINGS, self)
 
     def query(self) -> str:
         """'?v=1&...'"""
         return _query(self.pairs())
+
+
+def _with_input(link: Link, text: str) -> Link:
+    column, value = fields.split(text)
+    return link.but(inputs=tuple((dict(link.inputs) | {column: value}).items()))
+
+
+# What the pages show. These change no number of the analysis.
+PAGE_SETTINGS = (
+    Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
+    Setting("lesson", lambda link, text: link.but(lesson=text or None), lambda link: filter(None, [link.lesson])),
+)
 
 
 def _query(pairs: list[Pair]) -> str:
@@ -120,15 +132,12 @@ def apply(link: Link, name: str, text: str) -> Link:
             return link
         if name in list(Origin):
             return link.but(source=Source(Origin(name), text))
-        if name in settings.READING_NAMES:
-            return link.but(reading=settings.apply_to_reading(link.reading, name, text))
+        if any(setting.key == name for setting in READING_SETTINGS):
+            return link.but(reading=applied(READING_SETTINGS, link.reading, name, text))
+        if any(setting.key == name for setting in PAGE_SETTINGS):
+            return applied(PAGE_SETTINGS, link, name, text)
         if name.startswith(_PIN):
-            return link.but(pin=settings.apply_to_spec(link.pin or Spec(), name.removeprefix(_PIN), text))
-        if name == "at":
-            column, value = fields.split(text)
-            return link.but(inputs=tuple((dict(link.inputs) | {column: value}).items()))
-        if name == "lesson":
-            return link.but(lesson=text or None)
-        return link.but(spec=settings.apply_to_spec(link.spec, name, text))
+            return link.but(pin=applied(SPEC_SETTINGS, link.pin or Spec(), name.removeprefix(_PIN), text))
+        return link.but(spec=applied(SPEC_SETTINGS, link.spec, name, text))
     except (ValueError, LookupError) as error:
         raise SpecError("Slopewise has no such setting or value.") from error

@@ -1,7 +1,13 @@
-"""The user's overrides on how a file is read."""
+"""The user's overrides on how a file is read, and their rows of the table of settings."""
 
-from dataclasses import dataclass
+import codecs
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
+
+from core.spec import fields
+from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
 
 
 class Kind(StrEnum):
@@ -25,3 +31,55 @@ class Reading:
     keep_total: bool = False
     missing: tuple[tuple[str, str], ...] = ()  # (column, code); the column "" stands for every column
     kinds: tuple[tuple[str, Kind], ...] = ()
+
+
+def _character(text: str) -> str:
+    if len(text) != 1:
+        raise ValueError(text)
+    return text
+
+
+def _decimal_mark(text: str) -> str:
+    return {".": ".", ",": ","}[text]
+
+
+def _header_row(text: str) -> int:
+    return range(1_000_000).index(int(text))
+
+
+def _encoding(text: str) -> str:
+    codecs.lookup(text)
+    return text
+
+
+def _per_column(key: str, field: str, parse: Callable[[str], object], metavar: str, help: str) -> Setting:
+    """Returns the setting KEY=COL:VALUE, each use of which adds a pair to `field`."""
+
+    def apply(reading: Any, text: str) -> Reading:
+        column, value = fields.split(text)
+        return replace(reading, **{field: (*getattr(reading, field), (column, parse(value)))})
+
+    def to_pairs(arguments: list[str], split: SplitArgument) -> list[Pair]:
+        # The file is not read yet, so its columns cannot say which equals sign is the one.
+        return [(key, fields.join(*text.rpartition("=")[::2])) for text in arguments]
+
+    option = Option(f"--{key}", metavar, help, repeats=True, to_pairs=to_pairs)
+    return Setting(key, apply, lambda reading: [fields.join(*pair) for pair in getattr(reading, field)], option)
+
+
+READING_SETTINGS = (
+    field_setting("sheet", "sheet", str, Option("--sheet", "NAME", "of a workbook")),
+    field_setting("header", "header_row", _header_row, Option("--header", "ROW", "counted from 1; 0 for none")),
+    field_setting("separator", "separator", _character, Option("--separator", "CHARACTER", "between cells")),
+    field_setting("decimal", "decimal", _decimal_mark, Option("--decimal", "MARK", ". or ,", choices=[".", ","])),
+    field_setting("encoding", "encoding", _encoding, Option("--encoding", "NAME", "such as utf-8 or cp1252")),
+    field_setting(
+        "day-first",
+        "day_first",
+        fields.yes,
+        Option("--day-first", "yes|no", "whether 01/02/2024 is in February", choices=["yes", "no"]),
+    ),
+    field_setting("keep-total", "keep_total", fields.yes, Option("--keep-total", None, "keep a last row of totals")),
+    _per_column("missing", "missing", str, "[COL=]CODE", "a value that means missing"),
+    _per_column("kind", "kinds", Kind, "COL=KIND", "number, category, date or text"),
+)

@@ -1,142 +1,193 @@
-"""A Spec and a Reading as named settings, the vocabulary that links and the command line share."""
+"""The table of a Spec's settings: each one's key in a link, its command-line option, its parser and its help."""
 
-import codecs
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any
 
 from core.errors import SpecError
 from core.spec import fields
-from core.spec.reading import Kind, Reading
-from core.spec.spec import Errors, Estimator, LevelFilter, RangeFilter, Spec
-
-Pair = tuple[str, str]
+from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
+from core.spec.spec import Estimator, LevelFilter, RangeFilter, Spec, StandardErrorKind
 
 
-def _one_of(*choices: str) -> Callable[[str], str]:
-    return lambda text: choices[choices.index(text)]
+def _per_column(key: str, metavar: str, help: str) -> Option:
+    """Returns an option that is given once for each column, as COL or COL=VALUE."""
+
+    def to_pairs(arguments: list[str], split: SplitArgument) -> Iterator[Pair]:
+        for column, value in map(split, arguments):
+            if "=" not in metavar and value is not None:
+                raise SpecError(f"--{key} takes a column and nothing more.")
+            yield key, fields.join(column, value or "") if "=" in metavar else column
+
+    return Option(f"--{key}", metavar, help, repeats=True, to_pairs=to_pairs)
 
 
-def _character(text: str) -> str:
-    if len(text) != 1:
-        raise ValueError(text)
-    return text
+def _feature_switch(key: str, option: Option) -> Setting:
+    """Returns the setting KEY=COL, which turns on the feature's field of the same name."""
+    return Setting(
+        key,
+        lambda spec, column: spec.with_feature(column, **{key: True}),
+        lambda spec: [feature.column for feature in spec.features if getattr(feature, key)],
+        option,
+        lambda column: [column],
+    )
 
 
-def _header_row(text: str) -> int:
-    return range(1_000_000).index(int(text))
+def _with_parts(apply: Callable[..., Spec], count: int) -> Callable[[Spec, str], Spec]:
+    """Passes `apply` the `count` parts of a value such as COL:N."""
+
+    def unpacked(spec: Spec, text: str) -> Spec:
+        if len(parts := fields.split(text)) != count:
+            raise ValueError(text)
+        return apply(spec, *parts)
+
+    return unpacked
 
 
-def _encoding(text: str) -> str:
-    codecs.lookup(text)
-    return text
+def _curve(key: str, basis: str, metavar: str, help: str) -> Setting:
+    """Returns the setting KEY=COL:N, which gives a feature a curve of N terms in this basis."""
+    return Setting(
+        key,
+        _with_parts(lambda spec, column, size: spec.with_curve(column, int(size), basis), 2),
+        lambda spec: [fields.join(f.column, f.degree) for f in spec.features if f.degree > 1 and f.basis == basis],
+        _per_column(key, metavar, help),
+        lambda text: fields.split(text)[:1],
+    )
 
 
-# Settings that are one field each: name in the link -> (field, parser).
-_SPEC: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "intercept": ("intercept", fields.yes),
-    "weights": ("weights", str),
-    "fill": ("fill", fields.yes),
-    "test": ("test_size", float),
-    "seed": ("seed", int),
-    "folds": ("folds", int),
-    "shuffle": ("shuffle", fields.yes),
-    "time": ("time", str),
-    "group": ("group", str),
-    "together": ("together", fields.yes),
-    "se": ("errors", Errors),
-    "cluster": ("cluster", str),
-    "confidence": ("confidence", float),
-    "train-only": ("from_training", fields.yes),
-    "estimator": ("estimator", Estimator),
-    "penalty": ("penalty", float),
-}
-_READING: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "sheet": ("sheet", str),
-    "header": ("header_row", _header_row),
-    "separator": ("separator", _character),
-    "decimal": ("decimal", _one_of(".", ",")),
-    "encoding": ("encoding", _encoding),
-    "day-first": ("day_first", fields.yes),
-    "keep-total": ("keep_total", fields.yes),
-}
-READING_NAMES = (*_READING, "missing", "kind")
+def _category_pairs(arguments: list[str], split: SplitArgument) -> Iterator[Pair]:
+    for column, reference in map(split, arguments):
+        yield "category", column
+        if reference is not None:
+            yield "reference", fields.join(column, reference)
 
 
-def _changed(record: Spec | Reading, names: dict[str, tuple[str, Any]]) -> Iterator[Pair]:
-    default = type(record)()
-    for name, (field, _) in names.items():
-        if (value := getattr(record, field)) != getattr(default, field):
-            yield name, fields.written(value)
+def _interaction_pairs(arguments: list[list[str]], split: SplitArgument) -> list[Pair]:
+    return [("interact", fields.join(*pair)) for pair in arguments]
 
 
-def write_spec(spec: Spec) -> Iterator[Pair]:
-    """Only what differs from the defaults."""
-    if spec.target:
-        yield "target", spec.target
-    yield from (("feature", name) for name in spec.feature_names)
-    if spec.log_target:
-        yield "log", spec.target
-    for feature in spec.features:
-        if feature.degree > 1:
-            yield "degree", fields.join(feature.column, feature.degree)
-        yield from (
-            (flag, feature.column) for flag in ("log", "category", "month", "weekday") if getattr(feature, flag)
-        )
-        if feature.reference is not None:
-            yield "reference", fields.join(feature.column, feature.reference)
-    yield from (("interact", fields.join(*pair)) for pair in spec.interactions)
-    for rule in spec.filters:
-        if isinstance(rule, LevelFilter):
-            yield "keep", fields.join(rule.column, *rule.levels)
-        else:
-            yield "range", fields.join(rule.column, fields.written(rule.low), fields.written(rule.high))
-    if spec.left_out:
-        yield "leave-out", fields.write_rows(spec.left_out)
-    yield from _changed(spec, _SPEC)
+def _keep_pairs(arguments: list[str], split: SplitArgument) -> list[Pair]:
+    kept: dict[str, list[str]] = {}
+    for column, level in map(split, arguments):
+        kept.setdefault(column, []).append(level or "")
+    return [("keep", fields.join(column, *levels)) for column, levels in kept.items()]
 
 
-def apply_to_spec(spec: Spec, name: str, text: str) -> Spec:
-    """Raises ValueError or LookupError for text of the wrong form."""
-    match name, fields.split(text):
-        case "target", _:
-            return spec.with_target(text)
-        case "feature", _:
-            return spec.adding(text)
-        case "log", _:
-            return spec.with_log(text)
-        case "category" | "month" | "weekday", _:
-            return spec.with_feature(text, **{name: True})
-        case "degree", [column, degree]:
-            return spec.with_feature(column, degree=int(degree))
-        case "reference", [column, level]:
-            return spec.with_feature(column, reference=level)
-        case "interact", [first, second]:
-            return spec.with_interaction(first, second)
-        case "keep", [column, *levels]:
-            return spec.with_filter(LevelFilter(column, tuple(levels)))
-        case "range", [column, low, high]:
-            return spec.with_filter(RangeFilter(column, fields.bound(low), fields.bound(high)))
-        case "leave-out", _:
-            return spec.leaving_out(fields.read_rows(text))
-    field, parse = _SPEC[name]
-    if not text:
-        raise SpecError("It has no value.")
-    return spec.but(**{field: parse(text)})
+def _range_pairs(arguments: list[str], split: SplitArgument) -> list[Pair]:
+    return [("range", f"{fields.join(column)}:{bounds}") for column, bounds in map(split, arguments)]
 
 
-def write_reading(reading: Reading) -> Iterator[Pair]:
-    yield from _changed(reading, _READING)
-    yield from (("missing", fields.join(*pair)) for pair in reading.missing)
-    yield from (("kind", fields.join(*pair)) for pair in reading.kinds)
+def _error_pairs(arguments: list[str], split: SplitArgument) -> list[Pair]:
+    kind, _, column = arguments[0].partition("=")
+    if column and kind not in [each for each in StandardErrorKind if each.grouped]:
+        raise SpecError(f"--se {kind} takes no column; only cluster and jackknife do.")
+    return [("se", kind), ("cluster", column)] if column else [("se", kind)]
 
 
-def apply_to_reading(reading: Reading, name: str, text: str) -> Reading:
-    """Raises ValueError or LookupError for text of the wrong form."""
-    match name, fields.split(text):
-        case "missing", [column, code]:
-            return replace(reading, missing=(*reading.missing, (column, code)))
-        case "kind", [column, kind]:
-            return replace(reading, kinds=(*reading.kinds, (column, Kind(kind))))
-    field, parse = _READING[name]
-    return replace(reading, **{field: parse(text)})
+def _training_pairs(arguments: list[str], split: SplitArgument) -> list[Pair]:
+    return [("train-only", fields.written(arguments[0] == "train"))]
+
+
+def _with_levels(spec: Spec, text: str) -> Spec:
+    column, *levels = fields.split(text)
+    return spec.with_filter(LevelFilter(column, tuple(levels)))
+
+
+def _with_range(spec: Spec, column: str, low: str, high: str) -> Spec:
+    return spec.with_filter(RangeFilter(column, fields.bound(low), fields.bound(high)))
+
+
+def _ranges(spec: Spec) -> list[str]:
+    rules = (rule for rule in spec.filters if isinstance(rule, RangeFilter))
+    return [fields.join(rule.column, fields.written(rule.low), fields.written(rule.high)) for rule in rules]
+
+
+# The command line's --target and --features replace a link's choice rather than add to it, so it defines them itself.
+COLUMNS = (
+    Setting("target", Spec.with_target, lambda spec: [spec.target] if spec.target else []),
+    Setting("feature", Spec.adding, lambda spec: spec.feature_names),
+)
+TERMS = (
+    _curve("degree", "polynomial", "COL=N", "powers of a feature up to N"),
+    Setting(
+        "log",
+        Spec.with_log,
+        lambda spec: spec.logged,
+        _per_column("log", "COL", "the log of a feature or of the target"),
+        lambda column: [column],
+    ),
+    _feature_switch(
+        "category",
+        Option("--category", "COL[=REFERENCE]", "treat a feature as levels", repeats=True, to_pairs=_category_pairs),
+    ),
+    _feature_switch("month", _per_column("month", "COL", "add a date's month")),
+    _feature_switch("weekday", _per_column("weekday", "COL", "add a date's day of the week")),
+    Setting(
+        "reference",
+        _with_parts(lambda spec, column, level: spec.with_feature(column, reference=level), 2),
+        lambda spec: [fields.join(f.column, f.reference) for f in spec.features if f.reference is not None],
+    ),
+    Setting(
+        "interact",
+        _with_parts(Spec.with_interaction, 2),
+        lambda spec: [fields.join(*pair) for pair in spec.interactions],
+        Option("--interact", "COL", "an interaction", repeats=True, nargs=2, to_pairs=_interaction_pairs),
+        fields.split,
+    ),
+)
+ROWS = (
+    Setting(
+        "keep",
+        _with_levels,
+        lambda spec: [fields.join(r.column, *r.levels) for r in spec.filters if isinstance(r, LevelFilter)],
+        Option("--keep", "COL=LEVEL", "keep only rows with the levels named", repeats=True, to_pairs=_keep_pairs),
+    ),
+    Setting(
+        "range",
+        _with_parts(_with_range, 3),
+        _ranges,
+        Option(
+            "--range", "COL=LOW:HIGH", "keep only this range; an end may be blank", repeats=True, to_pairs=_range_pairs
+        ),
+    ),
+    Setting(
+        "leave-out",
+        lambda spec, text: spec.leaving_out(fields.read_rows(text)),
+        lambda spec: [fields.write_rows(spec.left_out)] if spec.left_out else [],
+        Option("--leave-out", "ROWS", "row numbers, such as 3,7-9"),
+    ),
+    field_setting("weights", "weights", str, Option("--weights", "COL", "each row's precision")),
+    field_setting("fill", "fill", fields.yes, Option("--fill", None, "fill missing features instead of dropping rows")),
+)
+SPLIT = (
+    field_setting("test", "test_size", float, Option("--test-size", "F", "default 0.2; 0 for none")),
+    field_setting("seed", "seed", int, Option("--seed", "N", "default 42")),
+    field_setting("folds", "folds", int, Option("--folds", "K", "default 5")),
+    field_setting("shuffle", "shuffle", fields.yes, Option("--no-shuffle", None, "split in the file's order", "no")),
+    field_setting("time", "time", str, Option("--time", "COL", "the latest rows are the test set")),
+    field_setting("group", "group", str, Option("--group", "COL", "no group straddles a split")),
+    field_setting("together", "together", fields.yes, Option("--together", None, "keep identical rows on one side")),
+)
+FIT = (
+    field_setting("intercept", "intercept", fields.yes, Option("--no-intercept", None, "fit through zero", "no")),
+    field_setting(
+        "se",
+        "errors",
+        StandardErrorKind,
+        Option("--se", "KIND", ", ".join(k + "=COL" * k.grouped for k in StandardErrorKind), to_pairs=_error_pairs),
+    ),
+    field_setting("cluster", "cluster", str),
+    field_setting("confidence", "confidence", float, Option("--confidence", "F", "default 0.95")),
+    field_setting(
+        "train-only",
+        "from_training",
+        fields.yes,
+        Option("--coefficients-from", "ROWS", "all or train", choices=["all", "train"], to_pairs=_training_pairs),
+    ),
+    field_setting(
+        "estimator",
+        "estimator",
+        Estimator,
+        Option("--estimator", "NAME", ", ".join(Estimator), choices=list(map(str, Estimator))),
+    ),
+    field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
+)
+SPEC_SETTINGS = (*COLUMNS, *TERMS, *ROWS, *SPLIT, *FIT)

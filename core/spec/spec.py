@@ -37,7 +37,7 @@ class Estimator(StrEnum):
         }.get(self, self.capitalize())
 
 
-class Errors(StrEnum):
+class StandardErrorKind(StrEnum):
     """The kinds of standard error."""
 
     HC3 = "hc3"
@@ -49,7 +49,7 @@ class Errors(StrEnum):
 
     @property
     def grouped(self) -> bool:
-        return self in (Errors.CLUSTER, Errors.JACKKNIFE)
+        return self in (StandardErrorKind.CLUSTER, StandardErrorKind.JACKKNIFE)
 
     @property
     def label(self) -> str:
@@ -66,12 +66,13 @@ class Errors(StrEnum):
 @dataclass(frozen=True)
 class Feature:
     column: str
-    degree: int = 1
+    degree: int = 1  # the number of terms in its curve; 1 is a straight line
     log: bool = False
     category: bool = False  # treat numbers or dates as levels; words always are
     reference: str | None = None
     month: bool = False
     weekday: bool = False
+    basis: str = "polynomial"  # the kind of curve, by its name in `core.design.terms`
 
     def __post_init__(self) -> None:
         if not 1 <= self.degree <= limits.MAX_DEGREE:
@@ -116,7 +117,7 @@ class Spec:
     time: str | None = None
     group: str | None = None
     together: bool = False  # identical rows stay on one side of every split
-    errors: Errors | None = None  # None: the kind that suits the split
+    errors: StandardErrorKind | None = None  # None: the kind that suits the split
     cluster: str | None = None  # the column of grouped errors, if not the group column
     confidence: float = 0.95
     from_training: bool = False  # coefficients come from the training rows alone
@@ -154,8 +155,15 @@ class Spec:
         return [feature.column for feature in self.features]
 
     @property
-    def error_kind(self) -> Errors:
-        return self.errors or (Errors.JACKKNIFE if self.group else Errors.HAC if self.time else Errors.HC3)
+    def logged(self) -> list[str]:
+        """The columns whose log is taken, the target among them."""
+        return [self.target] * self.log_target + [feature.column for feature in self.features if feature.log]
+
+    @property
+    def error_kind(self) -> StandardErrorKind:
+        return self.errors or (
+            StandardErrorKind.JACKKNIFE if self.group else StandardErrorKind.HAC if self.time else StandardErrorKind.HC3
+        )
 
     @property
     def cluster_column(self) -> str | None:
@@ -201,6 +209,10 @@ class Spec:
         changed = replace(self.feature(column), **changes)
         return self.but(features=tuple(changed if f.column == column else f for f in self.features))
 
+    def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
+        """A curve of one term is a straight line in any basis."""
+        return self.with_feature(column, degree=degree, basis=basis if degree > 1 else Feature.basis)
+
     def with_log(self, column: str) -> Self:
         return self.but(log_target=True) if column == self.target else self.with_feature(column, log=True)
 
@@ -210,8 +222,9 @@ class Spec:
         return self.but(interactions=(*self.interactions, (first, second)))
 
     def with_filter(self, new: Filter) -> Self:
-        """A column has one filter; a new one takes its place."""
-        return self.but(filters=tuple(({f.column: f for f in self.filters} | {new.column: new}).values()))
+        """A column has one filter; a new one takes its place. Ranges come last, as in a link."""
+        filters = ({f.column: f for f in self.filters} | {new.column: new}).values()
+        return self.but(filters=tuple(sorted(filters, key=lambda rule: isinstance(rule, RangeFilter))))
 
     def with_estimator(self, estimator: Estimator) -> Self:
         return self.but(estimator=estimator, penalty=None)

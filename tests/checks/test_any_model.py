@@ -14,7 +14,7 @@ from core.checks.fixes import preview
 from core.checks.run import findings, summary
 from core.data.table import Table
 from core.errors import SlopewiseError
-from core.spec.spec import Errors, Estimator, Feature, Spec
+from core.spec.spec import Estimator, Feature, Spec, StandardErrorKind
 
 FEATURES = ["a", "b", "twice a", "constant", "flag", "kind", "gappy", "day", "skewed"]
 TARGETS = ["line", "exact", "bent", "wild", "yes", "count", "stray", "walk"]
@@ -67,7 +67,7 @@ def specs(draw):
         time=option(None, "day"),
         group=option(None, "shop"),
         together=option(False, True),
-        errors=option(None, Errors.CLASSICAL, Errors.HAC),
+        errors=option(None, StandardErrorKind.CLASSICAL, StandardErrorKind.HAC),
         from_training=option(False, True),
         estimator=draw(st.sampled_from([Estimator.OLS] * 4 + list(Estimator))),
     )

@@ -10,8 +10,8 @@ import statsmodels.formula.api as smf
 
 from benchmarks.faults import FAULTS, SOUND
 from core.analysis import analyse
-from core.charts.clouds import cloud, picked
 from core.charts.diagnostics import STANDARD, picture
+from core.charts.scatter import picked, scatter_data
 from core.checks.finding import Plot, View
 from core.checks.inspection import listed
 from core.data.samples import sample
@@ -60,7 +60,7 @@ def test_charts_do_not_grow_with_the_table():
 
 def test_a_brush_takes_in_rows_that_are_not_drawn():
     table, spec = SOUND[0].draw(0, 20_000)
-    found = cloud(analyse(table, spec), Plot(View.FEATURE, ("a",)))
+    found = scatter_data(analyse(table, spec), Plot(View.FEATURE, ("a",)))
     rows = picked(found, {"brush": {"x": [1, 99], "y": [99, -99]}, "click": {}})
     assert rows.tolist() == np.flatnonzero(table["a"].numbers >= 1).tolist()
 
@@ -68,7 +68,7 @@ def test_a_brush_takes_in_rows_that_are_not_drawn():
 def test_a_brush_over_levels_and_a_click_list_their_rows(cars):
     analysis = analyse(cars, CARS.adding("origin"))
     selection = {"brush": {"x": ["Japan"], "y": [-99, 99]}, "click": [{"at": 0}]}
-    frame = listed(analysis, picked(cloud(analysis, Plot(View.FEATURE, ("origin",))), selection))
+    frame = listed(analysis, picked(scatter_data(analysis, Plot(View.FEATURE, ("origin",))), selection))
     assert frame.origin.value_counts()[["Japan", "USA"]].tolist() == [79, 1]
     assert frame.loc[1, "name"] == "chevrolet chevelle malibu"
     assert frame.loc[1, "Predicted"] == pytest.approx(14.9903035074524)  # R's predict.lm

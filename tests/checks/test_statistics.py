@@ -9,8 +9,8 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson
 
 from core.analysis import analyse
+from core.checks.added_variable import AddedVariableTest
 from core.checks.groups import groupings, widening
-from core.checks.probe import Probe
 from core.checks.run import findings
 from core.data.samples import sample
 from core.spec.spec import Spec
@@ -56,7 +56,7 @@ def test_a_probe_gives_the_adjusted_share_and_the_larger_of_two_p_values(cars):
         smf.wls(f"mpg ~ weight{more}", cars.frame(), weights=cars["cylinders"].numbers) for more in ("", " + year")
     )
     analysis = analyse(cars, Spec("mpg", weights="cylinders").with_features(["weight"]))
-    gain = Probe(analysis, np.arange(len(cars))).gain(cars["year"].numbers[:, None])
+    gain = AddedVariableTest(analysis, np.arange(len(cars))).gain(cars["year"].numbers[:, None])
     assert gain.share == pytest.approx(1 - large.fit().scale / small.fit().scale, rel=1e-8)
     p = max(large.fit(cov_type=kind, use_t=True).pvalues["year"] for kind in ("nonrobust", "HC3"))
     assert gain.p == pytest.approx(p, rel=1e-5, abs=0)

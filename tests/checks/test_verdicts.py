@@ -13,7 +13,7 @@ from core.checks.run import findings, summary
 from core.data.read import read
 from core.data.samples import open_sample, sample
 from core.data.table import Table
-from core.spec.spec import Errors, Estimator, LevelFilter, Spec
+from core.spec.spec import Estimator, LevelFilter, Spec, StandardErrorKind
 
 
 def checked(table, spec):
@@ -142,7 +142,7 @@ def test_a_slight_bend_in_many_rows_is_no_fault(rng):
 
 def test_an_uneven_spread_is_not_a_bend_and_gets_robust_errors_only_if_they_are_off():
     table, spec = fault("top quarter")
-    for errors, offered in ((None, False), (Errors.CLASSICAL, True)):
+    for errors, offered in ((None, False), (StandardErrorKind.CLASSICAL, True)):
         found = checked(table, spec.but(errors=errors))
         assert found["linearity"].status is Status.OK
         assert ("Use robust standard errors" in [fix.label for fix in found["variance"].fixes]) is offered

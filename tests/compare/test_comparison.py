@@ -10,9 +10,9 @@ from sklearn.model_selection import KFold, cross_val_score
 from core.analysis import analyse
 from core.cli.compare import show
 from core.compare import tables
-from core.compare.contest import contest_of
 from core.compare.models import LABELS, identity, result_of
 from core.compare.run import Comparison, compare
+from core.compare.shared_folds import shared_folds
 from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.spec.spec import Estimator, Spec
@@ -46,7 +46,7 @@ def test_trees_win_on_concrete(concrete):
 
 
 def test_the_interval_is_nadeau_and_bengios(diabetes):
-    frame = diabetes.contest.table.frame()
+    frame = diabetes.shared.table.frame()
     x, y = frame.drop(columns="progression"), frame["progression"]
     plain, positive = (
         -cross_val_score(LinearRegression(positive=p), x, y, cv=KFold(5), scoring="neg_root_mean_squared_error")
@@ -70,37 +70,37 @@ def test_the_interval_is_nadeau_and_bengios(diabetes):
 )
 def test_the_current_model_has_the_score_of_the_model_page(cars, changes):
     analysis = analyse(cars, Spec("mpg", **changes).adding("weight", "origin"))
-    contest = contest_of(analysis)
-    assert result_of(contest, analysis.spec.estimator).rmses == pytest.approx([f.rmse for f in analysis.cv.folds])
-    assert result_of(contest, "baseline").scores == analysis.cv.baseline
-    assert not np.isin(contest.split.rows, analysis.split.test).any()
+    shared = shared_folds(analysis)
+    assert result_of(shared, analysis.spec.estimator).rmses == pytest.approx([f.rmse for f in analysis.cv.folds])
+    assert result_of(shared, "baseline").scores == analysis.cv.baseline
+    assert not np.isin(shared.split.rows, analysis.split.test).any()
 
 
 def test_a_large_table_is_sampled_once_from_its_training_rows_and_says_so():
     analysis = analyse(*linear_table(30_000, 2))
-    contest = contest_of(analysis)
-    assert np.isin(contest.split.rows, analysis.split.train).all()
-    assert np.array_equal(contest.split.rows, contest_of(analysis).split.rows)
-    assert "sample of 20,000 of the 24,000 training rows" in tables.basis(contest)
+    shared = shared_folds(analysis)
+    assert np.isin(shared.split.rows, analysis.split.train).all()
+    assert np.array_equal(shared.split.rows, shared_folds(analysis).split.rows)
+    assert "sample of 20,000 of the 24,000 training rows" in tables.basis(shared)
 
 
 def test_a_model_that_cannot_be_fitted_has_a_row_that_says_why():
     table, spec = linear_table(15, 12)
-    contest = contest_of(analyse(table, spec.but(estimator=Estimator.RIDGE, penalty=1.0)))
-    comparison = Comparison(contest, {name: result_of(contest, name) for name in ("ridge", "ols")})
+    shared = shared_folds(analyse(table, spec.but(estimator=Estimator.RIDGE, penalty=1.0)))
+    comparison = Comparison(shared, {name: result_of(shared, name) for name in ("ridge", "ols")})
     assert "not fitted" in tables.model_rows(comparison).set_index("Model").loc["Least squares"].tolist()
     assert tables.model_notes(comparison) == ["Least squares: a fold's 9 rows cannot determine 13 terms."]
 
 
 def test_a_fit_that_did_not_converge_says_so(cars, monkeypatch):
     monkeypatch.setattr("core.fit.robust._HUBER_ROUNDS", 2)
-    assert "not converge" in result_of(contest_of(analyse(cars, Spec("mpg").adding("weight"))), "huber").note
+    assert "not converge" in result_of(shared_folds(analyse(cars, Spec("mpg").adding("weight"))), "huber").note
 
 
 def test_trees_are_not_refitted_for_a_degree_or_an_estimator(cars):
     spec = Spec("mpg").adding("weight")
     changed = [spec.with_feature("weight", degree=3), spec.with_estimator(Estimator.LAD), spec.but(seed=1)]
-    first, *others = (identity(contest_of(analyse(cars, each)), "forest") for each in [spec, *changed])
+    first, *others = (identity(shared_folds(analyse(cars, each)), "forest") for each in [spec, *changed])
     assert [other == first for other in others] == [True, True, False]
 
 

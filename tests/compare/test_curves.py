@@ -7,15 +7,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler, scale
 
 from core.analysis import analyse
-from core.compare.contest import contest_of
 from core.compare.degrees import bendable, degree_curve
 from core.compare.paths import coefficient_path
+from core.compare.shared_folds import shared_folds
 from core.data.table import Table
 from core.spec.spec import Estimator, Spec
 
 
 def test_the_degree_curve_agrees_with_scikit_learn(cars):
-    curve = degree_curve(contest_of(analyse(cars, Spec("mpg", test_size=0).adding("horsepower"))), "horsepower")
+    curve = degree_curve(shared_folds(analyse(cars, Spec("mpg", test_size=0).adding("horsepower"))), "horsepower")
     frame, held_out = cars.frame(), {}
     for degree in range(1, 11):
         model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), StandardScaler(), LinearRegression(tol=0))
@@ -35,13 +35,13 @@ def test_the_true_degree_is_enough(degree):
     rng = np.random.default_rng(1)
     x = rng.uniform(-2, 2, 400)
     table = Table.from_frame(pd.DataFrame({"x": x, "y": x**degree + rng.normal(size=400)}))
-    assert degree_curve(contest_of(analyse(table, Spec("y").adding("x"))), "x").enough == degree
+    assert degree_curve(shared_folds(analyse(table, Spec("y").adding("x"))), "x").enough == degree
 
 
 def test_the_curve_stops_where_rows_or_values_run_out(houses):
-    contest = contest_of(analyse(houses, Spec("price").adding("sqft", "bedrooms")))
-    assert "before degree 5" in degree_curve(contest, "sqft").stopped
-    assert "distinct values" in degree_curve(contest, "bedrooms").stopped
+    shared = shared_folds(analyse(houses, Spec("price").adding("sqft", "bedrooms")))
+    assert "before degree 5" in degree_curve(shared, "sqft").stopped
+    assert "distinct values" in degree_curve(shared, "bedrooms").stopped
 
 
 def test_categories_have_no_degree(cars):

@@ -4,14 +4,14 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from core.analysis import analyse
-from core.compare.contest import contest_of
 from core.compare.models import TREES, result_of
+from core.compare.shared_folds import shared_folds
 from core.data.table import Table
 from core.spec.spec import Estimator, Spec
 
 
 def rmse(frame, spec, name="tree"):
-    return result_of(contest_of(analyse(Table.from_frame(frame), spec)), name).scores.rmse
+    return result_of(shared_folds(analyse(Table.from_frame(frame), spec)), name).scores.rmse
 
 
 @pytest.mark.parametrize("name", TREES)

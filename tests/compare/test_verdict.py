@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core.analysis import analyse
-from core.compare.contest import Result, contest_of
 from core.compare.models import LABELS
+from core.compare.shared_folds import Result, shared_folds
 from core.compare.verdict import judge
 from core.evaluate.scores import Scores
 from core.spec.spec import Estimator, Spec
@@ -18,7 +18,7 @@ def verdict(cars):
     def of(estimator=Estimator.OLS, **rmses):
         folds = dict.fromkeys(LABELS, USUAL) | {"baseline": 3 * USUAL} | rmses
         results = {name: Result(tuple(Scores(0, e, e) for e in errors)) for name, errors in folds.items()}
-        return judge(contest_of(analyse(cars, Spec("mpg", estimator=estimator).adding("weight"))), results)
+        return judge(shared_folds(analyse(cars, Spec("mpg", estimator=estimator).adding("weight"))), results)
 
     return of
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from core.analysis import analyse
 from core.data.read import read
 from core.extended import Extended
-from core.spec.spec import Errors, Feature, Spec
+from core.spec.spec import Feature, Spec, StandardErrorKind
 from tests import exact
 from tests.making import raw, spec_of, table_of
 
@@ -22,7 +22,7 @@ def test_nist_sets_come_out_to_ten_digits(shared, name):
     certified = json.loads((shared / "data/nist/certified.json").read_text())[name]
     table = read((shared / f"data/nist/{name}.csv").read_bytes()).table
     features = tuple(Feature(column, certified["degree"]) for column in table.names[1:])
-    analysis = analyse(table, Spec("y", features, intercept=certified["intercept"], errors=Errors.CLASSICAL))
+    analysis = analyse(table, Spec("y", features, intercept=certified["intercept"], errors=StandardErrorKind.CLASSICAL))
     assert_allclose(raw(analysis), np.array(certified["coefficients"], float), rtol=1e-10)
     errors = np.array(certified["standard_errors"], float)
     assert_allclose(raw(analysis, "error"), errors, rtol=1e-10, atol=0 if errors.any() else 1e-10)

@@ -73,11 +73,11 @@ def test_the_classical_summary_and_joint_tests_agree_with_statsmodels():
 
 
 def test_row_diagnostics_agree_with_statsmodels():
-    points = analyse(table_of(FRAME), spec_of("y", "a b kind")).points
+    in_sample = analyse(table_of(FRAME), spec_of("y", "a b kind")).in_sample
     theirs = smf.ols("y ~ a + b + kind", FRAME).fit().get_influence()
-    assert_allclose(points.leverage, theirs.hat_matrix_diag)
-    assert_allclose(points.cooks, theirs.cooks_distance[0])
-    assert_allclose(points.standardized, theirs.resid_studentized_internal)
+    assert_allclose(in_sample.leverage, theirs.hat_matrix_diag)
+    assert_allclose(in_sample.cooks, theirs.cooks_distance[0])
+    assert_allclose(in_sample.standardized, theirs.resid_studentized_internal)
 
 
 def test_unrelated_random_walks_are_seldom_given_an_effect():
@@ -86,8 +86,8 @@ def test_unrelated_random_walks_are_seldom_given_an_effect():
     for _ in range(100):
         x, y = rng.normal(size=(2, 100))
         walks = analyse(table_of(t=np.arange(100), x=x.cumsum(), y=y.cumsum()), spec)
-        claims += walks.coefficients[1].raw.clear and not walks.wanders
-        silenced += analyse(table_of(t=np.arange(100), x=x.cumsum(), y=x.cumsum() + y), spec).wanders
+        claims += walks.coefficients[1].raw.clear and not walks.nonstationary
+        silenced += analyse(table_of(t=np.arange(100), x=x.cumsum(), y=x.cumsum() + y), spec).nonstationary
     assert claims <= 5
     assert silenced == 0
 

@@ -9,7 +9,7 @@ from core.errors import FileError
 from core.explain.averages import Averages
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, coverage
-from core.predict.what_if import input_fields, one_row, settle, values_of_row, waterfall
+from core.predict.what_if import complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.spec.reading import Reading
 from tests.making import mixed_frame, spec_of, table_of
 
@@ -17,9 +17,9 @@ FRAME = mixed_frame()
 
 
 def from_file(original, spec, new):
-    opened = read(original.encode())
-    analysis = analyse(opened.table, spec)
-    return Predictor(analysis).predict(read_new_rows(analysis, new.encode(), opened).table)
+    dataset = read(original.encode())
+    analysis = analyse(dataset.table, spec)
+    return Predictor(analysis).predict(read_new_rows(analysis, new.encode(), dataset).table)
 
 
 def test_the_plane_predicts_sixteen():
@@ -99,9 +99,9 @@ def test_levels_that_never_met_are_an_extrapolation(penguins):
 
 
 def test_missing_codes_hold_for_new_rows_too():
-    opened = read(b"x,y\n1,2\n2,4\n-99,5\n4,8\n", Reading(missing=(("x", "-99"),)))
-    analysis = analyse(opened.table, spec_of("y", "x"))
-    found = Predictor(analysis).predict(read_new_rows(analysis, b"X,z\n-99,1\n3,1\n", opened).table)
+    dataset = read(b"x,y\n1,2\n2,4\n-99,5\n4,8\n", Reading(missing=(("x", "-99"),)))
+    analysis = analyse(dataset.table, spec_of("y", "x"))
+    found = Predictor(analysis).predict(read_new_rows(analysis, b"X,z\n-99,1\n3,1\n", dataset).table)
     assert_allclose(found.estimate, [np.nan, 6])
 
 
@@ -128,6 +128,6 @@ def test_two_features_share_their_interaction_by_shapley_values():
 
 def test_a_bad_input_falls_back_to_a_typical_value_with_a_message():
     inputs = input_fields(analyse(table_of(FRAME), spec_of("y", "a kind")))
-    values, problems = settle(inputs, {"a": "7", "kind": "zz", "gone": "1"})
+    values, problems = complete_inputs(inputs, {"a": "7", "kind": "zz", "gone": "1"})
     assert values == {"a": "7", "kind": "p"}
     assert "“zz”" in problems[0]

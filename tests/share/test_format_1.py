@@ -17,16 +17,16 @@ def test_a_link_of_format_1_gives_its_numbers(tmp_path, monkeypatch):
     monkeypatch.setenv("SLOPEWISE_STORE", str(shutil.copytree(FOLDER / "store", tmp_path / "store")))
     expected = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
     link, problems = parse(expected["link"])
-    opened = open_shared(link.source.name)
-    analysis = analyse(opened.table, link.spec)
+    dataset = open_shared(link.source.name)
+    analysis = analyse(dataset.table, link.spec)
 
     assert not problems
     assert (link.pin.feature_names, link.inputs) == (["price"], (("price", "3"),))
-    assert [column.kind for column in opened.table.columns] == [
+    assert [column.kind for column in dataset.table.columns] == [
         *("text", "number", "number", "number", "category", "date", "number")
     ]
-    assert opened.table.row_names([79]) == ["Row 80: Shop №80"]
-    assert opened.doubts == ("In “age”, 1 cell with no number became missing.",)
+    assert dataset.table.row_names([79]) == ["Row 80: Shop №80"]
+    assert dataset.doubts == ("In “age”, 1 cell with no number became missing.",)
     assert len(analysis.split.rows) == expected["rows"]
     assert {c.term.name: c.raw.value for c in analysis.coefficients} == pytest.approx(expected["coefficients"])
     assert {c.term.name: c.raw.error for c in analysis.coefficients} == pytest.approx(expected["standard_errors"])

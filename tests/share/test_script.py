@@ -51,13 +51,13 @@ MODELS = [
 def export(folder, data, spec):
     file = folder / "data.csv"
     file.write_bytes(data)
-    opened = read(data)
+    dataset = read(data)
     if isinstance(spec, str):
         link, problems = parse("?" + spec)
         assert not problems
         spec = link.spec
-    analysis = analyse(opened.table, spec)
-    write(analysis, Link(Source.upload(opened.fingerprint), spec=spec), None, folder / "out.py", file)
+    analysis = analyse(dataset.table, spec)
+    write(analysis, Link(Source.upload(dataset.fingerprint), spec=spec), None, folder / "out.py", file)
     return analysis, folder / "out.py", file
 
 

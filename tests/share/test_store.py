@@ -63,9 +63,9 @@ def test_every_kind_of_column_comes_back_as_it_was(store):
     }
     table = Table(tuple(Column(*pair) for pair in values.items()))
     entry, _ = store.put(table, table.names, ["A doubt."])
-    opened = open_shared(entry.id)
-    pd.testing.assert_frame_equal(opened.table.frame(), table.frame(), check_exact=True)
-    assert opened.doubts == ("A doubt.",)
+    dataset = open_shared(entry.id)
+    pd.testing.assert_frame_equal(dataset.table.frame(), table.frame(), check_exact=True)
+    assert dataset.doubts == ("A doubt.",)
 
 
 def test_only_the_named_columns_are_stored_and_never_the_secret(store, cars):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from core.errors import LimitError
 from core.spec.link import Link, Origin, Source, from_pairs, parse
 from core.spec.reading import Kind, Reading
-from core.spec.spec import Errors, Estimator, Feature, LevelFilter, RangeFilter, Spec
+from core.spec.spec import Estimator, Feature, LevelFilter, RangeFilter, Spec, StandardErrorKind
 
 TEXT = st.text(st.sampled_from("ab :\\&=#?%+,\n'\"é語"), min_size=1, max_size=6)
 
@@ -48,7 +48,7 @@ def test_a_version_one_link_keeps_its_meaning():
         time="sold",
         group="maker",
         together=True,
-        errors=Errors.CLUSTER,
+        errors=StandardErrorKind.CLUSTER,
         cluster="plant",
         confidence=0.9,
         from_training=True,
@@ -58,7 +58,7 @@ def test_a_version_one_link_keeps_its_meaning():
     reading = Reading("Data", 3, ";", ",", "cp1252", True, True, (("hp", "-99"),), (("zip", Kind.CATEGORY),))
     link = Link(Source(), reading, spec, Spec("mpg", (Feature("hp"),)), (("hp", "120"),), "curve")
     assert parse("https://example.org/predict" + EVERYTHING + "&utm_source=mail#top") == (link, [])
-    assert link.query() == EVERYTHING
+    assert sorted(link.query().split("&")) == sorted(EVERYTHING.split("&"))
 
 
 def test_what_a_link_leaves_unsaid_keeps_its_meaning():

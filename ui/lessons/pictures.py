@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.charts.board import TALL
+from core.charts.fixed_axes import TALL
 from core.checks.run import findings, summary
 from core.lessons import lookalikes
 from core.lessons.data import equation

@@ -5,7 +5,7 @@ import streamlit as st
 from core import limits
 from core.data.table import Table
 from core.spec.reading import Kind
-from core.spec.spec import Errors, Estimator, Spec
+from core.spec.spec import Estimator, Spec, StandardErrorKind
 from ui import controls, state, text
 
 
@@ -101,7 +101,7 @@ def _errors(table: Table, spec: Spec) -> None:
         st.selectbox,
         "Standard errors",
         "errors",
-        options=list(Errors),
+        options=list(StandardErrorKind),
         format_func=lambda kind: kind.label[0].upper() + kind.label[1:],
         index=None,
         placeholder=f"Usual: {spec.but(errors=None).error_kind.label}",

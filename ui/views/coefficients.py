@@ -7,7 +7,7 @@ from core.charts.model import MOST_BARS, coefficient_plot
 from core.explain import tables
 from core.explain.equation import equation
 from core.explain.notes import coefficient_basis, coefficient_notes
-from core.spec.spec import Errors, Estimator
+from core.spec.spec import Estimator, StandardErrorKind
 from ui import cache, controls, draw, text
 
 _TIPS = {
@@ -36,8 +36,8 @@ def plots_and_table(analysis: Analysis) -> None:
             st.toggle,
             "Classical standard errors, as in Excel and R",
             "classical",
-            analysis.spec.errors is Errors.CLASSICAL,
-            lambda spec, on: spec.but(errors=Errors.CLASSICAL if on else None),
+            analysis.spec.errors is StandardErrorKind.CLASSICAL,
+            lambda spec, on: spec.but(errors=StandardErrorKind.CLASSICAL if on else None),
             help=text.tip("standard error"),
         )
     st.code(cache.result(equation, analysis), language=None, wrap_lines=True)

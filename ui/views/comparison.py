@@ -7,9 +7,9 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.contest import Contest, Result, Tick, contest_of
 from core.compare.models import BASELINE, LABELS, TREES, identity, result_of
 from core.compare.run import Comparison
+from core.compare.shared_folds import Result, SharedFolds, Tick, shared_folds
 from core.compare.verdict import Verdict
 from core.spec.spec import Estimator
 from ui import cache, draw, frame, state, text
@@ -21,21 +21,21 @@ _TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "95% interval": "interval"}
 
 def all_models(analysis: Analysis) -> None:
     """Each model appears as it finishes."""
-    contest = cache.result(contest_of, analysis)
-    if not contest.folds:
-        text.lead(Comparison(contest, {}).verdict.sentence)
+    shared = cache.result(shared_folds, analysis)
+    if not shared.folds:
+        text.lead(Comparison(shared, {}).verdict.sentence)
         return
     answer, waiting, picture, reading, table = st.empty(), st.container(), st.empty(), st.container(), st.empty()
     with reading:
         text.aside(
             "Further left is better. The dashed line is your model; a bar that crosses it is no clear difference.",
-            tables.basis(contest),
+            tables.basis(shared),
             help=text.tip("cross-validation", "baseline"),
         )
     results: dict[str, Result] = {}
 
     def draw_so_far() -> None:
-        so_far = Comparison(contest, dict(results))
+        so_far = Comparison(shared, dict(results))
         with answer:
             text.lead(so_far.verdict.sentence if len(results) == len(LABELS) else _QUESTION)
         key = cache.key_of(analysis, error_plot, *results)
@@ -44,11 +44,11 @@ def all_models(analysis: Analysis) -> None:
         with table:
             draw.table(tables.model_rows(so_far), _TIPS)
 
-    for name in dict.fromkeys([contest.spec.estimator.value, *LABELS]):
+    for name in dict.fromkeys([shared.spec.estimator.value, *LABELS]):
         with waiting:
-            results[name] = _result(contest, name, draw_so_far)
+            results[name] = _result(shared, name, draw_so_far)
     draw_so_far()
-    finished = Comparison(contest, results)
+    finished = Comparison(shared, results)
     with waiting:
         _next_step(analysis, finished.verdict)
     if notes := tables.model_notes(finished):
@@ -56,14 +56,14 @@ def all_models(analysis: Analysis) -> None:
     _adopt(analysis, results)
 
 
-def _result(contest: Contest, name: str, before: Callable[[], None]) -> Result:
+def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> Result:
     """`before` is called only if there is something to wait for."""
 
     def work(tick: Tick) -> Result:
         before()
-        return result_of(contest, name, tick)
+        return result_of(shared, name, tick)
 
-    return watched(identity(contest, name), f"Fitting: {LABELS[name]}", work)
+    return watched(identity(shared, name), f"Fitting: {LABELS[name]}", work)
 
 
 def _use(analysis: Analysis, estimator: Estimator) -> None:

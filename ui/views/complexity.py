@@ -7,22 +7,22 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.base import Chart
 from core.charts.compare import MOST_PATHS, degree_plot, path_plot
-from core.compare.contest import contest_of
 from core.compare.degrees import bendable, degree_curve
 from core.compare.paths import coefficient_path
+from core.compare.shared_folds import shared_folds
 from core.spec.spec import Estimator
 from ui import cache, draw, state, text
 from ui.progress import watched
 
 
 def degrees(analysis: Analysis) -> None:
-    contest, features = cache.result(contest_of, analysis), bendable(analysis)
-    if not contest.folds or not features:
+    shared, features = cache.result(shared_folds, analysis), bendable(analysis)
+    if not shared.folds or not features:
         return
     text.heading("How much curve does a feature need?", help=text.tip("degree"))
     feature = st.selectbox("Feature to bend", features, width=280, key="bent")
     key = cache.key_of(analysis, degree_curve, feature)
-    curve = watched(key, "Fitting each degree", partial(degree_curve, contest, feature))
+    curve = watched(key, "Fitting each degree", partial(degree_curve, shared, feature))
     text.say(curve.sentence)
     draw.show(cache.cached((key, "plot"), lambda: draw.prepared(degree_plot(curve))))
     text.aside(
@@ -38,7 +38,7 @@ def _path_picture(analysis: Analysis, estimator: Estimator) -> Chart:
 
 
 def paths(analysis: Analysis) -> None:
-    if not cache.result(contest_of, analysis).folds:
+    if not cache.result(shared_folds, analysis).folds:
         return
     text.heading("What a penalty does to the coefficients", help=text.tip("penalty", "standardized"))
     for cell, estimator in zip(st.columns(2, gap="large"), (Estimator.RIDGE, Estimator.LASSO), strict=True):

@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import streamlit as st
 
 from core.analysis import Analysis
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.errors import SpecError
 from core.share import sheets
 from core.share.script import data
@@ -17,7 +17,7 @@ from core.spec.link import Origin
 from ui import cache, state, text, workspace
 
 
-def show(opened: Opened, analysis: Analysis | None) -> None:
+def show(dataset: Dataset, analysis: Analysis | None) -> None:
     if analysis is None:
         st.warning("These settings cannot be fitted, so there is nothing to download yet. The page says why.")
         return
@@ -27,7 +27,7 @@ def show(opened: Opened, analysis: Analysis | None) -> None:
     def report() -> str:
         from core.share.report import report  # its chart renderer is large, and most visits never need it
 
-        return report(analysis, link, upload.name if upload else None, [*opened.notes, *opened.doubts])
+        return report(analysis, link, upload.name if upload else None, [*dataset.notes, *dataset.doubts])
 
     _offer("Report", "report.html", report, "One page that works offline and prints well. Its charts show rows.")
     _offer("Coefficients", "coefficients.csv", lambda: sheets.coefficients_csv(analysis), "CSV, with every digit.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.analysis import Analysis
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.errors import SlopewiseError, StoreError
 from core.share import address
 from core.share.contents import needed_columns, remarks_on, shared_link
@@ -27,12 +27,12 @@ class Share:
     url: str
 
 
-def show(opened: Opened, analysis: Analysis | None) -> None:
+def show(dataset: Dataset, analysis: Analysis | None) -> None:
     link = state.link()
     link.query()  # refuses settings that are too long
     if link.source.origin is Origin.UPLOAD:
         try:
-            _with_data(opened, analysis, link)
+            _with_data(dataset, analysis, link)
         except SlopewiseError as error:
             st.error(text.literal(str(error)))
         with st.expander("A link with the settings only"):
@@ -59,11 +59,11 @@ def _copyable(words: str) -> None:
     st.code(words, language=None, wrap_lines=True, height="content" if len(words) < 400 else 140)
 
 
-def _with_data(opened: Opened, analysis: Analysis | None, link: Link) -> None:
+def _with_data(dataset: Dataset, analysis: Analysis | None, link: Link) -> None:
     if analysis is None:
         st.warning("These settings cannot be fitted, so there is no analysis to share yet. The page says why.")
         return
-    store, table = Store(), opened.table
+    store, table = Store(), dataset.table
     if address.disk_is_wiped(st.context.url or "") and not store.files.in_bucket:
         st.warning(
             "This server's disk can be wiped at any time, so a link to your data would die. Download the report "
@@ -74,7 +74,7 @@ def _with_data(opened: Opened, analysis: Analysis | None, link: Link) -> None:
         names = cache.result(needed_columns, analysis, link.pin)
     if len(names) < len(table.names) and st.toggle("Store the whole table, so that others can try other features"):
         names = table.names
-    doubts = remarks_on(table, names, opened.doubts)
+    doubts = remarks_on(table, names, dataset.doubts)
     some = f"{len(names):,} of {len(table.names):,}" if len(names) < len(table.names) else f"all {len(names):,}"
     text.say(f"A link stores all {count(len(table), 'row')} of {some} columns:")
     with st.container(border=True, height="content" if len(names) <= 30 else 160):

@@ -34,12 +34,12 @@ def predictions(analysis: Analysis) -> None:
 
 
 def _from_file(analysis: Analysis, data: bytes) -> tuple[pd.DataFrame, list[str]]:
-    opened = read_new_rows(analysis, data, workspace.open_current())
-    found = cache.result(Predictor, analysis).predict(opened.table)
-    return with_predictions(analysis, opened.table.frame(), found), [
+    dataset = read_new_rows(analysis, data, workspace.open_current())
+    found = cache.result(Predictor, analysis).predict(dataset.table)
+    return with_predictions(analysis, dataset.table.frame(), found), [
         many_predictions(found),
-        *opened.notes,
-        *opened.doubts,
+        *dataset.notes,
+        *dataset.doubts,
     ]
 
 

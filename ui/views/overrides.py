@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.data.decode import ENCODINGS
-from core.data.read import TEXT, WORKBOOK, Opened
+from core.data.read import TEXT, WORKBOOK, Dataset
 from core.data.separator import SEPARATORS
 from core.data.table import Table
 from core.spec.link import Link, Origin
@@ -39,13 +39,13 @@ def _read_as(link: Link, reading: Reading) -> Link:
     return link.but(reading=reading, spec=spec)
 
 
-def show(opened: Opened) -> None:
+def show(dataset: Dataset) -> None:
     if not possible():
         return
     with st.expander("Change how the file is read", key="overrides"):
-        _layout(opened)
-        _values(opened.detected)
-        _column(opened.table)
+        _layout(dataset)
+        _values(dataset.detected)
+        _column(dataset.table)
         _undo()
 
 
@@ -55,9 +55,9 @@ def after_failure() -> None:
         _undo()
 
 
-def _layout(opened: Opened | None) -> None:
-    reading, found = state.link().reading, opened.detected if opened else Reading()
-    kind = opened.format if opened else WORKBOOK if reading.sheet else TEXT
+def _layout(dataset: Dataset | None) -> None:
+    reading, found = state.link().reading, dataset.detected if dataset else Reading()
+    kind = dataset.format if dataset else WORKBOOK if reading.sheet else TEXT
     if kind not in (TEXT, WORKBOOK):
         return
     first, second, third = st.columns(3)
@@ -75,7 +75,7 @@ def _layout(opened: Opened | None) -> None:
         )
     if kind == WORKBOOK:
         with second:
-            _choice("Sheet", "sheet", {name: name for name in (opened.sheets if opened else ())}, found)
+            _choice("Sheet", "sheet", {name: name for name in (dataset.sheets if dataset else ())}, found)
         return
     with second:
         marks = {mark: name.capitalize() for mark, name in SEPARATORS.items()} | {":": "Colons", "~": "Tildes"}

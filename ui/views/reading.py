@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.data.hints import hints
 from core.data.log import Offer
-from core.data.read import Opened
+from core.data.read import Dataset
 from core.explain.contents import column_lines, how_read
 from core.words import count
 from ui import cache, draw, state, text
@@ -15,21 +15,21 @@ from ui.views import overrides
 _MOST_HINTS = 4
 
 
-def headline(opened: Opened) -> None:
-    text.lead(how_read(opened))
+def headline(dataset: Dataset) -> None:
+    text.lead(how_read(dataset))
 
 
-def remarks(opened: Opened) -> None:
+def remarks(dataset: Dataset) -> None:
     """What could go another way comes first, then what was done."""
-    found = cache.result(hints, opened.table, state.link().reading)[:_MOST_HINTS]
-    offers = [*opened.offers, *found] if overrides.possible() else []
+    found = cache.result(hints, dataset.table, state.link().reading)[:_MOST_HINTS]
+    offers = [*dataset.offers, *found] if overrides.possible() else []
     # One container whatever it holds, or the controls below would move and fold shut.
     with st.container(gap="xsmall"):
-        if to_check := [*opened.doubts, *(hint.remark for hint in found)]:
+        if to_check := [*dataset.doubts, *(hint.remark for hint in found)]:
             with st.container(border=True, gap="xsmall"):
                 st.markdown("**To check**")
                 _lines(to_check, offers, "check")
-        _lines(opened.notes, offers, "note")
+        _lines(dataset.notes, offers, "note")
 
 
 def _lines(sentences: Sequence[str], offers: list[Offer], key: str) -> None:
@@ -40,17 +40,17 @@ def _lines(sentences: Sequence[str], offers: list[Offer], key: str) -> None:
                 st.button(text.literal(offer.label), f"{key} {place}", on_click=overrides.change, args=[offer.reading])
 
 
-def preview(opened: Opened) -> None:
-    table = opened.table
+def preview(dataset: Dataset) -> None:
+    table = dataset.table
     text.heading("The table")
     draw.preview(table.frame())
     if len(table) > draw.PREVIEW_ROWS:
         text.aside(f"The first {draw.PREVIEW_ROWS} of {count(len(table), 'row')}.")
 
 
-def columns(opened: Opened) -> None:
+def columns(dataset: Dataset) -> None:
     text.heading("Columns")
-    lines = cache.result(column_lines, opened.table)
+    lines = cache.result(column_lines, dataset.table)
     config = {
         "Missing": st.column_config.NumberColumn(format="localized"),
         "Distribution": st.column_config.BarChartColumn(y_min=0, color="#3585d6", width="medium"),

@@ -12,7 +12,7 @@ from core.data.table import as_date, label
 from core.explain.averages import Averages
 from core.predict import sentences
 from core.predict.predictor import Predictor, coverage
-from core.predict.what_if import Field, input_fields, one_row, settle, values_of_row, waterfall
+from core.predict.what_if import Field, complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.spec.link import Link
 from core.spec.reading import Kind
 from core.words import short
@@ -21,7 +21,7 @@ from ui import cache, controls, draw, state, text
 
 def one_prediction(analysis: Analysis) -> None:
     inputs = cache.result(input_fields, analysis)
-    values, problems = settle(inputs, dict(state.link().inputs))
+    values, problems = complete_inputs(inputs, dict(state.link().inputs))
     found = cache.result(Predictor, analysis).predict(one_row(inputs, values))
     answer, *average = sentences.one_prediction(analysis, found)
     text.lead(answer)
@@ -96,6 +96,6 @@ def _start_from(analysis: Analysis) -> None:
 
 
 def honesty(analysis: Analysis) -> None:
-    if not analysis.points.exact and analysis.points.dof:
+    if not analysis.in_sample.exact and analysis.in_sample.dof:
         method = f"Prediction intervals come from {cache.result(Predictor, analysis).margins.method}."
         text.aside(method, cache.result(coverage, analysis) or "There are no test rows to check them on.")

@@ -82,7 +82,7 @@ def _docstring(clean: data.Clean | None) -> str:
 class _Writer:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.spec, self.table = analysis, analysis.spec, analysis.table
-        fits = [(analysis.model, analysis.points.rows)]
+        fits = [(analysis.model, analysis.in_sample.rows)]
         fits += [(analysis.test.model, analysis.split.train)] if analysis.test else []
         self.tied = any(ties.is_tied(model, self.table, seen, self.spec.estimator) for model, seen in fits)
         # Raw columns read best, but powers and far-off values such as dates lose digits unless they are centred.
@@ -92,8 +92,8 @@ class _Writer:
         self.drops = any(self.terms.lacking(model) for model, _ in fits)
         self.weighted = self.spec.weights is not None
         # Without an intercept, the target's level is part of what is fitted.
-        level = abs(float(analysis.points.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
-        self.rounding = _ROUNDING.get(self.spec.estimator, _USUAL_ROUNDING) * (analysis.points.spread + level)
+        level = abs(float(analysis.in_sample.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
+        self.rounding = _ROUNDING.get(self.spec.estimator, _USUAL_ROUNDING) * (analysis.in_sample.spread + level)
 
     def model(self) -> Iterator[str]:
         target = self.analysis.design.target
@@ -176,7 +176,7 @@ class _Writer:
         yield f"{result} = fit({', '.join(arguments)})"
 
     def coefficients(self) -> Iterator[str]:
-        analysis, model, seen = self.analysis, self.analysis.model, self.analysis.points.rows
+        analysis, model, seen = self.analysis, self.analysis.model, self.analysis.in_sample.rows
         trained = len(seen) < len(analysis.split.rows)
         yield from self._call("coefficients, _", model, seen, "~test" if trained else "np.full(len(data), True)")
         expected = []

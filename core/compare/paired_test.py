@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from core.compare.contest import Contest, Result
+from core.compare.shared_folds import Result, SharedFolds
 from core.fit.covariance import Estimate
 
 _WORTH_HAVING = 0.01
@@ -23,17 +23,17 @@ def corrected_mean(values: np.ndarray, overlap: float) -> Estimate:
     return Estimate(mean, error, mean - reach, mean + reach)
 
 
-class Noise:
+class PairedTest:
     """Of a contest that has folds."""
 
-    def __init__(self, contest: Contest) -> None:
-        learnt, held = contest.sizes().mean(axis=0)
+    def __init__(self, shared: SharedFolds) -> None:
+        learnt, held = shared.sizes().mean(axis=0)
         self.overlap = float(held / learnt)
         # Least squares with p terms on n rows pays about p/2(n − p) of its RMSE for estimating them. What a
         # sample adds to that is no fault of the model on the whole table, so a rival gets no credit for it.
-        handicap = contest.terms / (2 * max(learnt - contest.terms, 1)) * (1 - contest.rows / contest.available)
+        handicap = shared.terms / (2 * max(learnt - shared.terms, 1)) * (1 - shared.rows / shared.available)
         self.margin = _WORTH_HAVING + handicap
-        self.floor = _ROUNDING * float(np.ptp(contest.actual(contest.split.rows)))
+        self.floor = _ROUNDING * float(np.ptp(shared.actual(shared.split.rows)))
 
     def difference(self, result: Result, other: Result) -> Estimate:
         """In RMSE, fold by fold; negative where `result` is the better."""

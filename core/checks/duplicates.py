@@ -14,13 +14,13 @@ _MOST_ROWS = 2_000
 
 
 @dataclass(frozen=True)
-class Twins:
+class Duplicates:
     scored: int  # held-out rows looked at
     found: int  # of those, the ones with a twin among the rows learnt from
     by_chance: float  # how many would have one, going by how often features and targets repeat
 
 
-def twins(analysis: Analysis) -> Twins | None:
+def duplicates(analysis: Analysis) -> Duplicates | None:
     """For the test rows or, without any, the first fold's. `None` if no row is held out."""
     split, table, spec = analysis.split, analysis.table, analysis.spec
     held, seen = split.test, split.train
@@ -40,16 +40,16 @@ def twins(analysis: Analysis) -> Twins | None:
             seen, theirs = seen[shared], theirs[shared]
     alike = pd.Series(theirs).value_counts().reindex(ours, fill_value=0).to_numpy()
     if not alike.any():
-        return Twins(len(held), 0, 0.0)
+        return Duplicates(len(held), 0, 0.0)
     target = table[spec.target]
     found = pd.Series(_hashed(ours, target, held)).isin(_hashed(theirs, target, seen))
 
     # Rows with the same features share a target value more often than any two rows, as their spread is narrower.
     values = _cells(target, split.rows[sample(len(split.rows), 50_000)])
     others = np.maximum(pd.Series(values).value_counts().reindex(_cells(target, held), fill_value=0).to_numpy() - 1, 0)
-    narrower = analysis.points.spread / max(analysis.points.residual_sd, 1e-9 * analysis.points.spread, 1e-300)
+    narrower = analysis.in_sample.spread / max(analysis.in_sample.residual_sd, 1e-9 * analysis.in_sample.spread, 1e-300)
     chance = np.minimum(1, others / len(values) * np.nan_to_num(narrower, nan=1))
-    return Twins(len(held), int(found.sum()), float(np.sum(1 - (1 - chance) ** alike)))
+    return Duplicates(len(held), int(found.sum()), float(np.sum(1 - (1 - chance) ** alike)))
 
 
 def _cells(column: Column, rows: np.ndarray) -> np.ndarray:

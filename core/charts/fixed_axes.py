@@ -21,7 +21,7 @@ def _frame(x: ArrayLike, y: ArrayLike) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Board:
+class FixedAxes:
     """Whatever leaves the axes is cut off."""
 
     x_name: str

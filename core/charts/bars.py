@@ -9,8 +9,8 @@ import pandas as pd
 from core.analysis import Analysis
 from core.charts import base
 from core.checks import collinearity
+from core.checks.duplicates import duplicates
 from core.checks.overfit import errors
-from core.checks.twins import twins
 from core.words import number, short
 
 _MOST_BARS = 12
@@ -50,8 +50,8 @@ def gap_bars(analysis: Analysis) -> base.Chart:
     return _bars([(name, gaps, f"{gaps:,}") for name, gaps in analysis.selection.gaps], "Rows that lack a value")
 
 
-def twin_bars(analysis: Analysis) -> base.Chart:
-    counted = twins(analysis)
+def duplicate_bars(analysis: Analysis) -> base.Chart:
+    counted = duplicates(analysis)
     assert counted
     counts = {"Found": counted.found, "Expected by chance": round(counted.by_chance, 1)}
     return _bars([(name, rows, short(rows)) for name, rows in counts.items()], "Scored rows with a copy in training")

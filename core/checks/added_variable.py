@@ -16,20 +16,20 @@ class Gain:
     p: float = 1.0
 
 
-class Probe:
+class AddedVariableTest:
     """Least squares on some of the fitted rows, whatever the model's own estimator."""
 
     def __init__(self, analysis: Analysis, places: np.ndarray, constant: bool = True) -> None:
-        points, spec = analysis.points, analysis.spec
-        self.rows = points.rows[places]
+        in_sample, spec = analysis.in_sample, analysis.spec
+        self.rows = in_sample.rows[places]
         self.matrix = analysis.design.matrix(analysis.table, self.rows)
-        self._roots = np.ones(len(places)) if points.weights is None else np.sqrt(points.weights[places])
+        self._roots = np.ones(len(places)) if in_sample.weights is None else np.sqrt(in_sample.weights[places])
         own = self.matrix @ analysis.model.solution.inverse
         if constant and not spec.intercept:
             own = np.column_stack([own, np.ones(len(places))])
         self._q = _frame(_unit(own * self._roots[:, None]))
         self._leverage = np.einsum("ij,ij->i", self._q, self._q)
-        self.residuals = self._beyond(points.residuals[places] * self._roots)
+        self.residuals = self._beyond(in_sample.residuals[places] * self._roots)
         self._groups = self._times = None
         if spec.cluster_column:
             self._groups = dense_codes(analysis.table[spec.cluster_column].levels.codes[self.rows])
@@ -71,7 +71,9 @@ class Probe:
     def _robust_p(self, extra: np.ndarray, along: np.ndarray, left: np.ndarray, dof: int) -> float:
         leverage = self._leverage + np.einsum("ij,ij->i", extra, extra)
         # A row that the extra columns fit outright is no evidence for them: it counts with its whole former miss.
-        misses = np.where(sandwich.is_lone(leverage), self.residuals, sandwich.left_out_residuals(left, leverage))
+        misses = np.where(
+            sandwich.has_unit_leverage(leverage), self.residuals, sandwich.left_out_residuals(left, leverage)
+        )
         scores = extra * misses[:, None]
         if self._groups is not None:
             scores, dof = sandwich.sums_by(scores, self._groups), min(dof, int(self._groups.max()) - len(along) + 1)

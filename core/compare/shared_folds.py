@@ -43,7 +43,7 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class SharedFolds:
     table: Table
     spec: Spec
     design: Design  # the analysis's, for its target and weights
@@ -78,7 +78,7 @@ def sample_size(terms: int) -> int:
     return max(min(_MOST_ROWS, _CELLS // terms), _ROWS_A_TERM * terms)
 
 
-def contest_of(analysis: Analysis, rival: Analysis | None = None) -> Contest:
+def shared_folds(analysis: Analysis, rival: Analysis | None = None) -> SharedFolds:
     """The analysis's own folds; with a rival, on the rows that it can use too."""
     entrants = [analysis, rival] if rival else [analysis]
     training = analysis.split.only(analysis.split.train)
@@ -91,19 +91,19 @@ def contest_of(analysis: Analysis, rival: Analysis | None = None) -> Contest:
     # As in the analysis: looking forward, early folds may drop out; other folds stand or fall together.
     if len(folds) < max(2, 0 if split.forward else len(split.folds)):
         folds = ()
-    return Contest(analysis.table, analysis.spec, analysis.design, split, folds, len(training.rows), terms)
+    return SharedFolds(analysis.table, analysis.spec, analysis.design, split, folds, len(training.rows), terms)
 
 
-def linear_result(contest: Contest, spec: Spec, tick: Tick = unwatched) -> Result:
-    table, split = contest.table, contest.split
-    trainer, fewest = Trainer(table, spec, split), int(contest.sizes()[:, 0].min())
+def linear_result(shared: SharedFolds, spec: Spec, tick: Tick = unwatched) -> Result:
+    table, split = shared.table, shared.split
+    trainer, fewest = Trainer(table, spec, split), int(shared.sizes()[:, 0].min())
     if not trainer.can_learn_from(fewest):
         raise SpecError(f"A fold's {count(fewest, 'row')} cannot determine {count(len(trainer.design.terms), 'term')}.")
     scores, training, converged = [], [], True
-    for done, fold in enumerate(contest.folds):
-        tick(done / len(contest.folds))
+    for done, fold in enumerate(shared.folds):
+        tick(done / len(shared.folds))
         model, seen, held = trainer.on(fold.learn), split.of(fold.learn), split.of([fold.held])
-        scores.append(contest.score(held, model.misses(table, held)))
-        training.append(contest.score(seen, model.misses(table, seen)).rmse)
+        scores.append(shared.score(held, model.misses(table, held)))
+        training.append(shared.score(seen, model.misses(table, seen)).rmse)
         converged &= model.converged
     return Result(tuple(scores), "" if converged else "Did not converge in every fold.", float(np.mean(training)))

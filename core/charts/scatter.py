@@ -29,48 +29,52 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud:
+class ScatterData:
     rows: np.ndarray
     x: Axis
     y: Axis
     series: Axis | None = None  # a category that colours the points
 
-    def only(self, keep: np.ndarray) -> "Cloud":
+    def only(self, keep: np.ndarray) -> "ScatterData":
         x, y = (replace(axis, values=axis.values[keep]) for axis in (self.x, self.y))
-        return Cloud(self.rows[keep], x, y, self.series and replace(self.series, values=self.series.values[keep]))
+        return ScatterData(self.rows[keep], x, y, self.series and replace(self.series, values=self.series.values[keep]))
 
 
-def cloud(analysis: Analysis, plot: Plot) -> Cloud:
-    found = Cloud(analysis.points.rows, *_axes(analysis, plot))
+def scatter_data(analysis: Analysis, plot: Plot) -> ScatterData:
+    found = ScatterData(analysis.in_sample.rows, *_axes(analysis, plot))
     return found.only(np.isfinite(found.x.values + found.y.values + (found.series.values if found.series else 0)))
 
 
 def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
-    points, target = analysis.points, analysis.design.target
+    in_sample, target = analysis.in_sample, analysis.design.target
     first = plot.columns[0] if plot.columns else None
-    predicted = Axis(f"Predicted {target.label}", points.fitted)
-    misses = Axis(MISS if points.weights is None else "Miss, weighted", points.weighted * (not points.exact))
+    predicted = Axis(f"Predicted {target.label}", in_sample.fitted)
+    misses = Axis(MISS if in_sample.weights is None else "Miss, weighted", in_sample.weighted * (not in_sample.exact))
     match plot.view:
         case View.QUANTILES:
             z = _standardized(analysis)
             shares = (stats.rankdata(z, "ordinal", nan_policy="omit") - 0.5) / max(1, np.isfinite(z).sum())
             return Axis("What a bell curve would give", stats.norm.ppf(shares)), Axis(_STANDARDIZED, z), None
         case View.LEVERAGE:
-            return Axis("Leverage", points.leverage), Axis(_STANDARDIZED, np.nan_to_num(_standardized(analysis))), None
+            return (
+                Axis("Leverage", in_sample.leverage),
+                Axis(_STANDARDIZED, np.nan_to_num(_standardized(analysis))),
+                None,
+            )
         case View.SPREAD:
             x = _feature(analysis, first) if first else predicted
             return x, Axis(_SIZE, np.sqrt(np.abs(_standardized(analysis)))), None
         case View.ORDER:
-            return _numbers(analysis, first) if first else Axis("Row of the file", points.rows + 1.0), misses, None
+            return (_numbers(analysis, first) if first else Axis("Row of the file", in_sample.rows + 1.0), misses, None)
         case View.GROUPS if first:
             levels = analysis.table[first].levels
-            return _commonest(first, levels.codes[points.rows], levels.labels, _MOST_LEVELS), misses, None
+            return _commonest(first, levels.codes[in_sample.rows], levels.labels, _MOST_LEVELS), misses, None
         case View.WEEKDAY | View.MONTH if first:
             column, aspect = analysis.table[first], Aspect(plot.view)
-            codes, names = aspect_codes(column, aspect, points.rows), aspect_labels(column, aspect)
+            codes, names = aspect_codes(column, aspect, in_sample.rows), aspect_labels(column, aspect)
             return _commonest(f"{first} {aspect}", codes, names, _MOST_LEVELS), misses, None
         case View.TARGET:
-            actual = Axis(target.label, target.raw(analysis.table, points.rows))
+            actual = Axis(target.label, target.raw(analysis.table, in_sample.rows))
             return _feature(analysis, first) if first else predicted, actual, None
         case View.INTERACTION:
             along, by = sorted((_feature(analysis, name) for name in plot.columns), key=lambda axis: bool(axis.labels))
@@ -79,20 +83,22 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
 
 
 def _standardized(analysis: Analysis) -> np.ndarray:
-    return analysis.points.standardized if analysis.points.dof else np.full(len(analysis.points.rows), np.nan)
+    return analysis.in_sample.standardized if analysis.in_sample.dof else np.full(len(analysis.in_sample.rows), np.nan)
 
 
 def _numbers(analysis: Analysis, name: str) -> Axis:
     column = analysis.table[name]
     dated = column.kind is Kind.DATE
-    return Axis(name, column.numbers.take(analysis.points.rows) * (SECONDS_A_DAY * 1000 if dated else 1), dated=dated)
+    return Axis(
+        name, column.numbers.take(analysis.in_sample.rows) * (SECONDS_A_DAY * 1000 if dated else 1), dated=dated
+    )
 
 
 def _feature(analysis: Analysis, name: str) -> Axis:
     """On a log scale if the model takes its log, or if a few huge values would squeeze the rest into a line."""
     source = analysis.design.main_input(name)
     if isinstance(source, Category):
-        return _commonest(name, source.codes(analysis.table, analysis.points.rows), source.levels, _MOST_LEVELS)
+        return _commonest(name, source.codes(analysis.table, analysis.in_sample.rows), source.levels, _MOST_LEVELS)
     axis = _numbers(analysis, name)
     known = axis.values[np.isfinite(axis.values)]
     if not len(known) or axis.dated or known.min() <= 0:
@@ -120,7 +126,7 @@ def _series(axis: Axis) -> Axis:
     return Axis(axis.title.removesuffix(" (log scale)"), np.where(np.isnan(axis.values), np.nan, high), names)
 
 
-def picked(found: Cloud, selection: Mapping[str, Any]) -> np.ndarray:
+def picked(found: ScatterData, selection: Mapping[str, Any]) -> np.ndarray:
     """Table positions of the points clicked, and of all rows within the brush, whether or not they were drawn."""
     chosen = np.isin(found.rows, [point.get("at", -1) for point in selection.get("click") or ()])
     brush = selection.get("brush") or {}

@@ -13,26 +13,26 @@ from core.words import short
 _MOST_CATEGORIES = 12
 
 
-class Familiar:
+class ExtrapolationCheck:
     def __init__(self, analysis: Analysis) -> None:
-        table, points, design = analysis.table, analysis.points, analysis.design
+        table, in_sample, design = analysis.table, analysis.in_sample, analysis.design
         self.ranges: dict[Number, tuple[float, float, str]] = {}
         for source in design.inputs:
             if isinstance(source, Number):
-                values = source.own(table, points.rows)
+                values = source.own(table, in_sample.rows)
                 low, high = float(values.min()), float(values.max())
                 dated = table[source.column].kind is Kind.DATE
                 span = " to ".join(str(as_date(v).date()) if dated else short(v) for v in (low, high))
                 self.ranges[source] = (low, high, f"{source.column} is outside the range seen ({span})")
-        leverage = points.leverage if points.weights is None else points.leverage / points.weights
+        leverage = in_sample.leverage if in_sample.weights is None else in_sample.leverage / in_sample.weights
         # A level with one row has leverage 1 and would hide everything else.
-        self.most_leverage = float(leverage[~points.lone].max() if points.dof else leverage.max())
-        self.rare = [c for c in design.categories if (c.shares * len(points.rows) < 1.5).any()]
+        self.most_leverage = float(leverage[~in_sample.unit_leverage].max() if in_sample.dof else leverage.max())
+        self.rare = [c for c in design.categories if (c.shares * len(in_sample.rows) < 1.5).any()]
 
         # Pairs of levels that never meet, though chance alone would have made them meet five times or more.
         self.strangers: list[tuple[Category, Category, np.ndarray]] = []
         plain = [c for c in design.categories if c.aspect is Aspect.LEVEL][:_MOST_CATEGORIES]
-        codes = {category: category.codes(table, points.rows) for category in plain}
+        codes = {category: category.codes(table, in_sample.rows) for category in plain}
         for a, b in combinations(plain, 2):
             shape = (len(a.levels), len(b.levels))
             met = np.bincount(codes[a] * shape[1] + codes[b], minlength=shape[0] * shape[1]).reshape(shape)
