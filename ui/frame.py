@@ -47,7 +47,7 @@ def analysis_page(title: str, show: Callable[[Analysis], None]) -> None:
             raise fault
         assert dataset and analysis
         if dataset.doubts:
-            st.info(text.literal(" ".join([*dataset.doubts[:2], "See the Data page."])))
+            st.info(text.literal(" ".join([*(doubt.text for doubt in dataset.doubts[:2]), "See the Data page."])))
         show(analysis)
 
 

@@ -20,7 +20,7 @@ from core.spec.link import Link
 
 def read(options: Namespace) -> None:
     dataset, _ = open_table(options)
-    note(*dataset.notes, *dataset.doubts)
+    note(*(remark.text for remark in dataset.remarks))
     read_output.show(dataset, options.json)
 
 
@@ -29,9 +29,8 @@ def fit(options: Namespace) -> None:
         dataset, link, analysis = _analysed(options)
         new = read_new_rows(analysis, file_bytes(options.predict), dataset) if options.predict else None
         if new:
-            note(*new.notes, *new.doubts)
-        remarks = [*dataset.notes, *dataset.doubts]
-        exports.write(analysis, link, options.report, options.script, options.file, remarks, [options.predict])
+            note(*(remark.text for remark in new.remarks))
+        exports.write(analysis, link, options.report, options.script, options.file, dataset.remarks, [options.predict])
     fit_output.show(analysis, link, new.table if new else None, options.json)
 
 
@@ -43,7 +42,7 @@ def compare(options: Namespace) -> None:
 
 def _analysed(options: Namespace) -> tuple[Dataset, Link, Analysis]:
     dataset, link = open_table(options)
-    note(*dataset.notes, *dataset.doubts)
+    note(*(remark.text for remark in dataset.remarks))
     link = with_model(link, dataset.table, options)
     analysis = analyse(dataset.table, link.spec)
     note(*model_notes(analysis))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.analysis import Analysis
 from core.cli.inputs import file_bytes, note
+from core.data.remarks import Remark
 from core.errors import FileError
 from core.spec.link import Link, Origin, Source
 
@@ -16,7 +17,7 @@ def write(
     report: Path | None,
     script: Path | None,
     file: Path | None = None,
-    remarks: Sequence[str] = (),
+    remarks: Sequence[Remark] = (),
     keep: Sequence[Path | None] = (),
 ) -> None:
     """`file` is the table's own, with the reader's `remarks` on it. Neither it nor those in `keep` are overwritten."""

@@ -16,7 +16,7 @@ from core.spec.reading import Kind
 def show(dataset: Dataset, as_json: bool) -> None:
     table = dataset.table
     if as_json:
-        notes = [*dataset.notes, *dataset.doubts, *(hint.remark for hint in hints(table, dataset.detected))]
+        notes = [remark.text for remark in (*dataset.remarks, *hints(table, dataset.detected))]
         columns = [_describe(column) for column in table.columns]
         print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}, indent=1))
     else:

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from core import words
 from core.data.cells import Grid, Row, mask
 from core.data.header import NO_ROWS, Header
-from core.data.log import Log, at
 from core.data.profile import Profile, is_comment, is_remark
+from core.data.remarks import EVERY_COLUMN, Log, at
 from core.errors import FileError
 
 _MOST_NOTES = 500
@@ -85,8 +85,7 @@ def _second_table(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> N
                 log.doubt(
                     f"Another table seems to start on line {row.line}, so the "
                     f"{words.count(len(kept) - gap, 'row')} from line {grid.lines[kept[gap]]} on were left out.",
-                    "Read that table instead",
-                    header_row=row.line,
+                    offer=log.offer("Read that table instead", header_row=row.line),
                 )
                 return
 
@@ -107,7 +106,9 @@ def _notes_below(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> No
         row = grid.row(kept[first])
         log.note(
             f"Skipped {words.count(len(kept) - first, 'line')} below the table, "
-            f"from line {row.line}: {words.quoted(row.text)}."
+            f"from line {row.line}: {words.quoted(row.text)}.",
+            EVERY_COLUMN,
+            quotes=True,
         )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple, Self
 
@@ -59,6 +59,8 @@ class Grid:
     columns: list[Cells]
     lines: np.ndarray
     widths: np.ndarray  # how many cells each row had in the file
+    first_column: int | None = 1  # where a spreadsheet shows the first of `columns`; None if not in cells of their own
+    extra_lines: int = 0  # lines above the rows that get no row of their own in a spreadsheet
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -70,7 +72,8 @@ class Grid:
         kept = np.flatnonzero(wanted)
         # Cutting off the end needs no copy.
         rows = slice(len(kept)) if not len(kept) or kept[-1] == len(kept) - 1 else kept
-        return type(self)([c.take(rows) for c in self.columns], self.lines[rows], self.widths[rows])
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[rows], widths=self.widths[rows])
 
 
 def text_columns(rows: Iterable[Iterable[str | bytes]], width: int) -> list[pa.Array]:

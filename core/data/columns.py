@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +16,8 @@ from core.data.cells import Cells, Grid, Progress
 from core.data.delimited import split_again
 from core.data.header import NO_ROWS, Header
 from core.data.kinds import Draft, draft
-from core.data.log import Log, at
 from core.data.names import distinct_names
+from core.data.remarks import EVERY_COLUMN, Log, at
 from core.data.settle import missing_codes, settle
 from core.data.table import Column
 from core.data.typed import typed_draft
@@ -27,8 +28,18 @@ def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[
     header, grid = split_again(header, grid, log)
     grid = data_rows(grid, header, log)
     used = [j for j, name in enumerate(header.names) if name or _holds_anything(grid.columns[j])]
-    grid = Grid([grid.columns[j] for j in used], grid.lines, grid.widths)
-    names = distinct_names([header.names[j] for j in used], log)
+    grid = replace(grid, columns=[grid.columns[j] for j in used])
+    columns = _typed(distinct_names([header.names[j] for j in used], log), grid, log, progress)
+    if grid.first_column is None:
+        return columns
+    first_line = int(grid.lines[0]) - grid.extra_lines
+    return [
+        replace(column, notation=replace(column.notation, column_number=grid.first_column + j, first_line=first_line))
+        for j, column in zip(used, columns, strict=True)
+    ]
+
+
+def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Column]:
     if log.asked.keep_total:
         return settle(_drafts(names, grid, log, progress), grid.lines, log)
     if labelled := totals.labelled_rows(grid):
@@ -75,5 +86,5 @@ def _holds_anything(cells: Cells) -> bool:
 def _without_totals(grid: Grid, count: int, log: Log) -> Grid:
     first = len(grid) - count
     remark = f"Set aside {at(grid.lines[first:])} as a summary of the other rows: {words.quoted(grid.row(first).text)}."
-    log.note(remark, "Keep as data", keep_total=True)
+    log.note(remark, EVERY_COLUMN, quotes=True, offer=log.offer("Keep as data", keep_total=True))
     return grid.keep(np.arange(len(grid)) < first)

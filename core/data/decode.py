@@ -8,7 +8,7 @@ import chardetng_py
 import webencodings
 
 from core import words
-from core.data.log import Log
+from core.data.remarks import Log
 from core.errors import FileError
 
 # By Python's name for each.

@@ -1,8 +1,8 @@
 """CSV and its kin. pyarrow reads each stretch that is a plain rectangle, and `Splitter` the rest."""
 
 import re
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,8 @@ import pyarrow.csv
 from core import words
 from core.data.cells import Cells, Grid, Progress, check_shape, text_columns
 from core.data.header import NO_ROWS, Header, find_header
-from core.data.log import Log, at
 from core.data.records import SPACES, Splitter
+from core.data.remarks import Log, at
 from core.data.separator import head, is_aligned, vote
 from core.errors import FileError
 
@@ -54,7 +54,10 @@ def read_delimited(data: bytes, log: Log, progress: Progress) -> tuple[Header, G
         data, separator = re.sub(rb"[ \t]{2,}+", b"\t", re.sub(rb"(?m)^[ \t]+", b"", data)), "\t"
     splitter = Splitter(data, separator)
     header = find_header(head(splitter, log.asked.header_row or 0), log)
-    return header, _body(splitter, header, log, progress)
+    above = takewhile(lambda record: record.line < header.first_line, splitter.records())
+    # A spreadsheet hides the sep= line, and keeps a quoted line break within its cell.
+    extra_lines = bool(stated) + sum(record.next_line - record.line - 1 for record in above)
+    return header, replace(_body(splitter, header, log, progress), extra_lines=extra_lines)
 
 
 def split_again(header: Header, grid: Grid, log: Log) -> tuple[Header, Grid]:
@@ -72,7 +75,7 @@ def split_again(header: Header, grid: Grid, log: Log) -> tuple[Header, Grid]:
     above = "\n" * ((log.found.header_row or 1) - 1)
     splitter = Splitter("\n".join([above + name, *text.to_pylist()]).encode(), separator)
     header = find_header(head(splitter), log)
-    return header, _body(splitter, header, log, lambda share: None)
+    return header, replace(_body(splitter, header, log, lambda share: None), first_column=None)
 
 
 def _body(splitter: Splitter, header: Header, log: Log, progress: Progress) -> Grid:

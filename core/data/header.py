@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from core import words
 from core.data.cells import Row, check_shape
-from core.data.log import Log, at
 from core.data.names import aligned, names_in, reach, uncommented
 from core.data.profile import Profile, is_comment, is_remark
+from core.data.remarks import EVERY_COLUMN, Log, at
 from core.data.shapes import CURRENCY, UNITS, Shape, is_value, shape
 from core.errors import FileError
 
@@ -48,18 +48,24 @@ def find_header(rows: list[Row], log: Log) -> Header:
         raise FileError(NO_ROWS)
     if top:
         skipped = words.count(top, "line")
-        log.note(f"Skipped {skipped} above the table, starting with {words.quoted(rows[0].text)}.")
+        log.note(
+            f"Skipped {skipped} above the table, starting with {words.quoted(rows[0].text)}.", EVERY_COLUMN, quotes=True
+        )
     if main is None:
         if line is None:
             remark = "No header was found, so the columns are numbered."
-            log.note(remark, "Use the first row as the header", header_row=rows[end].line)
+            log.note(remark, offer=log.offer("Use the first row as the header", header_row=rows[end].line))
         return Header([""] * max(profile.width, reach(rows[end:])), rows[end].line, profile)
     if others := [row for row in rows[top:end] if row is not rows[main]]:
         where = at(row.line for row in others)
-        log.note(f"The header also takes up {where}, starting with {words.quoted(others[0].text)}.")
+        log.note(
+            f"The header also takes up {where}, starting with {words.quoted(others[0].text)}.",
+            EVERY_COLUMN,
+            quotes=True,
+        )
     if line is None and all(map(is_value, filter(None, rows[main].cells))) and rows[main].cells[0]:
         remark = f"Line {rows[main].line} holds only numbers, but was taken for the header."
-        log.doubt(remark, "Read it as a row", header_row=0)
+        log.doubt(remark, offer=log.offer("Read it as a row", header_row=0))
     names = aligned(names_in(rows[top:end], rows[main], profile), rows[main].line, rows[end:], profile, log)
     check_shape(1, len(names))
     return Header(names, rows[end].line, profile)

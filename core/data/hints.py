@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from core import words
-from core.data.log import Offer
+from core.data.remarks import Offer, Remark
 from core.data.table import Column, Table, label
 from core.spec.reading import Kind, Reading
 
 _CODE = re.compile(r"-?(?:9{2,}(?:\.9+)?|9{2,}[78]|8{3,}|7{3,})|-9(?:\.9+)?|-0\.99+|-1")
 
 
-def hints(table: Table, reading: Reading) -> list[Offer]:
+def hints(table: Table, reading: Reading) -> list[Remark]:
     """Row numbers and likely missing codes, each with `reading` changed to act on it."""
     found, kinds = [], dict(reading.kinds)
     coded: dict[str, list[Column]] = {}
@@ -21,7 +21,7 @@ def hints(table: Table, reading: Reading) -> list[Offer]:
         if is_row_number(column) and column.name not in kinds:
             remark = f"{words.quoted(column.name)} only counts the rows."
             labelled = replace(reading, kinds=(*reading.kinds, (column.name, Kind.TEXT)))
-            found.append(Offer(remark, "Use it as a label", labelled))
+            found.append(Remark(remark, (column.name,), offer=Offer("Use it as a label", labelled)))
         for code in missing_codes(column):
             coded.setdefault(code, []).append(column)
     for code, columns in coded.items():
@@ -29,7 +29,8 @@ def hints(table: Table, reading: Reading) -> list[Offer]:
         names = words.listing((words.quoted(column.name) for column in columns), 4)
         remark = f"{code} stands apart in {names} ({words.count(cells, 'cell')}), and may mean “no value”."
         missing = (*reading.missing, *((column.name, code) for column in columns))
-        found.append(Offer(remark, f"Read {code} as missing", replace(reading, missing=missing)))
+        offer = Offer(f"Read {code} as missing", replace(reading, missing=missing))
+        found.append(Remark(remark, tuple(column.name for column in columns), True, offer))
     return found
 
 

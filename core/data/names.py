@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from core import words
 from core.data.cells import Row
-from core.data.log import Log, quoted_list
 from core.data.profile import Profile, is_comment
+from core.data.remarks import Log, quoted_list
 
 
 def uncommented(row: Row) -> list[str]:
@@ -74,5 +74,5 @@ def distinct_names(given: list[str], log: Log) -> list[str]:
         if new != name:
             renamed.append(new)
     if renamed and any(given):
-        log.note(f"Named {quoted_list(renamed)}, where the header was blank or repeated a name.")
+        log.note(f"Named {quoted_list(renamed)}, where the header was blank or repeated a name.", renamed)
     return list(names)

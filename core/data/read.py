@@ -12,7 +12,7 @@ from core.data.cells import Progress
 from core.data.columns import from_grid, from_types
 from core.data.decode import to_utf8
 from core.data.delimited import read_delimited
-from core.data.log import Log, Offer
+from core.data.remarks import Log, Remark, with_names
 from core.data.table import Column, Table
 from core.data.typed import parquet_columns, statistics_columns
 from core.data.workbook import read_workbook
@@ -36,12 +36,15 @@ class Dataset:
 
     table: Table
     fingerprint: str  # of the bytes alone, whatever the overrides
-    notes: tuple[str, ...] = ()  # what was skipped or changed
-    doubts: tuple[str, ...] = ()  # choices that could go the other way and would change the numbers
-    offers: tuple[Offer, ...] = ()  # the other way, for the notes and doubts that have one
+    notes: tuple[Remark, ...] = ()  # what was skipped or changed
+    doubts: tuple[Remark, ...] = ()  # choices that could go the other way and would change the numbers
     detected: Reading = field(default_factory=Reading)  # the settings in effect; None where the file has none
     format: str = TEXT
     sheets: tuple[str, ...] = ()
+
+    @property
+    def remarks(self) -> tuple[Remark, ...]:
+        return self.notes + self.doubts
 
 
 def format_of(data: bytes) -> str:
@@ -64,8 +67,9 @@ def read(data: bytes, reading: Reading | None = None, progress: Progress | None 
     pa.default_memory_pool().release_unused()  # the cells as text, which pyarrow would hold on to
     fingerprint = hashing.result().hexdigest()
     digest = hashlib.sha256(f"{fingerprint}{log.asked!a}".encode()).hexdigest()
-    remarks = tuple(log.notes), tuple(log.doubts), tuple(log.offers)
-    return Dataset(Table(tuple(columns), digest), fingerprint, *remarks, log.found, kind, tuple(log.sheets))
+    table = Table(tuple(columns), digest)
+    notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
+    return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))
 
 
 def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Column]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,9 @@ import pandas as pd
 from core import words
 from core.data.dates import Dates
 from core.data.kinds import Draft
-from core.data.log import Log, at, quoted_list
 from core.data.numbers import Numbers
-from core.data.table import Column, label
+from core.data.remarks import Log, at, quoted_list
+from core.data.table import Column, Notation, label
 from core.spec.reading import Kind, Reading
 
 _MOST_NAMED = 5  # columns that get a remark of their own
@@ -39,9 +40,18 @@ def settle(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> list[Colu
         values = draft.values(decimal, day_first)
         if values.dtype.kind == "f" and (codes := missing_codes(log.asked, draft.name)):
             values = values.mask(values.isin(_as_numbers(codes, decimal)))
-        columns.append(Column(draft.name, values))
+        columns.append(Column(draft.name, values, _notation(draft, decimal, day_first, log)))
         _report_day_numbers(columns[-1], log)
     return columns
+
+
+def _notation(draft: Draft, decimal: str, day_first: bool, log: Log) -> Notation:
+    notation, parsed = Notation(missing=tuple(missing_codes(log.asked, draft.name))), draft.parsed
+    if isinstance(parsed, Numbers):
+        return replace(notation, decimal=parsed.shown or decimal, unit=parsed.unit, percent=parsed.unit == "%")
+    if isinstance(parsed, Dates):
+        return replace(notation, day_first=log.found.day_first if parsed.order is None else parsed.order)
+    return notation
 
 
 def _report_day_numbers(column: Column, log: Log) -> None:
@@ -52,8 +62,9 @@ def _report_day_numbers(column: Column, log: Log) -> None:
     if 20_000 < low <= high < 60_000 or 1900_01_01 <= low <= high <= 2100_12_31:
         log.doubt(
             f"{words.quoted(column.name)} was read as numbers, but values such as {label(low)} may be dates.",
-            "Read them as dates",
-            kinds=log.asked_kinds(column.name, Kind.DATE),
+            [column.name],
+            quotes=True,
+            offer=log.offer_kind("Read them as dates", Kind.DATE, column.name),
         )
 
 
@@ -85,8 +96,9 @@ def _decimal(drafts: list[Draft], log: Log) -> str:
         log.doubt(
             f"In {quoted_list(d.name for d, _ in undecided)}, {cell} was read as {label(taken[place])}; "
             f"it could also mean {label(left[place])}.",
-            f"Read it as {label(left[place])}",
-            decimal=other,
+            [d.name for d, _ in undecided],
+            quotes=True,
+            offer=log.offer(f"Read it as {label(left[place])}", decimal=other),
         )
     return decimal
 
@@ -111,8 +123,9 @@ def _day_first(drafts: list[Draft], decimal: str, log: Log) -> bool:
         log.doubt(
             f"In {quoted_list(d.name for d, _ in undecided)}, day and month could be swapped: "
             f"{cell} was read as {taken}.",
-            f"Read it as {left}",
-            day_first=not day_first,
+            [d.name for d, _ in undecided],
+            quotes=True,
+            offer=log.offer(f"Read it as {left}", day_first=not day_first),
         )
     log.find(day_first=day_first)
     return bool(day_first)
@@ -127,34 +140,39 @@ def _report_strays(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> N
         log.doubt(
             f"In {words.quoted(draft.name)}, {words.count(len(rows), 'cell')} with no {kind} became missing: "
             f"{quoted_list(draft.strays)} ({'first ' if len(rows) > 1 else ''}on {where}).",
-            "Read the column as a category",
-            kinds=log.asked_kinds(draft.name, Kind.CATEGORY),
+            [draft.name],
+            quotes=True,
+            offer=log.offer_kind("Read the column as a category", Kind.CATEGORY, draft.name),
         )
     if rest := affected[_MOST_NAMED:]:
         strays = dict.fromkeys(cell for draft in rest for cell in draft.strays)
-        log.doubt(f"Cells such as {quoted_list(strays)} also became missing in {quoted_list(d.name for d in rest)}.")
+        names = [draft.name for draft in rest]
+        log.doubt(f"Cells such as {quoted_list(strays)} also became missing in {quoted_list(names)}.", names, True)
 
 
 def _report_changes(drafts: list[Draft], log: Log) -> None:
-    def having(test: Callable[[Numbers], object]) -> str:
-        return quoted_list(d.name for d in drafts if isinstance(d.parsed, Numbers) and test(d.parsed))
+    def having(test: Callable[[Numbers], object]) -> list[str]:
+        return [d.name for d in drafts if isinstance(d.parsed, Numbers) and test(d.parsed)]
 
     if markers := dict.fromkeys(marker for draft in drafts for marker in draft.markers):
-        names = quoted_list(draft.name for draft in drafts if draft.markers)
-        log.note(f"Read {quoted_list(markers)} as missing in {names}.")
+        names = [draft.name for draft in drafts if draft.markers]
+        log.note(f"Read {quoted_list(markers)} as missing in {quoted_list(names)}.", names, quotes=True)
     if names := having(lambda parsed: parsed.unit):
         units = dict.fromkeys(d.parsed.unit for d in drafts if isinstance(d.parsed, Numbers) and d.parsed.unit)
         percent = " (12% is 12)" if "%" in units else ""
-        log.note(f"Dropped {quoted_list(units)} from the numbers in {names}{percent}.")
+        log.note(f"Dropped {quoted_list(units)} from the numbers in {quoted_list(names)}{percent}.", names, quotes=True)
     for trait, remark in _TRAITS.items():
         if names := having(lambda parsed, trait=trait: trait in parsed.traits):  # type: ignore[misc]
-            log.note(remark.format(names))
+            log.note(remark.format(quoted_list(names)), names)
     if names := having(lambda parsed: "some percent" in parsed.traits):
-        log.doubt(f"Only some cells in {names} have a % sign; the others were taken to be percentages too.")
+        log.doubt(
+            f"Only some cells in {quoted_list(names)} have a % sign; the others were taken to be percentages too.",
+            names,
+        )
     if merged := [(draft.name, *pair) for draft in drafts for pair in draft.merged]:
         pairs = (f"{words.quoted(old)} as {words.quoted(new)}" for _, old, new in merged)
-        names = quoted_list(dict.fromkeys(name for name, _, _ in merged))
-        log.note(f"Read {words.listing(pairs, 4)} in {names}.")
+        names = list(dict.fromkeys(name for name, _, _ in merged))
+        log.note(f"Read {words.listing(pairs, 4)} in {quoted_list(names)}.", names, quotes=True)
     for why in dict.fromkeys(draft.kept_as_text for draft in drafts if draft.kept_as_text):
-        names = quoted_list(draft.name for draft in drafts if draft.kept_as_text == why)
-        log.note(f"Kept {names} as written, because of {why}.")
+        names = [draft.name for draft in drafts if draft.kept_as_text == why]
+        log.note(f"Kept {quoted_list(names)} as written, because of {why}.", names)

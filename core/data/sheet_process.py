@@ -29,7 +29,8 @@ def main() -> None:
     for name, sheet in sheets.items():
         count = settings["skip"] + max(30, min(1_000, _HEAD_CELLS // (sheet.width or 1)))
         rows = list(islice(_rows(sheet), count))
-        heads.append({"name": name, "height": sheet.height, "width": sheet.width, "rows": rows})
+        left = sheet.start[1] if sheet.start else 0
+        heads.append({"name": name, "height": sheet.height, "width": sheet.width, "left": left, "rows": rows})
     _send(heads)
     sheet = sheets[json.loads(sys.stdin.buffer.readline())]
     remaining = _rows(sheet)

@@ -26,12 +26,42 @@ class Levels:
     codes: np.ndarray
 
 
+@dataclass(frozen=True)
+class Notation:
+    """How a column was written in its file, and how it was read. None stands for "not known".
+
+    `Notation(**json.loads(json.dumps(asdict(notation))))` gives it back, so it can be stored with a table.
+    """
+
+    decimal: str | None = None  # the decimal mark
+    day_first: bool | None = None  # whether 01/02/2024 is in February
+    last_year: int | None = None  # two-digit years fall in the hundred years that end with this one
+    missing: tuple[str, ...] = ()  # the codes taken as missing: the user's, and those that the reader found
+    unit: str = ""
+    percent: bool = False  # a spreadsheet holds value / 100 in the cell
+    duration: bool = False  # a spreadsheet holds a fraction of a day, where the value is in seconds
+    minutes_first: bool | None = None  # whether the duration 5:30 is minutes and seconds, or hours and minutes
+    column_number: int | None = None  # its column once a spreadsheet opens the file, from 1
+    first_line: int | None = None  # the spreadsheet's row that holds the first row of data, from 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "missing", tuple(self.missing))  # JSON gives a list
+
+    @property
+    def spreadsheet_factor(self) -> int:
+        """What a spreadsheet's cell must be multiplied by to give the value. To a spreadsheet, 5:30 is always hours."""
+        if self.duration:
+            return SECONDS_A_DAY // 60 if self.minutes_first else SECONDS_A_DAY
+        return 100 if self.percent else 1
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`values` is float64, a categorical of strings, datetime64 without a zone, or str; indexed from 0."""
 
     name: str
     values: pd.Series
+    notation: Notation = Notation()
 
     @cached_property
     def name_words(self) -> set[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.data.cells import Grid
-from core.data.log import Log, at
+from core.data.remarks import EVERY_COLUMN, Log, at
 from core.data.shapes import Shape, shape
 from core.data.table import Column
 from core.spec.reading import Kind
@@ -59,13 +59,17 @@ def report_inner_totals(columns: list[Column], lines: np.ndarray, log: Log) -> N
             where = at(lines[column.values.isin(found).to_numpy()])
             log.doubt(
                 f"{quoted(column.name)} says {quoted(found.iloc[0])} on {where}; such rows are kept, "
-                "so filter them out if they sum up others."
+                "so filter them out if they sum up others.",
+                [column.name],
+                quotes=True,
             )
             return
     if parts := _parts_of_first_row(columns):
         log.doubt(
             f"Line {lines[0]} is the sum of the {parts} rows below it; it is kept, "
-            "so filter out such totals unless you want them."
+            "so filter out such totals unless you want them.",
+            EVERY_COLUMN,
+            quotes=True,
         )
 
 

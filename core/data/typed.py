@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from core import limits
 from core.data.cells import Cells, check_shape, check_unpacked
 from core.data.kinds import Draft, draft
-from core.data.log import Log, quoted_list
+from core.data.remarks import Log, quoted_list
 from core.data.table import label
 from core.errors import FileError
 from core.spec.reading import Kind
@@ -29,7 +29,7 @@ def parquet_columns(data: bytes, log: Log) -> Columns:
     text = [i for i in range(metadata.num_columns) if metadata.schema.column(i).physical_type == "BYTE_ARRAY"]
     file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=text, pre_buffer=False)
     if odd := [field.name for field in schema if not _is_flat(field.type)]:
-        log.note(f"Left out {quoted_list(odd)}, whose cells hold lists, records or raw bytes.")
+        log.note(f"Left out {quoted_list(odd)}, whose cells hold lists, records or raw bytes.", odd)
     fields = [field for field in schema if field.name not in odd and not _is_row_index(field)]
     columns = file.read(list(dict.fromkeys(field.name for field in fields))).columns
     names = [field.name for field in fields]

@@ -8,6 +8,7 @@ import sys
 import threading
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,8 +18,8 @@ import pyarrow as pa
 from core import limits, words
 from core.data.cells import Cells, Grid, Progress, Row, check_shape, check_unpacked, row_of
 from core.data.header import NO_ROWS, Header, find_header
-from core.data.log import Log, quoted_list
 from core.data.profile import Profile
+from core.data.remarks import EVERY_COLUMN, Log, quoted_list
 from core.errors import FileError, LimitError
 
 MAX_SECONDS = 120
@@ -47,7 +48,7 @@ def read_workbook(data: bytes, log: Log, progress: Progress) -> tuple[Header, Gr
         check_shape(sheet["height"], sheet["width"])
         header = find_header(_head(sheet), log)
         process.send(sheet["name"])
-        return header, _body(process, header, sheet["height"], progress)
+        return header, replace(_body(process, header, sheet["height"], progress), first_column=sheet["left"] + 1)
 
 
 def _check_archive(data: bytes) -> None:
@@ -121,7 +122,8 @@ def _choose(sheets: list[dict[str, Any]], log: Log) -> dict[str, Any]:
     if len(tables) > 1:
         first, *others = (sheet["name"] for sheet in tables)
         remark = f"Read the sheet {words.quoted(first)}; there is also a table on {quoted_list(others)}."
-        log.doubt(remark, "Read the next sheet instead", sheet=others[0], header_row=None)
+        offer = log.offer("Read the next sheet instead", sheet=others[0], header_row=None)
+        log.doubt(remark, EVERY_COLUMN, quotes=True, offer=offer)
     return tables[0]
 
 

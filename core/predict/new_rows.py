@@ -31,10 +31,11 @@ def read_new_rows(analysis: Analysis, data: bytes, original: Dataset) -> Dataset
     reading = Reading(kinds=kinds, missing=missing)
     dataset = read(data, reading)
     # A few rows may not show how 1,250 or 01/02 is meant, and a lone column has no separator to hint at it.
+    offers = [remark.offer for remark in dataset.doubts if remark.offer]
     unsure = {
         setting: getattr(was, setting)
         for setting in ("decimal", "day_first")
-        if len(alone.columns) == 1 or any(getattr(offer.reading, setting) is not None for offer in dataset.offers)
+        if len(alone.columns) == 1 or any(getattr(offer.reading, setting) is not None for offer in offers)
     }
     return read(data, replace(reading, **unsure)) if unsure else dataset
 

@@ -1,14 +1,12 @@
 """What of an upload leaves its owner's session, and the link that goes with it."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from core.analysis import Analysis
 from core.checks.run import findings
-from core.data.table import Table
+from core.data.remarks import Remark
 from core.spec.link import Link, Origin, Source
 from core.spec.spec import Spec
-from core.words import quoted
 
 
 def needed_columns(analysis: Analysis, pin: Spec | None) -> list[str]:
@@ -20,17 +18,9 @@ def needed_columns(analysis: Analysis, pin: Spec | None) -> list[str]:
     return [name for name in table.names if name in needed]
 
 
-def remarks_on(table: Table, names: Sequence[str], remarks: Iterable[str]) -> list[str]:
-    """The reader's remarks about these columns or about whole rows. They quote cells, so any that may touch
-    another column stays behind."""
-    withheld = [quoted(name) for name in set(table.names) - set(names)]
-
-    def concerns(remark: str) -> bool:
-        if withheld and (any(name in remark for name in withheld) or re.search(r" and [\d,]+ more\b", remark)):
-            return False
-        return "“" not in remark or any(quoted(name) in remark for name in names)
-
-    return list(filter(concerns, remarks))
+def remarks_on(names: Sequence[str], remarks: Iterable[Remark]) -> list[Remark]:
+    """Returns the reader's remarks that touch no other columns than these."""
+    return [remark for remark in remarks if set(remark.columns) <= set(names)]
 
 
 def shared_link(link: Link, entry_id: str, names: Sequence[str]) -> Link:

@@ -15,6 +15,7 @@ from core.charts.diagnostics import evidence, how_to_read
 from core.charts.effects import effect_chart
 from core.charts.model import MOST_BARS, coefficient_plot, predicted_against_actual, ranking_bars
 from core.checks.run import findings, summary
+from core.data.remarks import Remark
 from core.data.samples import sample
 from core.explain import notes, performance, tables
 from core.explain.curves import effect_curve
@@ -41,9 +42,9 @@ _CHART_STYLE = {
 }
 
 
-def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks: Sequence[str] = ()) -> str:
+def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = ()) -> str:
     """`remarks` are the reader's notes and doubts. No link is shown: that of shared data is the key to it."""
-    spec, table, effects, found = analysis.spec, analysis.table, Effects(analysis), findings(analysis)
+    spec, effects, found = analysis.spec, Effects(analysis), findings(analysis)
     source = link.source
     known = sample(source.name) if source.origin is Origin.SAMPLE else None
     numbers = count()
@@ -61,7 +62,7 @@ def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks
         if known
         else file_name or ("Shared data" if source.origin is Origin.SHARED else "A file"),
         credit=[known.description, known.credit] if known else [],
-        remarks=remarks_on(table, spec.columns, remarks),
+        remarks=[remark.text for remark in remarks_on(spec.columns, remarks)],
         settings=settings_in_words(analysis),
         performance=performance,
         notes=notes,

@@ -17,6 +17,7 @@ from datetime import UTC, datetime
 from platformdirs import user_data_path
 
 from core.data.read import Dataset
+from core.data.remarks import Remark
 from core.data.table import Table
 from core.errors import StoreError
 from core.limits import MB
@@ -63,7 +64,7 @@ class Store:
         self.files = Files(os.environ.get("SLOPEWISE_STORE") or str(user_data_path("slopewise", False) / "store"))
 
     def put(
-        self, table: Table, names: Sequence[str], doubts: Sequence[str] = (), days: int | None = None
+        self, table: Table, names: Sequence[str], doubts: Sequence[Remark] = (), days: int | None = None
     ) -> tuple[Entry, str]:
         """Store these columns. Returns the entry and the secret that deletes it."""
         data, secret = pack(table, names, doubts), secrets.token_hex(16)

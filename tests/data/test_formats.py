@@ -89,7 +89,7 @@ def test_header_rows_count_from_the_top_of_the_sheet():
 
 def test_another_sheet_is_offered_and_an_absent_one_refused():
     data = workbook(A=[["x"], [1], [2]], B=[["y"], [3], [4]], Empty=[])
-    assert cells(read(data, read(data).offers[0].reading).table) == {"y": [3, 4]}
+    assert cells(read(data, read(data).doubts[0].offer.reading).table) == {"y": [3, 4]}
     with pytest.raises(FileError, match="choose from “A”, “B” and “Empty”"):
         read(data, Reading(sheet="C"))
     with pytest.raises(FileError, match="no rows"):
@@ -151,7 +151,7 @@ def test_parquet_types():
         *(1, str(2**53 + 1), 0.1, "True", pd.Timestamp("2021-03-04"), stamp.tz_localize(None), 60, "a", 1.5, None)
     ]
     assert [column.count for column in result.table.columns] == [1, 2, *[1] * 7, 0]
-    assert "“lists”" in result.notes[0]
+    assert "“lists”" in result.notes[0].text
 
 
 def test_parquet_takes_overrides():

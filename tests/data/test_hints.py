@@ -38,6 +38,6 @@ def test_acting_on_each_hint_clears_it():
     data = b"n,x\n1,4\n2,-99\n3,7\n4,2\n5,9\n"
     reading = Reading()
     for _ in range(2):
-        reading = hints(read(data, reading).table, reading)[0].reading
+        reading = hints(read(data, reading).table, reading)[0].offer.reading
     table = read(data, reading).table
     assert (table["n"].kind, table["x"].count, hints(table, reading)) == (Kind.TEXT, 4, [])

@@ -89,19 +89,19 @@ def test_cells_that_stay_as_written(cells):
 def test_the_rest_of_the_file_settles_a_mark_and_the_other_reading_is_offered(cell, other, taken, left):
     result = opened([cell, "17"], other)
     assert values(result) == [taken, 17]
-    changed = opened([cell, "17"], other, decimal=result.offers[0].reading.decimal)
+    changed = opened([cell, "17"], other, decimal=result.doubts[0].offer.reading.decimal)
     assert (values(changed), changed.doubts) == ([left, 17], ())
     assert changed.table["other"].numbers[0] == float(other.replace(",", "."))
 
 
 def test_infinity_beside_an_open_mark():
-    assert "“1,250” was read as 1250" in opened(["inf", "1,250"]).doubts[0]
+    assert "“1,250” was read as 1250" in opened(["inf", "1,250"]).doubts[0].text
 
 
 def test_a_few_stray_words_become_missing_and_are_listed():
     result = opened([*range(20), "broken", "<5"])
     assert values(result) == [*range(20), None, None]
-    assert all(part in result.doubts[0] for part in ("“broken”", "“<5”", "line 22"))
+    assert all(part in result.doubts[0].text for part in ("“broken”", "“<5”", "line 22"))
 
 
 def test_a_frequent_word_among_many_numbers_makes_no_category():
@@ -111,7 +111,7 @@ def test_a_frequent_word_among_many_numbers_makes_no_category():
 def test_levels_merge_across_case_and_padding():
     result = opened(["Male", " male", "Male ", "FEMALE", "Female", "Female", "NA", "Zoe\u0308", "Zoë"])
     assert values(result) == ["Male"] * 3 + ["Female"] * 3 + [None, "Zoë", "Zoë"]
-    assert "“male” as “Male”" in " ".join(result.notes)
+    assert "“male” as “Male”" in " ".join(note.text for note in result.notes)
 
 
 @pytest.mark.parametrize("cells", [["M", "F", "NA"], ["YES", "NO", "NA"]])
@@ -174,7 +174,7 @@ def test_day_and_month_that_could_be_swapped_are_a_choice():
     cells = ["01/02/2021", "03/04/2021"]
     result = opened(cells)
     assert values(result)[0] == pd.Timestamp("2021-01-02")
-    assert result.offers[0].label == "Read it as 1 February 2021"
+    assert result.doubts[0].offer.label == "Read it as 1 February 2021"
     assert values(opened(cells, day_first=True))[0] == pd.Timestamp("2021-02-01")
     settled = opened(cells, "25/12/2021")
     assert (values(settled)[0], settled.doubts) == (pd.Timestamp("2021-02-01"), ())
@@ -204,7 +204,7 @@ def test_missing_codes_match_by_text_or_by_value():
 @pytest.mark.parametrize("cell", ["44280", "20210325"])
 def test_a_date_that_lost_its_format_is_pointed_out(cell):
     data = f"OrderDate,x\n{cell},1\n{cell},2\n".encode()
-    (offer,) = read(data).offers
+    (offer,) = [remark.offer for remark in read(data).remarks if remark.offer]
     assert read(data, offer.reading).table["OrderDate"].values[0] == pd.Timestamp("2021-03-25")
 
 

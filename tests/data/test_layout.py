@@ -20,7 +20,7 @@ def rows(result):
 
 
 def remarks(result):
-    return " ".join(result.notes + result.doubts)
+    return " ".join(remark.text for remark in result.remarks)
 
 
 SAME_TABLE = {
@@ -152,7 +152,7 @@ def test_no_row_is_taken_for_a_total_a_note_or_a_header_by_coincidence(text):
 
 def test_a_total_is_reported_and_can_be_kept():
     text = CLEAN + "Total,15.75,135\n"
-    (offer,) = opened(text).offers
+    (offer,) = [remark.offer for remark in opened(text).remarks if remark.offer]
     assert "line 6" in offer.remark
     assert rows(read(text.encode(), offer.reading))[-1] == ["Total", 15.75, 135]
 
@@ -160,21 +160,21 @@ def test_a_total_is_reported_and_can_be_kept():
 def test_a_short_row_is_kept_and_reported():
     result = opened(CLEAN.replace("2.25,30", "2.25"))
     assert rows(result)[1] == ["Bo", 2.25, None]
-    assert "line 3" in result.doubts[0]
+    assert "line 3" in result.doubts[0].text
 
 
 @pytest.mark.parametrize(("old", "line"), [("Aba", 2), ("Bo", 3), ("Derby", 5)])
 def test_a_long_row_is_reported_with_its_line(old, line):
     result = opened(CLEAN.replace(old, "Hove, Sussex"))
     assert (result.table.names, rows(result)) == (NAMES, [row for row in ROWS if row[0] != old])
-    assert f"line {line}" in result.doubts[0]
+    assert f"line {line}" in result.doubts[0].text
 
 
 @pytest.mark.parametrize("later", ["Derby", '"Derby"'])
 def test_an_unclosed_quote_costs_no_row(later):
     result = opened(CLEAN.replace("Bo", '"Bo').replace("Derby", later))
     assert rows(result) == ROWS
-    assert "line 3" in result.doubts[0]
+    assert "line 3" in result.doubts[0].text
 
 
 def test_ditto_marks_merge_no_rows():
@@ -186,11 +186,11 @@ def test_lines_keep_their_numbers_across_stretches(monkeypatch):
     lines = [f'"a\nb",{i},1' if i % 9 == 0 else f"c,{i},1" for i in range(200)]
     result = opened("t,x,y\n" + "\n".join([*lines, "d,1,2,3", "e,200,1"]))
     assert result.table["x"].numbers.tolist() == list(range(201))
-    assert "line 225" in result.doubts[0]
+    assert "line 225" in result.doubts[0].text
 
 
 def test_decimal_commas_that_collide_with_the_separator_are_pointed_out():
-    assert "2 names but the rows have 4 cells" in opened("x,y\n1,5,2,5\n3,5,4,25\n7,1,9,3\n").doubts[0]
+    assert "2 names but the rows have 4 cells" in opened("x,y\n1,5,2,5\n3,5,4,25\n7,1,9,3\n").doubts[0].text
 
 
 def test_overrides_win():
@@ -210,9 +210,9 @@ def test_the_detected_settings_read_the_file_the_same_way():
 
 def test_a_total_among_the_rows_stays_and_is_pointed_out():
     result = opened("town,x,y\nTotal,15.75,135\n" + BODY)
-    assert len(result.table) == 5 and "“Total” on line 2" in result.doubts[0]
+    assert len(result.table) == 5 and "“Total” on line 2" in result.doubts[0].text
 
 
 def test_a_first_row_that_adds_up_the_next_is_pointed_out():
     text = "area,x,y\nNation,100,460\na,10,100\nb,20,110\nc,30,120\nd,40,130\nNation,90,400\n"
-    assert "sum of the 4 rows below" in opened(text).doubts[0]
+    assert "sum of the 4 rows below" in opened(text).doubts[0].text

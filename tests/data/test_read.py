@@ -35,7 +35,7 @@ def test_the_only_accent_may_be_on_the_last_line(encoding, rows, word):
 def test_the_encoding_can_be_chosen_and_a_wrong_one_is_pointed_out():
     data = "name,x\nŁódź,1\n".encode("cp1250")
     assert read(data, Reading(encoding="windows-1250")).table["name"].values[0] == "Łódź"
-    assert "line 2" in read(data, Reading(encoding="utf-8")).doubts[0]
+    assert "line 2" in read(data, Reading(encoding="utf-8")).doubts[0].text
     with pytest.raises(FileError, match="not offered"):
         read(data, Reading(encoding="unicode_escape"))
 
@@ -122,6 +122,6 @@ def test_the_command_prints_the_table_or_its_description(capfdbinary):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf_16_without_its_mark_names_the_cause_and_reads_with_the_override(encoding):
     data = "name,x\r\nJosé,1\r\nit’s,2\r\n".encode(encoding)
-    assert any("UTF-16" in doubt for doubt in read(data).doubts)
+    assert any("UTF-16" in doubt.text for doubt in read(data).doubts)
     opened = read(data, Reading(encoding=encoding))
     assert (list(opened.table["name"].values), opened.doubts) == (["José", "it’s"], ())

@@ -50,10 +50,10 @@ def test_the_link_drops_the_reading_and_inputs_of_other_columns():
 def test_doubts_about_other_columns_stay_behind():
     rows = [f"{n},{'refused' if n == 3 else n * n},{'on leave' if n == 5 else n + 7}" for n in range(60)]
     dataset = read("\n".join(["x,y,salary", *rows]).encode())
-    assert "on leave" in " ".join(remarks_on(dataset.table, dataset.table.names, dataset.doubts))
-    kept = " ".join(remarks_on(dataset.table, ["x", "y"], [*dataset.doubts, "In “x” and 3 more, 1,234 was read as 1."]))
+    assert remarks_on(dataset.table.names, dataset.doubts) == list(dataset.doubts)
+    kept = " ".join(remark.text for remark in remarks_on(["x", "y"], dataset.doubts))
     assert "refused" in kept
-    assert "on leave" not in kept and "salary" not in kept and "1,234" not in kept
+    assert "on leave" not in kept and "salary" not in kept
 
 
 def test_community_cloud_is_known_by_its_address():

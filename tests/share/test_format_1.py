@@ -26,7 +26,8 @@ def test_a_link_of_format_1_gives_its_numbers(tmp_path, monkeypatch):
         *("text", "number", "number", "number", "category", "date", "number")
     ]
     assert dataset.table.row_names([79]) == ["Row 80: Shop №80"]
-    assert dataset.doubts == ("In “age”, 1 cell with no number became missing.",)
+    (doubt,) = dataset.doubts
+    assert (doubt.text, doubt.columns) == ("In “age”, 1 cell with no number became missing.", (*dataset.table.names,))
     assert len(analysis.split.rows) == expected["rows"]
     assert {c.term.name: c.raw.value for c in analysis.coefficients} == pytest.approx(expected["coefficients"])
     assert {c.term.name: c.raw.error for c in analysis.coefficients} == pytest.approx(expected["standard_errors"])

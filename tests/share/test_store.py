@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.remarks import Remark
 from core.data.table import Column, Table
 from core.errors import LimitError, StoreError
 from core.share.files import Files
@@ -62,10 +63,10 @@ def test_every_kind_of_column_comes_back_as_it_was(store):
         "blank": pd.Series([np.nan] * 4),
     }
     table = Table(tuple(Column(*pair) for pair in values.items()))
-    entry, _ = store.put(table, table.names, ["A doubt."])
+    entry, _ = store.put(table, table.names, [Remark("A doubt.")])
     dataset = open_shared(entry.id)
     pd.testing.assert_frame_equal(dataset.table.frame(), table.frame(), check_exact=True)
-    assert dataset.doubts == ("A doubt.",)
+    assert [doubt.text for doubt in dataset.doubts] == ["A doubt."]
 
 
 def test_only_the_named_columns_are_stored_and_never_the_secret(store, cars):

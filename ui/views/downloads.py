@@ -27,7 +27,7 @@ def show(dataset: Dataset, analysis: Analysis | None) -> None:
     def report() -> str:
         from core.share.report import report  # its chart renderer is large, and most visits never need it
 
-        return report(analysis, link, upload.name if upload else None, [*dataset.notes, *dataset.doubts])
+        return report(analysis, link, upload.name if upload else None, dataset.remarks)
 
     _offer("Report", "report.html", report, "One page that works offline and prints well. Its charts show rows.")
     _offer("Coefficients", "coefficients.csv", lambda: sheets.coefficients_csv(analysis), "CSV, with every digit.")

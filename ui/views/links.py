@@ -74,13 +74,13 @@ def _with_data(dataset: Dataset, analysis: Analysis | None, link: Link) -> None:
         names = cache.result(needed_columns, analysis, link.pin)
     if len(names) < len(table.names) and st.toggle("Store the whole table, so that others can try other features"):
         names = table.names
-    doubts = remarks_on(table, names, dataset.doubts)
+    doubts = remarks_on(names, dataset.doubts)
     some = f"{len(names):,} of {len(table.names):,}" if len(names) < len(table.names) else f"all {len(names):,}"
     text.say(f"A link stores all {count(len(table), 'row')} of {some} columns:")
     with st.container(border=True, height="content" if len(names) <= 30 else 160):
         st.text(", ".join(names))
     if doubts:
-        text.aside("It also stores what was doubtful in reading them:", *doubts)
+        text.aside("It also stores what was doubtful in reading them:", *(doubt.text for doubt in doubts))
     text.say("Anyone with the link can see and download them, including rows that are filtered or left out.")
 
     # In hand before storing: any use of the session can end the run for a newer click, and would lose the secret.

@@ -38,8 +38,7 @@ def _from_file(analysis: Analysis, data: bytes) -> tuple[pd.DataFrame, list[str]
     found = cache.result(Predictor, analysis).predict(dataset.table)
     return with_predictions(analysis, dataset.table.frame(), found), [
         many_predictions(found),
-        *dataset.notes,
-        *dataset.doubts,
+        *(remark.text for remark in dataset.remarks),
     ]
 
 

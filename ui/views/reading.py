@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.data.hints import hints
-from core.data.log import Offer
 from core.data.read import Dataset
+from core.data.remarks import Remark
 from core.explain.contents import column_lines, how_read
 from core.words import count
 from ui import cache, draw, state, text
@@ -22,21 +22,20 @@ def headline(dataset: Dataset) -> None:
 def remarks(dataset: Dataset) -> None:
     """What could go another way comes first, then what was done."""
     found = cache.result(hints, dataset.table, state.link().reading)[:_MOST_HINTS]
-    offers = [*dataset.offers, *found] if overrides.possible() else []
     # One container whatever it holds, or the controls below would move and fold shut.
     with st.container(gap="xsmall"):
-        if to_check := [*dataset.doubts, *(hint.remark for hint in found)]:
+        if to_check := [*dataset.doubts, *found]:
             with st.container(border=True, gap="xsmall"):
                 st.markdown("**To check**")
-                _lines(to_check, offers, "check")
-        _lines(dataset.notes, offers, "note")
+                _lines(to_check, "check")
+        _lines(dataset.notes, "note")
 
 
-def _lines(sentences: Sequence[str], offers: list[Offer], key: str) -> None:
-    for place, sentence in enumerate(sentences):
+def _lines(remarks: Sequence[Remark], key: str) -> None:
+    for place, remark in enumerate(remarks):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(text.literal(sentence), width="content")
-            if offer := next((offer for offer in offers if offer.remark == sentence), None):
+            st.markdown(text.literal(remark.text), width="content")
+            if (offer := remark.offer) and overrides.possible():
                 st.button(text.literal(offer.label), f"{key} {place}", on_click=overrides.change, args=[offer.reading])
 
 
