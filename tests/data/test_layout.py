@@ -152,9 +152,9 @@ def test_no_row_is_taken_for_a_total_a_note_or_a_header_by_coincidence(text):
 
 def test_a_total_is_reported_and_can_be_kept():
     text = CLEAN + "Total,15.75,135\n"
-    (offer,) = [remark.offer for remark in opened(text).remarks if remark.offer]
-    assert "line 6" in offer.remark
-    assert rows(read(text.encode(), offer.reading))[-1] == ["Total", 15.75, 135]
+    (note,) = opened(text).notes
+    assert "line 6" in note.text
+    assert rows(read(text.encode(), note.offer.reading))[-1] == ["Total", 15.75, 135]
 
 
 def test_a_short_row_is_kept_and_reported():
