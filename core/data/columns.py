@@ -10,17 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import words
-from core.data import totals
-from core.data.body import data_rows
 from core.data.cells import Cells, Grid, Progress
-from core.data.delimited import split_again
-from core.data.header import NO_ROWS, Header
-from core.data.kinds import Draft, draft
-from core.data.names import distinct_names
+from core.data.formats.delimited import split_again
+from core.data.formats.typed import parse_typed_column
+from core.data.layout import totals
+from core.data.layout.body import data_rows
+from core.data.layout.header import NO_ROWS, Header
+from core.data.layout.names import distinct_names
 from core.data.remarks import EVERY_COLUMN, Log, at
-from core.data.settle import missing_codes, settle
 from core.data.table import Column
-from core.data.typed import typed_draft
+from core.data.values.kinds import ParsedColumn, parse_column
+from core.data.values.resolve import missing_codes, resolve_columns
 from core.errors import FileError
 
 
@@ -41,14 +41,14 @@ def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[
 
 def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Column]:
     if log.asked.keep_total:
-        return settle(_drafts(names, grid, log, progress), grid.lines, log)
+        return resolve_columns(_parse_columns(names, grid, log, progress), grid.lines, log)
     if labelled := totals.labelled_rows(grid):
         grid = _without_totals(grid, labelled, log)
-    drafts = _drafts(names, grid, log, progress)
-    if totals.ends_in_sums(grid, settle(drafts, grid.lines, deepcopy(log))):
+    drafts = _parse_columns(names, grid, log, progress)
+    if totals.ends_in_sums(grid, resolve_columns(drafts, grid.lines, deepcopy(log))):
         grid = _without_totals(grid, 1, log)
-        drafts = _drafts(names, grid, log, lambda share: None)
-    columns = settle(drafts, grid.lines, log)
+        drafts = _parse_columns(names, grid, log, lambda share: None)
+    columns = resolve_columns(drafts, grid.lines, log)
     totals.report_inner_totals(columns, grid.lines, log)
     return columns
 
@@ -58,18 +58,18 @@ def from_types(names: list[str], columns: Iterator[pa.ChunkedArray], log: Log, p
     for name, values in zip(distinct_names(names, log), columns, strict=True):
         if not len(values):
             raise FileError(NO_ROWS)
-        drafts.append(typed_draft(name, values, kinds.get(name), missing_codes(log.asked, name)))
+        drafts.append(parse_typed_column(name, values, kinds.get(name), missing_codes(log.asked, name)))
         progress(len(drafts) / len(names))
     if not drafts:
         raise FileError(NO_ROWS)
-    return settle(drafts, None, log)
+    return resolve_columns(drafts, None, log)
 
 
-def _drafts(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Draft]:
+def _parse_columns(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[ParsedColumn]:
     kinds, drafts = dict(log.asked.kinds), []
 
-    def work(name: str, cells: Cells) -> Draft:
-        return draft(name, cells, kinds.get(name), missing_codes(log.asked, name))
+    def work(name: str, cells: Cells) -> ParsedColumn:
+        return parse_column(name, cells, kinds.get(name), missing_codes(log.asked, name))
 
     # pyarrow lets go of the interpreter's lock, which pays on long columns.
     with ThreadPoolExecutor(min(pa.cpu_count(), 4) if len(grid) > 10_000 else 1) as pool:

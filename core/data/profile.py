@@ -6,7 +6,7 @@ from statistics import median
 from typing import Self
 
 from core.data.cells import Row
-from core.data.shapes import Shape, shape
+from core.data.values.shapes import Shape, shape
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Profile:
                 fillers |= {(j, cell) for cell, times in repeats.items() if times > 2}
         return cls(width, filled, shapes, frozenset(fillers))
 
-    def tally(self, row: Row) -> tuple[int, int]:
+    def count_matches(self, row: Row) -> tuple[int, int]:
         """How many of the row's cells in number and date columns suit their column, and how many do not."""
         suit = clash = unsure = 0
         for j, wanted in self.shapes.items():
@@ -56,12 +56,12 @@ class Profile:
         return row.filled >= max(self.filled / 2, min(2, self.filled))
 
     def is_data(self, row: Row) -> bool:
-        suit, clash = self.tally(row)
+        suit, clash = self.count_matches(row)
         return self.is_full(row) and (suit > clash or not self.shapes) and not is_remark(row)
 
     def is_wording(self, row: Row) -> bool:
         """Whether it has words where the table has values, as a header does."""
-        suit, clash = self.tally(row)
+        suit, clash = self.count_matches(row)
         return clash > 0 and clash >= suit and 2 * (clash + suit) >= len(self.shapes)
 
 

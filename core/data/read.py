@@ -10,12 +10,12 @@ import pyarrow as pa
 from core import limits
 from core.data.cells import Progress
 from core.data.columns import from_grid, from_types
-from core.data.decode import to_utf8
-from core.data.delimited import read_delimited
+from core.data.formats.decode import to_utf8
+from core.data.formats.delimited import read_delimited
+from core.data.formats.typed import parquet_columns, statistics_columns
+from core.data.formats.workbook import read_workbook
 from core.data.remarks import Log, Remark, with_names
 from core.data.table import Column, Table
-from core.data.typed import parquet_columns, statistics_columns
-from core.data.workbook import read_workbook
 from core.errors import FileError, LimitError
 from core.spec.reading import Reading
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from core import words
-from core.data.decode import ENCODINGS
+from core.data.formats.decode import ENCODINGS
+from core.data.formats.separator import SEPARATORS
 from core.data.read import TEXT, Dataset
-from core.data.separator import SEPARATORS
 from core.data.table import Column, Table, label
 from core.spec.reading import Kind
 

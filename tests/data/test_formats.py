@@ -127,7 +127,7 @@ def test_small_files_that_swell_are_refused(monkeypatch, make):
 
 
 def test_a_workbook_that_takes_too_long_is_refused(monkeypatch):
-    monkeypatch.setattr("core.data.workbook.MAX_SECONDS", 0)
+    monkeypatch.setattr("core.data.formats.workbook.MAX_SECONDS", 0)
     with pytest.raises(LimitError, match="time"):
         read(workbook(S=[["x"], [1]]))
 

@@ -182,7 +182,7 @@ def test_ditto_marks_merge_no_rows():
 
 
 def test_lines_keep_their_numbers_across_stretches(monkeypatch):
-    monkeypatch.setattr("core.data.delimited._STRETCH_BYTES", 50)
+    monkeypatch.setattr("core.data.formats.delimited._STRETCH_BYTES", 50)
     lines = [f'"a\nb",{i},1' if i % 9 == 0 else f"c,{i},1" for i in range(200)]
     result = opened("t,x,y\n" + "\n".join([*lines, "d,1,2,3", "e,200,1"]))
     assert result.table["x"].numbers.tolist() == list(range(201))

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.decode import ENCODINGS
+from core.data.formats.decode import ENCODINGS
+from core.data.formats.separator import SEPARATORS
 from core.data.read import TEXT, WORKBOOK, Dataset
-from core.data.separator import SEPARATORS
 from core.data.table import Table
 from core.spec.link import Link, Origin
 from core.spec.reading import Kind, Reading

@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.data import labels
 from core.data.cells import Cells, mask, matches
-from core.data.dates import NO_DATE, Dates, looks_like_date, parse_dates
-from core.data.numbers import Numbers, are_codes, parse_numbers, plain_numbers
-from core.data.shapes import MARKER
+from core.data.values import labels
+from core.data.values.dates import NO_DATE, Dates, looks_like_date, parse_dates
+from core.data.values.numbers import Numbers, are_codes, parse_numbers, plain_numbers
+from core.data.values.shapes import MARKER
 from core.spec.reading import Kind
 
 _SAMPLE = 200
@@ -19,7 +19,7 @@ _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 
 
 @dataclass
-class Draft:
+class ParsedColumn:
     """A column that may still wait for the rest of the file to settle its decimal mark or day order."""
 
     name: str
@@ -56,10 +56,10 @@ class _Distinct:
     coded: np.ndarray  # which cells the user calls missing
 
 
-def draft(name: str, column: Cells, kind: Kind | None, missing: list[str]) -> Draft:
+def parse_column(name: str, column: Cells, kind: Kind | None, missing: list[str]) -> ParsedColumn:
     """`kind` and the `missing` codes are the user's."""
     if kind is Kind.EMPTY:
-        return Draft(name, pd.Series(np.full(len(column.text), np.nan)))
+        return ParsedColumn(name, pd.Series(np.full(len(column.text), np.nan)))
     if kind in (None, Kind.NUMBER) and (quick := _plain(name, column, kind)):
         return quick
     if kind is None and _are_names(column.text):
@@ -87,7 +87,7 @@ def _are_names(text: pa.ChunkedArray) -> bool:
     return not _has_numbers(sample) and not _has_dates(sample)
 
 
-def _plain(name: str, column: Cells, kind: Kind | None) -> Draft | None:
+def _plain(name: str, column: Cells, kind: Kind | None) -> ParsedColumn | None:
     if pa.types.is_dictionary(column.text.type):
         return None
     text = column.text
@@ -96,18 +96,22 @@ def _plain(name: str, column: Cells, kind: Kind | None) -> Draft | None:
     numbers = plain_numbers(text)
     if not numbers or (kind is None and are_codes(text, numbers.by_mark["."])):
         return None
-    found = Draft(name, numbers, stored=column.stored)
+    found = ParsedColumn(name, numbers, stored=column.stored)
     if (gaps := np.isnan(numbers.by_mark["."])).any():
         found.markers = sorted({cell.strip() for cell in pc.unique(text.filter(gaps)).to_pylist() if cell} - {""})
     return found
 
 
-def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kind | None) -> Draft:
+def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kind | None) -> ParsedColumn:
     cells = labels.narrow(distinct.cells)
     marker = matches(cells, MARKER) | distinct.coded
     counts = distinct.counts * ~marker
     if not counts.any():
-        return Draft(name, pd.Series(np.full(len(distinct.codes), np.nan))) if kind else _words(name, distinct, None)
+        return (
+            ParsedColumn(name, pd.Series(np.full(len(distinct.codes), np.nan)))
+            if kind
+            else _words(name, distinct, None)
+        )
     sample = cells.filter(counts > 0)
     sample = sample.take(np.arange(0, len(sample), len(sample) // _SAMPLE + 1))
     cells = pc.if_else(marker, "", cells)
@@ -130,7 +134,7 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kin
         return _words(name, distinct, None, "codes with letters")
     if kind is None and not _are_few(cells, counts, good, stray):
         return _words(name, distinct, None)
-    return Draft(
+    return ParsedColumn(
         name,
         parsed,
         distinct.codes,
@@ -190,15 +194,15 @@ def _are_few(cells: pa.Array, counts: np.ndarray, good: np.ndarray, stray: np.nd
     return bool(good.sum() > 10 and stray.sum() <= max(3, good.sum() // 10) and 4 * values >= strays)
 
 
-def _words(name: str, distinct: _Distinct, kind: Kind | None, why: str = "") -> Draft:
+def _words(name: str, distinct: _Distinct, kind: Kind | None, why: str = "") -> ParsedColumn:
     gone = labels.absent(distinct.cells, kind is not None) | distinct.coded | (distinct.counts == 0)
     if kind is None and len(gone) < 50 and (gone | matches(distinct.cells, r"[-–—.…:]+")).all():
         gone[:] = True
     if gone.all():
         empty = pd.Series(np.full(len(distinct.codes), np.nan))
-        return Draft(name, empty, markers=_markers(distinct, gone))
+        return ParsedColumn(name, empty, markers=_markers(distinct, gone))
     values, merged = labels.as_labels(distinct.cells, distinct.codes, distinct.counts, gone, kind)
-    return Draft(name, values, markers=_markers(distinct, gone), merged=merged, kept_as_text=why)
+    return ParsedColumn(name, values, markers=_markers(distinct, gone), merged=merged, kept_as_text=why)
 
 
 def _markers(distinct: _Distinct, gone: np.ndarray) -> list[str]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from core.data.cells import Row, row_of
-from core.data.records import SPACES, Splitter
-from core.data.shapes import is_value
+from core.data.formats.records import SPACES, Splitter
+from core.data.values.shapes import is_value
 
 # Ties go to the earlier.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}

@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 
 from core import limits
 from core.data.cells import Cells, check_shape, check_unpacked
-from core.data.kinds import Draft, draft
 from core.data.remarks import Log, quoted_list
 from core.data.table import label
+from core.data.values.kinds import ParsedColumn, parse_column
 from core.errors import FileError
 from core.spec.reading import Kind
 
@@ -79,7 +79,7 @@ def _labelled(cells: list[object], labels: dict[float, str]) -> pa.ChunkedArray:
     return pa.chunked_array([values])
 
 
-def typed_draft(name: str, values: pa.ChunkedArray, kind: Kind | None, missing: list[str]) -> Draft:
+def parse_typed_column(name: str, values: pa.ChunkedArray, kind: Kind | None, missing: list[str]) -> ParsedColumn:
     types = pa.types
     if types.is_dictionary(values.type) and "string" not in str(values.type.value_type):
         values = values.cast(values.type.value_type)
@@ -92,7 +92,7 @@ def typed_draft(name: str, values: pa.ChunkedArray, kind: Kind | None, missing: 
     if types.is_integer(values.type) or types.is_floating(values.type):
         numbers = values.cast(pa.float64()).to_numpy()
         if kind in (None, Kind.NUMBER):
-            return Draft(name, pd.Series(numbers, copy=False))
+            return ParsedColumn(name, pd.Series(numbers, copy=False))
         codes, distinct = pd.factorize(numbers)
         text = pa.array([label(value) for value in distinct], pa.string()).take(pa.array(codes, mask=codes < 0))
         values = pa.chunked_array([text])
@@ -101,7 +101,7 @@ def typed_draft(name: str, values: pa.ChunkedArray, kind: Kind | None, missing: 
             values = pc.local_timestamp(values)
         values = values.cast(pa.timestamp("us"), safe=False)
         if kind in (None, Kind.DATE) and not missing:
-            return Draft(name, pd.Series(values.to_numpy(), copy=False))
+            return ParsedColumn(name, pd.Series(values.to_numpy(), copy=False))
         values = pc.replace_substring_regex(values.cast(pa.string()), r"(?: 00:00:00)?\.0+$", "")
     elif types.is_boolean(values.type):
         values, kind = (
@@ -110,4 +110,4 @@ def typed_draft(name: str, values: pa.ChunkedArray, kind: Kind | None, missing: 
         )
     elif not types.is_dictionary(values.type):
         values = values.cast(pa.string())
-    return draft(name, Cells(values), kind, missing)
+    return parse_column(name, Cells(values), kind, missing)

@@ -11,10 +11,10 @@ import pyarrow.csv
 
 from core import words
 from core.data.cells import Cells, Grid, Progress, check_shape, text_columns
-from core.data.header import NO_ROWS, Header, find_header
-from core.data.records import SPACES, Splitter
+from core.data.formats.records import SPACES, Splitter
+from core.data.formats.separator import head, is_aligned, vote
+from core.data.layout.header import NO_ROWS, Header, find_header
 from core.data.remarks import Log, at
-from core.data.separator import head, is_aligned, vote
 from core.errors import FileError
 
 _STRETCH_BYTES = 4_000_000

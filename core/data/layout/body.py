@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from core import words
 from core.data.cells import Grid, Row, mask
-from core.data.header import NO_ROWS, Header
+from core.data.layout.header import NO_ROWS, Header
 from core.data.profile import Profile, is_comment, is_remark
 from core.data.remarks import EVERY_COLUMN, Log, at
 from core.errors import FileError
@@ -60,7 +60,7 @@ def _comments(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:
         place
         for place, row in rows.items()
         if is_comment(row)
-        and not profile.tally(row)[0]
+        and not profile.count_matches(row)[0]
         and (row.cells[0].startswith("# ") or grid.widths[place] < profile.width)
     ]
     if found:
@@ -77,10 +77,10 @@ def _second_table(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> N
     for gap in gaps[: _MOST_CHECKS // len(grid.columns) + 1]:
         for step in range(gap, min(gap + 3, len(kept) - 1)):
             row = grid.row(kept[step])
-            suit, clash = profile.tally(row)
+            suit, clash = profile.count_matches(row)
             if suit:
                 break
-            if clash > 1 and profile.is_wording(row) and profile.tally(grid.row(kept[step + 1]))[0]:
+            if clash > 1 and profile.is_wording(row) and profile.count_matches(grid.row(kept[step + 1]))[0]:
                 wanted[kept[gap] :] = False
                 log.doubt(
                     f"Another table seems to start on line {row.line}, so the "
@@ -99,7 +99,7 @@ def _notes_below(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> No
             break
         if _is_note(row, gap, grid.widths[kept[step]], profile):
             first = step
-        elif profile.tally(row)[0] and not gap:
+        elif profile.count_matches(row)[0] and not gap:
             break
     if first is not None:
         wanted[kept[first] :] = False
@@ -113,7 +113,7 @@ def _notes_below(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> No
 
 
 def _is_note(row: Row, after_gap: bool, width: int, profile: Profile) -> bool:
-    suit, clash = profile.tally(row)
+    suit, clash = profile.count_matches(row)
     if is_remark(row) or row.is_rule:
         return True
     if suit:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from core import words
 from core.data.cells import Row, check_shape
-from core.data.names import aligned, names_in, reach, uncommented
+from core.data.layout.names import aligned, names_in, reach, uncommented
 from core.data.profile import Profile, is_comment, is_remark
 from core.data.remarks import EVERY_COLUMN, Log, at
-from core.data.shapes import CURRENCY, UNITS, Shape, is_value, shape
+from core.data.values.shapes import CURRENCY, UNITS, Shape, is_value, shape
 from core.errors import FileError
 
 NO_ROWS = "This file has no rows of data; check that the whole table was saved."
@@ -107,7 +107,7 @@ def _after_preamble(rows: list[Row], profile: Profile) -> int:
     for i in range(min(len(rows) // 2, 40), 0, -1):
         parted = rows[i].line > rows[i - 1].line + 1 and rows[i].filled >= max(2, profile.filled)
         new = all(row.cells != rows[i].cells for row in rows[:i])
-        if parted and new and _may_name(rows[i], profile) and not profile.tally(rows[i])[0]:
+        if parted and new and _may_name(rows[i], profile) and not profile.count_matches(rows[i])[0]:
             return i
     return 0
 
@@ -141,7 +141,7 @@ def _without_wording(rows: list[Row], data: int, profile: Profile) -> tuple[int,
 
 
 def _is_sparse_data(row: Row, profile: Profile) -> bool:
-    suit, clash = profile.tally(row)
+    suit, clash = profile.count_matches(row)
     markers = any(cell and shape(cell) is Shape.NOTHING for cell in row.cells[1:])
     return len(row.cells) == profile.width and not clash and bool(suit or markers) and not is_remark(row)
 

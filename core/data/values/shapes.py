@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from core.data.dates import looks_like_date
+from core.data.values.dates import looks_like_date
 
 CURRENCY = (
     r"(?:[A-Z]{0,3}[$€£¥₹₽₩₺₪₫₴₦₱฿¢￥]|USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK"

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from core.data.cells import Grid
 from core.data.remarks import EVERY_COLUMN, Log, at
-from core.data.shapes import Shape, shape
 from core.data.table import Column
+from core.data.values.shapes import Shape, shape
 from core.spec.reading import Kind
 from core.words import quoted
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from core import limits, words
 from core.data.cells import Cells, Grid, Progress, Row, check_shape, check_unpacked, row_of
-from core.data.header import NO_ROWS, Header, find_header
+from core.data.layout.header import NO_ROWS, Header, find_header
 from core.data.profile import Profile
 from core.data.remarks import EVERY_COLUMN, Log, quoted_list
 from core.errors import FileError, LimitError

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.cells import check_unpacked, mask, matches
-from core.data.shapes import NEVER_A_LEVEL
+from core.data.values.shapes import NEVER_A_LEVEL
 from core.spec.reading import Kind
 
 _MOST_LEVELS = 1_000

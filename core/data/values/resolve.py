@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from core import words
-from core.data.dates import Dates
-from core.data.kinds import Draft
-from core.data.numbers import Numbers
 from core.data.remarks import Log, at, quoted_list
 from core.data.table import Column, Notation, label
+from core.data.values.dates import Dates
+from core.data.values.kinds import ParsedColumn
+from core.data.values.numbers import Numbers
 from core.spec.reading import Kind, Reading
 
 _MOST_NAMED = 5  # columns that get a remark of their own
@@ -29,7 +29,7 @@ def missing_codes(reading: Reading, name: str) -> list[str]:
     return [code.strip() for column, code in reading.missing if column in ("", name)]
 
 
-def settle(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> list[Column]:
+def resolve_columns(drafts: list[ParsedColumn], lines: np.ndarray | None, log: Log) -> list[Column]:
     """`lines` has each row's line in the file, if the file has lines."""
     decimal = _decimal(drafts, log)
     day_first = _day_first(drafts, decimal, log)
@@ -45,7 +45,7 @@ def settle(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> list[Colu
     return columns
 
 
-def _notation(draft: Draft, decimal: str, day_first: bool, log: Log) -> Notation:
+def _notation(draft: ParsedColumn, decimal: str, day_first: bool, log: Log) -> Notation:
     notation, parsed = Notation(missing=tuple(missing_codes(log.asked, draft.name))), draft.parsed
     if isinstance(parsed, Numbers):
         return replace(notation, decimal=parsed.shown or decimal, unit=parsed.unit, percent=parsed.unit == "%")
@@ -72,7 +72,7 @@ def _as_numbers(codes: list[str], decimal: str) -> pd.Series:
     return pd.to_numeric(pd.Series(codes).str.replace(decimal, ".").str.replace("−", "-"), errors="coerce")
 
 
-def _decimal(drafts: list[Draft], log: Log) -> str:
+def _decimal(drafts: list[ParsedColumn], log: Log) -> str:
     numbers = [(draft, draft.parsed) for draft in drafts if isinstance(draft.parsed, Numbers)]
     votes = Counter(parsed.shown for _, parsed in numbers if parsed.shown)
     undecided = [(draft, parsed) for draft, parsed in numbers if parsed.open_mark]
@@ -103,7 +103,7 @@ def _decimal(drafts: list[Draft], log: Log) -> str:
     return decimal
 
 
-def _day_first(drafts: list[Draft], decimal: str, log: Log) -> bool:
+def _day_first(drafts: list[ParsedColumn], decimal: str, log: Log) -> bool:
     dates = [(draft, draft.parsed) for draft in drafts if isinstance(draft.parsed, Dates)]
     shown = {parsed.order for _, parsed in dates} - {None}
     undecided = [(draft, parsed) for draft, parsed in dates if parsed.swappable]
@@ -131,7 +131,7 @@ def _day_first(drafts: list[Draft], decimal: str, log: Log) -> bool:
     return bool(day_first)
 
 
-def _report_strays(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> None:
+def _report_strays(drafts: list[ParsedColumn], lines: np.ndarray | None, log: Log) -> None:
     affected = [draft for draft in drafts if draft.strays]
     for draft in affected[:_MOST_NAMED]:
         rows = draft.stray_rows
@@ -150,7 +150,7 @@ def _report_strays(drafts: list[Draft], lines: np.ndarray | None, log: Log) -> N
         log.doubt(f"Cells such as {quoted_list(strays)} also became missing in {quoted_list(names)}.", names, True)
 
 
-def _report_changes(drafts: list[Draft], log: Log) -> None:
+def _report_changes(drafts: list[ParsedColumn], log: Log) -> None:
     def having(test: Callable[[Numbers], object]) -> list[str]:
         return [d.name for d in drafts if isinstance(d.parsed, Numbers) and test(d.parsed)]
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.cells import mask, matches
-from core.data.shapes import CURRENCY, UNITS
+from core.data.values.shapes import CURRENCY, UNITS
 
 _PLAIN_MARKERS = pa.array(["", "NA", "N/A", "?", ".", "NULL", "null", "#N/A"])
 _PARTS = (
