@@ -1,8 +1,7 @@
 """What every page has around it: the address, the menu, the sidebar and the handling of errors."""
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache as once
 from pathlib import Path
 
@@ -42,7 +41,7 @@ _STYLE = """<style>
 def analysis_page(title: str, show: Callable[[Analysis], None]) -> None:
     """A page about the fitted model."""
     dataset, analysis, fault = _prepare(title)
-    with plain_errors():
+    with text.plain_errors():
         if fault:
             raise fault
         assert dataset and analysis
@@ -54,7 +53,7 @@ def analysis_page(title: str, show: Callable[[Analysis], None]) -> None:
 def table_page(title: str, show: Callable[[Dataset], None], otherwise: Callable[[], None] | None = None) -> None:
     """A page about the table, whether or not a model can be fitted. `otherwise` follows a failure to open it."""
     dataset, _, fault = _prepare(title)
-    with plain_errors():
+    with text.plain_errors():
         if dataset:
             show(dataset)
         else:
@@ -69,21 +68,13 @@ def plain_page(title: str, show: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _menu()
     _messages()
-    with plain_errors():
+    with text.plain_errors():
         show()
 
 
 def page_link(page: str, label: str | None = None, link: Link | None = None) -> None:
     """To another page, with the present analysis or another. The label is Markdown."""
     st.page_link(PAGES[page], label=label or page, query_params=state.parameters(link or state.link()))
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except SlopewiseError as error:
-        st.error(text.literal(str(error)))
 
 
 @once
@@ -106,10 +97,10 @@ def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseErro
     dataset = analysis = fault = None
     with st.sidebar:
         st.header("Slopewise", anchor=False)
-        with plain_errors():
+        with text.plain_errors():
             source.uploader()
     with notices:
-        with plain_errors():
+        with text.plain_errors():
             source.take_upload()
         try:
             dataset = workspace.open_current()
@@ -132,7 +123,7 @@ def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseErro
             fault = error
         _messages()
     if dataset:
-        with top, plain_errors():
+        with top, text.plain_errors():
             share.button(dataset, analysis)
     return dataset, analysis, fault
 

@@ -4,7 +4,6 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.data.read import Dataset
-from core.errors import SlopewiseError
 from core.spec.link import Origin
 from ui import state, stored, text
 from ui.views import downloads, links
@@ -25,8 +24,5 @@ def _dialog(dataset: Dataset, analysis: Analysis | None) -> None:
         with tab:
             stored.deletion(source.name)
     for tab, show in ((link, links.show), (download, downloads.show)):
-        with tab:
-            try:
-                show(dataset, analysis)
-            except SlopewiseError as error:
-                st.error(text.literal(str(error)))
+        with tab, text.plain_errors():
+            show(dataset, analysis)

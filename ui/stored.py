@@ -40,11 +40,8 @@ def deletion(entry_id: str) -> None:
 
 
 def delete(entry_id: str, secret: str) -> None:
-    try:
+    with text.plain_errors():
         Store().delete(entry_id, secret)
-    except StoreError as error:
-        st.error(text.literal(str(error)))
-    else:
         st.toast("The data is deleted.")
         st.rerun()
 

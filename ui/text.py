@@ -1,10 +1,13 @@
 """Putting words on the page. Labels, captions and alerts read Markdown, so users' text passes through here."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from core.errors import SlopewiseError
 from core.explain.glossary import GLOSSARY
 from ui import state
 
@@ -34,6 +37,15 @@ def say(*sentences: str, help: str | None = None) -> None:
 def aside(*sentences: str, help: str | None = None) -> None:
     if sentences:
         st.caption(literal(" ".join(sentences)), help=help)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Shows a `SlopewiseError` as a message in place, and goes on with the rest of the page."""
+    try:
+        yield
+    except SlopewiseError as error:
+        st.error(literal(str(error)))
 
 
 def tip(*terms: str) -> str:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.data.read import Dataset
-from core.errors import SlopewiseError, StoreError
+from core.errors import StoreError
 from core.share import address
 from core.share.contents import needed_columns, remarks_on, shared_link
 from core.share.store import Entry, GoneError, Store, day
@@ -31,10 +31,8 @@ def show(dataset: Dataset, analysis: Analysis | None) -> None:
     link = state.link()
     link.query()  # refuses settings that are too long
     if link.source.origin is Origin.UPLOAD:
-        try:
+        with text.plain_errors():
             _with_data(dataset, analysis, link)
-        except SlopewiseError as error:
-            st.error(text.literal(str(error)))
         with st.expander("A link with the settings only"):
             text.aside(
                 "It stores nothing, and asks whoever opens it for the file. It does show column names, filters "

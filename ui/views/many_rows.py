@@ -13,7 +13,7 @@ from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, with_predictions
 from core.predict.sentences import many_predictions
 from core.words import count
-from ui import cache, draw, frame, text, workspace
+from ui import cache, draw, text, workspace
 
 
 def predictions(analysis: Analysis) -> None:
@@ -23,7 +23,7 @@ def predictions(analysis: Analysis) -> None:
         key="new rows",
         max_upload_size=limits.sizes().file_bytes // limits.MB,
     )
-    with frame.plain_errors():
+    with text.plain_errors():
         if file:
             data = file.getvalue()
             key = cache.key_of(analysis, _from_file, hashlib.sha256(data).hexdigest())
@@ -56,7 +56,7 @@ def _show(rows: pd.DataFrame, sentences: list[str]) -> None:
 
 
 def formula(analysis: Analysis) -> None:
-    with st.expander("As a spreadsheet formula"), frame.plain_errors():
+    with st.expander("As a spreadsheet formula"), text.plain_errors():
         found = cache.result(spreadsheet_formula, analysis)
         st.code(found.text, language=None, wrap_lines=True)
         text.aside("Paste it in row 2 beside your data and fill down.", found.legend)

@@ -8,7 +8,7 @@ from core.analysis import Analysis
 from core.compare import tables
 from core.compare.pin import analyse_pin, side_by_side
 from core.spec.spec import Spec
-from ui import cache, draw, frame, state, text
+from ui import cache, draw, state, text
 from ui.progress import watched
 
 
@@ -30,7 +30,7 @@ def show(analysis: Analysis) -> None:
     elif not changed:
         text.say("This model is pinned. Change it in the sidebar, and the two appear here side by side.")
     else:
-        with frame.plain_errors():
+        with text.plain_errors():
             _both(analysis, pin)
 
 
