@@ -20,13 +20,17 @@ _MOST_LABELS = 5
 
 
 def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickable: bool = False) -> base.Chart:
-    """`marked` rows are ringed and named. A pickable chart has the selections `click` and `brush`."""
+    """Returns a diagnostic scatter plot, with the `marked` rows ringed and named.
+
+    A pickable chart has the selections `click` and `brush`, which `scatter.selected_rows` turns into rows.
+    """
     whole = scatter_data(analysis, plot)
     is_marked = np.isin(whole.rows, marked)
     shown = np.union1d(thin([whole.x.values, whole.y.values], _MARKS), np.flatnonzero(is_marked))
-    some = whole.only(shown)
+    some = whole.subset(shown)
     frame = _frame(some).assign(at=some.rows, row=analysis.table.row_names(some.rows))
-    x, y, colour = _x(whole), base.y("y", whole.y.title, whole.y.values[shown], padding=8), _colour(whole)
+    y = base.y("y", whole.y.title, whole.y.values[shown], padding=8, **_domain_if_constant(whole.y.values))
+    x, colour = _x(whole), _colour(whole)
 
     tips = [base.ROW_TIP, _x_tip(whole), base.tip("y", whole.y.title)]
     if plot.view is View.LEVERAGE:
@@ -52,8 +56,8 @@ def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickab
     return base.sampled(chart, len(shown), len(whole.rows))
 
 
-def _frame(of: ScatterData) -> pd.DataFrame:
-    axes = {"x": of.x, "y": of.y} | ({"series": of.series} if of.series else {})
+def _frame(data: ScatterData) -> pd.DataFrame:
+    axes = {"x": data.x, "y": data.y} | ({"series": data.series} if data.series else {})
     return pd.DataFrame(
         {
             name: [axis.labels[int(k)] for k in axis.values] if axis.labels else axis.values
@@ -62,83 +66,101 @@ def _frame(of: ScatterData) -> pd.DataFrame:
     )
 
 
-def _x(of: ScatterData) -> alt.X:
-    if of.x.labels:
-        axis = alt.Axis(labelAngle=-45 if len(of.x.labels) > 5 else 0, labelLimit=70, labelOverlap=True)
-        return alt.X("x:N", title=base.title(of.x.title), scale=alt.Scale(domain=list(of.x.labels)), axis=axis)
-    if of.x.dated:
-        return base.date_x("x", of.x.title)
-    ends = [of.x.values.min(), of.x.values.max()] if len(of.rows) else None
-    x = base.x("x", of.x.title, ends, padding=10, nice=False)
-    return x.scale(type="log", padding=10, nice=False) if of.x.log else x
+def _x(data: ScatterData) -> alt.X:
+    if data.x.labels:
+        axis = alt.Axis(
+            labelAngle=-45 if len(data.x.labels) > 5 else 0, labelLimit=70, labelOverlap=True, labelFlush=False
+        )
+        # On a band scale, which the ticks would bring, a brush takes every level whose band it touches.
+        scale = alt.Scale(type="point", padding=0.5, domain=list(data.x.labels))
+        return alt.X("x:N", title=base.title(data.x.title), scale=scale, axis=axis)
+    if data.x.dated:
+        return base.date_x("x", data.x.title)
+    ends = [data.x.values.min(), data.x.values.max()] if len(data.rows) else None
+    kind = "log" if data.x.log else "linear"
+    return base.x("x", data.x.title, ends, type=kind, padding=10, nice=False, **_domain_if_constant(data.x.values))
 
 
-def _x_tip(of: ScatterData) -> alt.Tooltip:
-    if of.x.dated:
-        return alt.Tooltip("x:T", title=base.title(of.x.title), timeUnit="utcyearmonthdate")
-    return alt.Tooltip("x:N", title=base.title(of.x.title)) if of.x.labels else base.tip("x", of.x.title)
+def _domain_if_constant(values: np.ndarray) -> dict[str, Any]:
+    """Returns a scale's domain for values that differ by rounding at most, such as a balanced design's leverages.
+
+    Left to itself, such an axis has no length, and a brush anywhere along it takes the points.
+    """
+    if not len(values) or np.ptp(values) > 1e-14 * np.abs(values).max():
+        return {}
+    value = float(values[0])
+    margin = abs(value) / 2 or 1
+    return {"domain": [value - margin, value + margin]}
 
 
-def _legend(of: ScatterData) -> alt.Legend:
-    assert of.series
+def _x_tip(data: ScatterData) -> alt.Tooltip:
+    if data.x.dated:
+        return alt.Tooltip("x:T", title=base.title(data.x.title), timeUnit="utcyearmonthdate")
+    return alt.Tooltip("x:N", title=base.title(data.x.title)) if data.x.labels else base.tip("x", data.x.title)
+
+
+def _legend(data: ScatterData) -> alt.Legend:
+    assert data.series
     return alt.Legend(
-        title=base.title(of.series.title), orient="bottom", columns=4, symbolOpacity=1, symbolStrokeWidth=0
+        title=base.title(data.series.title), orient="bottom", columns=4, symbolOpacity=1, symbolStrokeWidth=0
     )
 
 
-def _colour(of: ScatterData) -> dict[str, Any]:
+def _colour(data: ScatterData) -> dict[str, Any]:
     return (
-        {"color": alt.Color("series:N", scale=alt.Scale(range=base.PALETTE), legend=_legend(of))} if of.series else {}
+        {"color": alt.Color("series:N", scale=alt.Scale(range=base.PALETTE), legend=_legend(data))}
+        if data.series
+        else {}
     )
 
 
-def _trend(of: ScatterData, span: float) -> alt.Chart:
-    """Each level's mean, or a smoother; one for each series."""
-    members = [of.series.values == k for k in np.unique(of.series.values)] if of.series else [slice(None)]
-    lines = [_frame(_smoothed(of.only(np.arange(len(of.rows))[own]), span)) for own in members]
+def _trend(data: ScatterData, span: float) -> alt.Chart:
+    """Returns the layer that shows each level's mean or a smoother, for each series."""
+    members = [data.series.values == k for k in np.unique(data.series.values)] if data.series else [slice(None)]
+    lines = [_frame(_smoothed(data.subset(np.arange(len(data.rows))[own]), span)) for own in members]
     chart = base.on(pd.concat(lines))
-    if of.x.labels and not of.series:
+    if data.x.labels and not data.series:
         return chart.mark_tick(color=base.ORANGE, thickness=3, size=18, opacity=1)
     line = chart.mark_line(color=base.ORANGE, strokeWidth=2.5)
-    return line.encode(strokeDash=alt.StrokeDash("series:N", legend=_legend(of))) if of.series else line
+    return line.encode(strokeDash=alt.StrokeDash("series:N", legend=_legend(data))) if data.series else line
 
 
-def _smoothed(of: ScatterData, span: float) -> ScatterData:
-    """Lowess, with a window of `span` times the root of the rows; or each value's mean, if there are few."""
+def _smoothed(data: ScatterData, span: float) -> ScatterData:
+    """Returns a lowess line with a window of `span` × √n rows, or the mean at each x if x takes few values."""
     from statsmodels.nonparametric.smoothers_lowess import lowess
 
-    some = of.only(sample(len(of.rows), _SMOOTHED_ROWS))
-    some = some.only(np.argsort(some.x.values, kind="stable"))
-    count, levels = len(some.rows), some.y.values
+    some = data.subset(sample(len(data.rows), _SMOOTHED_ROWS))
+    some = some.subset(np.argsort(some.x.values, kind="stable"))
+    count, smooth = len(some.rows), some.y.values
     _, firsts, codes = np.unique(some.x.values, return_index=True, return_inverse=True)
     few_values = len(firsts) <= 5 or (len(firsts) <= 15 and count > 4 * len(firsts))
-    if not of.x.labels and not few_values:
+    if not data.x.labels and not few_values:
         frac = min(1.0, max(min(0.6, span / count**0.5), 6 / count))
-        x = np.log(some.x.values) if of.x.log else some.x.values
-        middle = np.ptp(np.percentile(x, [1, 99])) or np.ptp(x)
-        # Ties are parted by a hair, since a window of one value has no slope.
-        x = (x - np.median(x)) / middle + np.linspace(0, 1e-4, count)
-        levels = lowess(levels, x, frac, it=0, delta=0.003, return_sorted=False)
-    means = np.bincount(codes, levels) / np.bincount(codes)
+        x = np.log(some.x.values) if data.x.log else some.x.values
+        width = np.ptp(np.percentile(x, [1, 99])) or np.ptp(x)
+        # Ties are broken by a tiny offset, since a window with a single x has no slope.
+        x = (x - np.median(x)) / width + np.linspace(0, 1e-4, count)
+        smooth = lowess(smooth, x, frac, it=0, delta=0.003, return_sorted=False)
+    means = np.bincount(codes, smooth) / np.bincount(codes)
     kept = np.arange(len(firsts))
     if len(firsts) > _LINE_POINTS:
         # Beyond the outermost hundredth of the rows, a line would only guess.
         kept = np.unique(codes[np.linspace(0.01 * count, 0.99 * count, _LINE_POINTS).astype(int)])
-    line = some.only(firsts[kept])
+    line = some.subset(firsts[kept])
     line.y.values[:] = means[kept]
     return line
 
 
-def _guides(analysis: Analysis, plot: Plot, of: ScatterData) -> list[alt.Chart]:
-    if not len(of.rows) or plot.view not in (View.QUANTILES, View.LEVERAGE):
+def _guides(analysis: Analysis, plot: Plot, data: ScatterData) -> list[alt.Chart]:
+    if not len(data.rows) or plot.view not in (View.QUANTILES, View.LEVERAGE):
         return []
-    return _band(of) if plot.view is View.QUANTILES else _contours(of, analysis.in_sample.rank)
+    return _qq_band(data) if plot.view is View.QUANTILES else _cooks_contours(data, analysis.in_sample.rank)
 
 
-def _band(of: ScatterData) -> list[alt.Chart]:
-    """Where each order statistic of a normal sample falls 95 times in 100."""
-    count = len(of.rows)
-    grid = np.linspace(of.x.values.min(), of.x.values.max(), _LINE_POINTS)
+def _qq_band(data: ScatterData) -> list[alt.Chart]:
+    """Returns the Q-Q plot's diagonal, and the pointwise 95% band of a normal sample's order statistics."""
+    count = len(data.rows)
+    grid = np.linspace(data.x.values.min(), data.x.values.max(), _LINE_POINTS)
     ranks = np.unique(np.clip(np.round(stats.norm.cdf(grid) * count + 0.5), 1, count))
     low, high = (stats.norm.ppf(stats.beta.ppf(q, ranks, count + 1 - ranks)) for q in (0.025, 0.975))
     x = stats.norm.ppf((ranks - 0.5) / count)
@@ -147,9 +169,9 @@ def _band(of: ScatterData) -> list[alt.Chart]:
     return [band.encode(y2="high:Q"), diagonal]
 
 
-def _contours(of: ScatterData, terms: int) -> list[alt.Chart]:
-    """Curves of equal Cook's distance, as far as they come near the points."""
-    top, right = max(3.0, 1.1 * float(np.abs(of.y.values).max())), min(0.99, 1.1 * float(of.x.values.max()))
+def _cooks_contours(data: ScatterData, terms: int) -> list[alt.Chart]:
+    """Returns the labelled contours of Cook's distance that come near the points."""
+    top, right = max(3.0, 1.1 * float(np.abs(data.y.values).max())), min(0.99, 1.1 * float(data.x.values.max()))
     curves = []
     for distance in (CAUTION, PROBLEM):
         left = distance * terms / (top**2 + distance * terms)
@@ -169,9 +191,10 @@ def _contours(of: ScatterData, terms: int) -> list[alt.Chart]:
     return [lines.encode(detail="curve:N"), names.encode(text="label:N")]
 
 
-def _rings(of: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
-    frame = _frame(of.only(is_marked)).assign(label=[f"Row {row + 1}" for row in of.rows[is_marked]])
-    on_right = frame["x"] > (of.x.values.min() + of.x.values.max()) / 2
+def _rings(data: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
+    """Returns a ring around each marked point, and labels for the first few."""
+    frame = _frame(data.subset(is_marked)).assign(label=[f"Row {row + 1}" for row in data.rows[is_marked]])
+    on_right = pd.Series(data.x.values[is_marked] > (data.x.values.min() + data.x.values.max()) / 2)
     named = frame.drop_duplicates(["x", "y"]).iloc[:_MOST_LABELS]
     # No fill, so that the point inside a ring can still be hovered and clicked.
     layers = [base.on(frame).mark_point(size=260, color=base.ORANGE, strokeWidth=2, opacity=1, filled=False, fill=None)]

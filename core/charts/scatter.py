@@ -13,80 +13,99 @@ from core.data.table import SECONDS_A_DAY
 from core.design.inputs import Aspect, Category, aspect_codes, aspect_labels
 from core.spec.reading import Kind
 
-MISS = "Miss (actual − predicted)"
-_SIZE = "Size of the miss (√ standardized)"
-_STANDARDIZED = "Miss, in standard deviations"
+_RESIDUAL_TITLE = "Miss (actual − predicted)"
+_SCALE_TITLE = "Size of the miss (√ standardized)"
+_STANDARDIZED_TITLE = "Miss, in standard deviations"
 _MOST_LEVELS, _MOST_SERIES = 25, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Axis:
+    """One axis of a scatter plot, with each row's position along it."""
+
     title: str
     values: np.ndarray  # NaN for a row that is not drawn; dates in milliseconds
-    labels: tuple[str, ...] = ()  # of a category, whose values are places among these
+    labels: tuple[str, ...] = ()  # a category's levels; `values` are then indices into these
     dated: bool = False
     log: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class ScatterData:
+    """The points of a diagnostic plot. `rows` are their positions in the table."""
+
     rows: np.ndarray
     x: Axis
     y: Axis
     series: Axis | None = None  # a category that colours the points
 
-    def only(self, keep: np.ndarray) -> "ScatterData":
+    def subset(self, keep: np.ndarray) -> "ScatterData":
+        """Returns the points at these indices, or where this mask is true."""
         x, y = (replace(axis, values=axis.values[keep]) for axis in (self.x, self.y))
         return ScatterData(self.rows[keep], x, y, self.series and replace(self.series, values=self.series.values[keep]))
 
 
 def scatter_data(analysis: Analysis, plot: Plot) -> ScatterData:
-    found = ScatterData(analysis.in_sample.rows, *_axes(analysis, plot))
-    return found.only(np.isfinite(found.x.values + found.y.values + (found.series.values if found.series else 0)))
+    """Returns a point for each fitted row that has a position on every axis of the plot."""
+    data = ScatterData(analysis.in_sample.rows, *_axes(analysis, plot))
+    return data.subset(np.isfinite(data.x.values + data.y.values + (data.series.values if data.series else 0)))
 
 
 def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
+    """Returns the x axis, the y axis and the colouring of a plot."""
     in_sample, target = analysis.in_sample, analysis.design.target
     first = plot.columns[0] if plot.columns else None
     predicted = Axis(f"Predicted {target.label}", in_sample.fitted)
-    misses = Axis(MISS if in_sample.weights is None else "Miss, weighted", in_sample.weighted * (not in_sample.exact))
+    residuals = Axis(
+        _RESIDUAL_TITLE if in_sample.weights is None else "Miss, weighted", in_sample.weighted * (not in_sample.exact)
+    )
     match plot.view:
         case View.QUANTILES:
             z = _standardized(analysis)
-            shares = (stats.rankdata(z, "ordinal", nan_policy="omit") - 0.5) / max(1, np.isfinite(z).sum())
-            return Axis("What a bell curve would give", stats.norm.ppf(shares)), Axis(_STANDARDIZED, z), None
+            probabilities = (stats.rankdata(z, "ordinal", nan_policy="omit") - 0.5) / max(1, np.isfinite(z).sum())
+            return (
+                Axis("What a bell curve would give", stats.norm.ppf(probabilities)),
+                Axis(_STANDARDIZED_TITLE, z),
+                None,
+            )
         case View.LEVERAGE:
             return (
                 Axis("Leverage", in_sample.leverage),
-                Axis(_STANDARDIZED, np.nan_to_num(_standardized(analysis))),
+                Axis(_STANDARDIZED_TITLE, np.nan_to_num(_standardized(analysis))),
                 None,
             )
         case View.SPREAD:
-            x = _feature(analysis, first) if first else predicted
-            return x, Axis(_SIZE, np.sqrt(np.abs(_standardized(analysis)))), None
+            x = _feature_axis(analysis, first) if first else predicted
+            return x, Axis(_SCALE_TITLE, np.sqrt(np.abs(_standardized(analysis)))), None
         case View.ORDER:
-            return (_numbers(analysis, first) if first else Axis("Row of the file", in_sample.rows + 1.0), misses, None)
+            return (
+                _number_axis(analysis, first) if first else Axis("Row of the file", in_sample.rows + 1.0),
+                residuals,
+                None,
+            )
         case View.GROUPS if first:
             levels = analysis.table[first].levels
-            return _commonest(first, levels.codes[in_sample.rows], levels.labels, _MOST_LEVELS), misses, None
+            return _category_axis(first, levels.codes[in_sample.rows], levels.labels, _MOST_LEVELS), residuals, None
         case View.WEEKDAY | View.MONTH if first:
             column, aspect = analysis.table[first], Aspect(plot.view)
             codes, names = aspect_codes(column, aspect, in_sample.rows), aspect_labels(column, aspect)
-            return _commonest(f"{first} {aspect}", codes, names, _MOST_LEVELS), misses, None
+            return _category_axis(f"{first} {aspect}", codes, names, _MOST_LEVELS), residuals, None
         case View.TARGET:
             actual = Axis(target.label, target.raw(analysis.table, in_sample.rows))
-            return _feature(analysis, first) if first else predicted, actual, None
+            return _feature_axis(analysis, first) if first else predicted, actual, None
         case View.INTERACTION:
-            along, by = sorted((_feature(analysis, name) for name in plot.columns), key=lambda axis: bool(axis.labels))
-            return along, misses, _series(by)
-    return _feature(analysis, first) if first else predicted, misses, None
+            along, by = sorted(
+                (_feature_axis(analysis, name) for name in plot.columns), key=lambda axis: bool(axis.labels)
+            )
+            return along, residuals, _series(by)
+    return _feature_axis(analysis, first) if first else predicted, residuals, None
 
 
 def _standardized(analysis: Analysis) -> np.ndarray:
     return analysis.in_sample.standardized if analysis.in_sample.dof else np.full(len(analysis.in_sample.rows), np.nan)
 
 
-def _numbers(analysis: Analysis, name: str) -> Axis:
+def _number_axis(analysis: Analysis, name: str) -> Axis:
     column = analysis.table[name]
     dated = column.kind is Kind.DATE
     return Axis(
@@ -94,12 +113,12 @@ def _numbers(analysis: Analysis, name: str) -> Axis:
     )
 
 
-def _feature(analysis: Analysis, name: str) -> Axis:
-    """On a log scale if the model takes its log, or if a few huge values would squeeze the rest into a line."""
+def _feature_axis(analysis: Analysis, name: str) -> Axis:
+    """Returns a feature's axis: on a log scale if the model takes its log, or if a few huge values dwarf the rest."""
     source = analysis.design.main_input(name)
     if isinstance(source, Category):
-        return _commonest(name, source.codes(analysis.table, analysis.in_sample.rows), source.levels, _MOST_LEVELS)
-    axis = _numbers(analysis, name)
+        return _category_axis(name, source.codes(analysis.table, analysis.in_sample.rows), source.levels, _MOST_LEVELS)
+    axis = _number_axis(analysis, name)
     known = axis.values[np.isfinite(axis.values)]
     if not len(known) or axis.dated or known.min() <= 0:
         return axis
@@ -108,7 +127,8 @@ def _feature(analysis: Analysis, name: str) -> Axis:
     return axis
 
 
-def _commonest(name: str, codes: np.ndarray, labels: Sequence[str], most: int) -> Axis:
+def _category_axis(name: str, codes: np.ndarray, labels: Sequence[str], most: int) -> Axis:
+    """Returns an axis of the `most` commonest levels. Rows of other levels are not drawn."""
     counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     kept = np.sort(np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))])
     places = np.full(len(labels) + 1, np.nan)
@@ -118,24 +138,28 @@ def _commonest(name: str, codes: np.ndarray, labels: Sequence[str], most: int) -
 
 
 def _series(axis: Axis) -> Axis:
+    """Returns an axis as a few colours: a category's commonest levels, or a number's two sides of its median."""
     if axis.labels:
-        return _commonest(axis.title, np.nan_to_num(axis.values, nan=-1).astype(int), axis.labels, _MOST_SERIES)
+        return _category_axis(axis.title, np.nan_to_num(axis.values, nan=-1).astype(int), axis.labels, _MOST_SERIES)
     middle = np.nanmedian(axis.values)
     high = axis.values > middle if middle < np.nanmax(axis.values) else axis.values >= middle
     names = ("earlier", "later") if axis.dated else ("low", "high")
     return Axis(axis.title.removesuffix(" (log scale)"), np.where(np.isnan(axis.values), np.nan, high), names)
 
 
-def picked(found: ScatterData, selection: Mapping[str, Any]) -> np.ndarray:
-    """Table positions of the points clicked, and of all rows within the brush, whether or not they were drawn."""
-    chosen = np.isin(found.rows, [point.get("at", -1) for point in selection.get("click") or ()])
+def selected_rows(data: ScatterData, selection: Mapping[str, Any]) -> np.ndarray:
+    """Returns the table positions of the clicked points and of all rows inside the brush, drawn or not.
+
+    Vega gives a brush as the two ends of a number or date axis, and as the list of levels that it covers on a category.
+    """
+    chosen = np.isin(data.rows, [point.get("at", -1) for point in selection.get("click") or ()])
     brush = selection.get("brush") or {}
     if brush.get("x") and brush.get("y"):
-        inside = np.ones(len(found.rows), bool)
-        for axis, span in ((found.x, brush["x"]), (found.y, brush["y"])):
+        inside = np.ones(len(data.rows), bool)
+        for axis, span in ((data.x, brush["x"]), (data.y, brush["y"])):
             if axis.labels:
                 inside &= np.isin(axis.values, [place for place, label in enumerate(axis.labels) if label in span])
             else:
                 inside &= (axis.values >= min(span)) & (axis.values <= max(span))
         chosen |= inside
-    return found.rows[chosen]
+    return data.rows[chosen]

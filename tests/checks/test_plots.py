@@ -11,10 +11,11 @@ import statsmodels.formula.api as smf
 from benchmarks.faults import FAULTS, SOUND
 from core.analysis import analyse
 from core.charts.diagnostics import STANDARD, picture
-from core.charts.scatter import picked, scatter_data
+from core.charts.scatter import scatter_data, selected_rows
 from core.checks.finding import Plot, View
 from core.checks.inspection import listed
 from core.data.samples import sample
+from tests.making import spec_of, table_of
 
 CARS = sample("cars").spec
 
@@ -61,14 +62,35 @@ def test_charts_do_not_grow_with_the_table():
 def test_a_brush_takes_in_rows_that_are_not_drawn():
     table, spec = SOUND[0].draw(0, 20_000)
     found = scatter_data(analyse(table, spec), Plot(View.FEATURE, ("a",)))
-    rows = picked(found, {"brush": {"x": [1, 99], "y": [99, -99]}, "click": {}})
+    rows = selected_rows(found, {"brush": {"x": [1, 99], "y": [99, -99]}, "click": {}})
     assert rows.tolist() == np.flatnonzero(table["a"].numbers >= 1).tolist()
 
 
 def test_a_brush_over_levels_and_a_click_list_their_rows(cars):
     analysis = analyse(cars, CARS.adding("origin"))
     selection = {"brush": {"x": ["Japan"], "y": [-99, 99]}, "click": [{"at": 0}]}
-    frame = listed(analysis, picked(scatter_data(analysis, Plot(View.FEATURE, ("origin",))), selection))
+    frame = listed(analysis, selected_rows(scatter_data(analysis, Plot(View.FEATURE, ("origin",))), selection))
     assert frame.origin.value_counts()[["Japan", "USA"]].tolist() == [79, 1]
     assert frame.loc[1, "name"] == "chevrolet chevelle malibu"
     assert frame.loc[1, "Predicted"] == pytest.approx(14.9903035074524)  # R's predict.lm
+
+
+def scales(chart):
+    encoding = chart.to_dict(validate=False)["layer"][0]["encoding"]
+    return encoding["x"]["scale"], encoding["y"]["scale"]
+
+
+def test_levels_are_points_on_their_axis_and_a_brush_takes_only_those_named():
+    levels = ["1", "10", "1.0", "a", "a b"]
+    analysis = analyse(table_of(g=levels * 6, y=np.arange(30.0) ** 2), spec_of("y", "g"))
+    plot = Plot(View.FEATURE, ("g",))
+    assert scales(picture(analysis, plot, marked=(3,), pickable=True))[0]["type"] == "point"
+    for place, level in enumerate(levels):
+        rows = selected_rows(scatter_data(analysis, plot), {"brush": {"x": [level], "y": [-1e9, 1e9]}})
+        assert rows.tolist() == list(range(place, 30, 5))
+
+
+def test_an_axis_of_one_value_has_room_for_a_brush_that_misses_it():
+    balanced = analyse(table_of(g=list("abc") * 10, y=[1.0, 2, 4] * 10), spec_of("y", "g"))
+    assert scales(picture(balanced, Plot(View.LEVERAGE)))[0]["domain"] == pytest.approx([0.05, 0.15])
+    assert scales(picture(balanced, Plot(View.RESIDUALS)))[1]["domain"] == [-1, 1]

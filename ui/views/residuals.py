@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.charts.diagnostics import STANDARD, how_to_read, picture, shows_rows
-from core.charts.scatter import picked, scatter_data
+from core.charts.scatter import scatter_data, selected_rows
 from core.checks.finding import Plot, View
 from core.checks.fixes import can_be_fitted
 from core.checks.inspection import MOST_LISTED, listed
@@ -26,7 +26,7 @@ def show(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), explained
         key = f"plot {hash((analysis.table.digest, analysis.spec, plot))}"
         event = draw.chart(picture, analysis, plot, marked, True, on_select="rerun", key=key)
         if any(event.selection.values()):
-            rows = picked(cache.result(scatter_data, analysis, plot), event.selection)
+            rows = selected_rows(cache.result(scatter_data, analysis, plot), event.selection)
     else:
         draw.chart(picture, analysis, plot)
     if explained:
