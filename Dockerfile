@@ -13,4 +13,4 @@ VOLUME /data
 EXPOSE 8501
 HEALTHCHECK CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8501/_stcore/health')"]
 # .streamlit/config.toml binds 127.0.0.1, which nothing outside the container could reach.
-CMD ["streamlit", "run", "streamlit_app.py", "--server.address", "0.0.0.0", "--server.port", "8501", "--server.headless", "true"]
+CMD ["python", "-m", "ui.server", "--server.address", "0.0.0.0", "--server.port", "8501", "--server.headless", "true"]

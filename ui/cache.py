@@ -8,7 +8,7 @@ visitor can reach only what they could have computed themselves.
 import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,9 +18,11 @@ import pandas as pd
 from core import limits
 from core.analysis import Analysis
 from core.data.table import Table
+from ui import state
 
 T = TypeVar("T")
 _OVERHEAD = 2_000  # an entry's key and its place in the cache
+_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,10 @@ class _Entry:
 
 
 class Cache:
-    """The least recently used go first."""
+    """The least recently used go first. `interrupt` is called during a wait, and may raise to end it."""
 
-    def __init__(self) -> None:
+    def __init__(self, interrupt: Callable[[], None] = lambda: None) -> None:
+        self._interrupt = interrupt
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._working: dict[Hashable, threading.Event] = {}
         self._tables: dict[int, tuple[int, int]] = {}  # by identity: the entries that hold each, and its bytes
@@ -50,7 +53,8 @@ class Cache:
                 if (other := self._working.get(key)) is None:
                     self._working[key] = done = threading.Event()
                     break
-            other.wait()
+            while not other.wait(_POLL_SECONDS):
+                self._interrupt()
         try:
             value = work()
             tables: dict[int, int] = {}
@@ -91,20 +95,19 @@ def _weigh(value: Any, seen: set[int], tables: dict[int, int]) -> int:
         return value.nbytes
     if isinstance(value, pd.DataFrame | pd.Series):
         return int(np.sum(value.memory_usage(deep=True)))
-    if isinstance(value, dict):
-        parts: Any = value.values()
-    elif isinstance(value, list | tuple):
-        parts = value
-    else:
-        parts = (
-            vars(value).values()
-            if type(value).__module__.startswith(("core.", "ui.")) and hasattr(value, "__dict__")
-            else ()
-        )
-    return sys.getsizeof(value) + sum(_weigh(part, seen, tables) for part in parts)
+    return sys.getsizeof(value) + sum(_weigh(part, seen, tables) for part in _parts(value))
 
 
-cached = Cache().get
+def _parts(value: Any) -> Iterable[Any]:
+    """Returns what an object holds, as a copy: other threads may be adding to its cached properties."""
+    if isinstance(value, list | tuple):
+        return tuple(value)
+    if type(value).__module__.startswith(("core.", "ui.")):
+        value = getattr(value, "__dict__", None)
+    return value.copy().values() if isinstance(value, dict) else ()
+
+
+cached = Cache(state.stop_if_abandoned).get
 
 
 def key_of(subject: Table | Analysis, function: Callable[..., Any], *args: Hashable) -> Hashable:

@@ -12,7 +12,7 @@ from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import cache, share, state, text, workspace
+from ui import cache, server, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -80,6 +80,7 @@ def page_link(page: str, label: str | None = None, link: Link | None = None) -> 
 @once
 def _set_up_process() -> None:
     use_one_thread()
+    server.prevent_address_lookups()  # for a server that `streamlit run` started
     # Streamlit collects garbage after every run; walking the libraries' own objects each time took 0.1 s.
     gc.freeze()
 

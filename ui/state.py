@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import LimitError
 from core.spec.link import Link, from_pairs
@@ -30,6 +31,12 @@ def read_address(home: Link) -> None:
 
 def link() -> Link:
     return st.session_state.link
+
+
+def stop_if_abandoned() -> None:
+    """Ends this run if its visitor has moved on: Streamlit checks for that at any use of the session."""
+    if get_script_run_ctx(suppress_warning=True):
+        st.session_state.get("link")
 
 
 def amend(new: Link) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.data.read import Dataset
 from core.errors import SlopewiseError, StoreError
-from core.share.store import GoneError, Store
+from core.share.store import GoneError, Store, configured_location
 from ui import cache, text
 
 _TIDY_SECONDS = 3_600
@@ -18,8 +18,8 @@ _TIDY_SECONDS = 3_600
 def open_stored(entry_id: str) -> Dataset:
     """Visitors share one copy of the table, but each run first asks the store whether the entry still stands."""
     store = Store()
-    entry = store.entry(entry_id)
     try:
+        entry = store.live_entry(entry_id)
         return cache.cached(("shared", entry.sha256), lambda: store.load(entry))
     except GoneError:
         raise
@@ -53,9 +53,8 @@ def keep_tidy() -> None:
     def tidy() -> None:
         while True:
             with suppress(StoreError):
-                store.tidy()
+                Store(location).tidy()
             time.sleep(_TIDY_SECONDS)
 
-    with suppress(StoreError):
-        store = Store()
-        threading.Thread(target=tidy, name="tidy the store", daemon=True).start()
+    location = configured_location()
+    threading.Thread(target=tidy, name="tidy the store", daemon=True).start()

@@ -9,8 +9,6 @@ from core.cli.inputs import file_bytes
 from core.data.read import read
 from core.errors import SpecError
 
-_APP = Path(__file__).parents[2] / "streamlit_app.py"
-
 
 def serve(file: Path | None, port: int | None) -> None:
     if port is not None and not 0 < port < 2**16:
@@ -20,6 +18,6 @@ def serve(file: Path | None, port: int | None) -> None:
         os.environ["SLOPEWISE_FILE"] = str(file.resolve())
 
     # As a module, not an import: core holds nothing of Streamlit's, and the server takes over this process.
-    sys.argv = ["streamlit", "run", str(_APP), "--server.address", "127.0.0.1"]
+    sys.argv = ["slopewise", "--server.address", "127.0.0.1"]
     sys.argv += ["--server.port", str(port)] if port else []
-    runpy.run_module("streamlit", run_name="__main__")
+    runpy.run_module("ui.server", run_name="__main__")

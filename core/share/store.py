@@ -58,10 +58,14 @@ def day(seconds: float) -> str:
     return f"{moment.day} {moment:%B %Y}"
 
 
+def configured_location() -> str:
+    return os.environ.get("SLOPEWISE_STORE") or str(user_data_path("slopewise", False) / "store")
+
+
 class Store:
-    def __init__(self) -> None:
-        """The one that `SLOPEWISE_STORE` names. Nothing is created until a table is shared."""
-        self.files = Files(os.environ.get("SLOPEWISE_STORE") or str(user_data_path("slopewise", False) / "store"))
+    def __init__(self, location: str | None = None) -> None:
+        """Make one for each action, as with `Files`. Nothing is created until a table is shared."""
+        self.files = Files(location or configured_location())
 
     def put(
         self, table: Table, names: Sequence[str], doubts: Sequence[Remark] = (), days: int | None = None
@@ -83,10 +87,12 @@ class Store:
         return entry, secret
 
     def entry(self, entry_id: str) -> Entry:
-        """Asks the store every time, so that a deletion holds at once on every server."""
+        """Returns the manifest, read afresh so that a deletion holds at once on every server."""
         text = self.files.read(_manifest_name(entry_id)) if re.fullmatch(_ID, entry_id) else None
         if text is None:
-            raise GoneError(f"This link's data is not on this server; check that the link is whole. {_AGAIN}")
+            raise GoneError(
+                f"This link's data is not on this server: it was deleted, or the link is cut short. {_AGAIN}"
+            )
         try:
             manifest = json.loads(text)
             if manifest["format"] > FORMAT:
@@ -103,8 +109,15 @@ class Store:
             self.files.remove(entry.table_name)
         raise GoneError(f"This link expired on {expired}, and its data is no longer kept. {_AGAIN}")
 
+    def live_entry(self, entry_id: str) -> Entry:
+        """Returns the entry only if its table is still there. Ask this before serving a copy from memory."""
+        entry = self.entry(entry_id)
+        if self.files.size(entry.table_name) is None:
+            raise StoreError(f"This link's data was removed from the store, or the store is damaged. {_AGAIN}")
+        return entry
+
     def load(self, entry: Entry) -> Dataset:
-        data = self.files.read(entry.table_name)
+        data = self.files.read(entry.table_name, self.files.size(entry.table_name) or 0)
         if data is None or _sha256(data) != entry.sha256:
             self.entry(entry.id)  # it may have been deleted this moment
             raise StoreError(_DAMAGED)
@@ -115,9 +128,13 @@ class Store:
         entry = self.entry(entry_id)
         if not secrets.compare_digest(_sha256(secret.strip().encode()).encode(), entry.secret_sha256.encode()):
             raise StoreError("That is not this link's secret, so nothing was deleted; check that it was copied whole.")
-        # The table goes first: a full disk then has room for the marker, and a deletion that broke off can be redone.
+        # Removing the table ends the link. The marker only lets visitors be told why, so it may fail.
         self.files.remove(entry.table_name)
-        self._write_manifest(entry_id, {"deleted": int(time.time())})
+        try:
+            self._write_manifest(entry_id, {"deleted": int(time.time())})
+        except StoreError:
+            with suppress(StoreError):
+                self.files.remove(_manifest_name(entry_id))
 
     def tidy(self) -> None:
         """Remove expired tables, and what unfinished shares left behind. Live entries are never evicted."""

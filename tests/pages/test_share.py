@@ -1,3 +1,4 @@
+import errno
 import time
 from urllib.parse import urlencode
 
@@ -70,6 +71,24 @@ def test_visitors_share_one_copy_which_a_deletion_ends(open_page, store, houses,
     assert links(second)[0].source.name == entry.id
     store.delete(entry.id, secret)
     assert "deleted by its owner" in words(first.run())
+
+
+@pytest.mark.parametrize("manifest_stays", [False, True])
+def test_a_deletion_holds_though_its_marker_cannot_be_written(open_page, store, houses, monkeypatch, manifest_stays):
+    entry, secret = store.put(houses, houses.names)
+    assert headline(open_page(query=f"shared={entry.id}"))
+    manifest = store.files.read(name := f"entries/{entry.id}.json")
+
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("os.fsync", full)
+        store.delete(entry.id, secret)
+    if manifest_stays:  # as when the server dies between the two steps
+        store.files.write(name, manifest)
+    said = words(open_page(query=f"shared={entry.id}"))
+    assert ("was removed" if manifest_stays else "was deleted") in said and "typically" not in said
 
 
 def test_a_damaged_entry_can_still_be_deleted(open_page, store, galton):

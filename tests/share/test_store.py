@@ -1,9 +1,13 @@
 import errno
 import json
+import logging
 import os
 import secrets
 import socket
+import socketserver
+import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -12,6 +16,7 @@ import pytest
 from core.data.remarks import Remark
 from core.data.table import Column, Table
 from core.errors import LimitError, StoreError
+from core.share import files
 from core.share.files import Files
 from core.share.store import Store, open_shared
 from tests.share.bucket import BUCKET, seaweedfs, settings
@@ -185,6 +190,49 @@ def test_a_store_that_cannot_be_reached_is_not_taken_for_an_empty_one(monkeypatc
         for attempt in (lambda: store.put(houses, houses.names), lambda: open_shared("0" * 32)):
             with pytest.raises(StoreError, match="cannot be reached"):
                 attempt()
+
+
+@pytest.mark.parametrize(
+    "answer", [b"", b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n"], ids=["silent", "trickling"]
+)
+def test_a_bucket_that_hangs_is_given_up_on_once(monkeypatch, houses, answer):
+    """The waits are scaled down; at their own size, they must come to under ten seconds."""
+    assert files._CLIENT["retries"]["total_max_attempts"] * files._SILENCE_SECONDS <= files._DEADLINE_SECONDS < 10
+    monkeypatch.setattr(files, "_SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(files, "_DEADLINE_SECONDS", 2)
+    requests, done = [], threading.Event()
+
+    class Hanging(socketserver.BaseRequestHandler):
+        def handle(self):
+            requests.append(self.request.recv(100))
+            with suppress(OSError):
+                self.request.sendall(answer)
+                while not done.wait(0.1):
+                    self.request.sendall(answer[:1])
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Hanging) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            store = use(monkeypatch, settings(f"http://127.0.0.1:{server.server_address[1]}"))
+            for attempt in (lambda: store.entry("0" * 32), store.tidy, lambda: store.put(houses, houses.names)):
+                with pytest.raises(StoreError, match="cannot be reached"):
+                    attempt()
+        finally:
+            done.set()
+            server.shutdown()
+    assert len(requests) <= 1
+
+
+def test_a_failure_reaches_the_hosts_log_without_the_id(folder, houses, monkeypatch, caplog):
+    entry, _ = folder.put(houses, houses.names)
+
+    def refuse(path):
+        raise PermissionError(f"no access to {path}")
+
+    monkeypatch.setattr(folder.files._fs, "cat_file", refuse)
+    with caplog.at_level(logging.WARNING), pytest.raises(StoreError):
+        folder.entry(entry.id)
+    assert "no access to" in caplog.text and entry.id not in caplog.text
 
 
 def test_a_missing_bucket_is_not_taken_for_a_missing_entry(endpoint, monkeypatch):

@@ -12,9 +12,7 @@ from core.errors import SpecError
 from core.share import sheets
 from core.share.script import data
 from core.share.script.write import require_reproducible, script
-from core.share.store import Store
-from core.spec.link import Origin
-from ui import cache, state, text, workspace
+from ui import cache, download, state, text, workspace
 
 
 def show(dataset: Dataset, analysis: Analysis | None) -> None:
@@ -60,13 +58,6 @@ def _script(analysis: Analysis, upload: workspace.Upload | None) -> None:
 
 
 def _offer(label: str, name: str, make: Callable[[], str | bytes], about: str) -> None:
-    source = state.link().source
-
-    def checked() -> str | bytes:
-        if source.origin is Origin.SHARED:
-            Store().entry(source.name)  # it may have been deleted since the dialog opened
-        return make()
-
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(label, checked, name, on_click="ignore", width=140)
+        download.button(label, name, make, width=140)
         text.aside(about)

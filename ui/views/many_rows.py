@@ -13,7 +13,7 @@ from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, with_predictions
 from core.predict.sentences import many_predictions
 from core.words import count
-from ui import cache, draw, text, workspace
+from ui import cache, download, draw, text, workspace
 
 
 def predictions(analysis: Analysis) -> None:
@@ -52,7 +52,7 @@ def _show(rows: pd.DataFrame, sentences: list[str]) -> None:
     some = [f"The first {draw.PREVIEW_ROWS} are shown."] if len(rows) > draw.PREVIEW_ROWS else []
     text.say(*sentences, *some, help=text.tip("extrapolation"))
     draw.preview(rows)
-    st.download_button("Download predictions", lambda: to_csv(rows), "predictions.csv", "text/csv", on_click="ignore")
+    download.button("Download predictions", "predictions.csv", lambda: to_csv(rows))
 
 
 def formula(analysis: Analysis) -> None:
