@@ -6,8 +6,9 @@ import pandas as pd
 from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.table import Table
+from core.estimators import ESTIMATORS
 from core.predict.predictor import Predictor
-from core.spec.spec import Estimator, Spec, StandardErrorKind
+from core.spec.spec import Spec, StandardErrorKind
 
 TABLES, NEW_ROWS = 60, 1_500
 PLAIN = Spec("y").with_features("abc")
@@ -44,7 +45,7 @@ def run() -> None:
     cases += [("multiplying", rows, "log target", PLAIN.but(log_target=True)) for rows in (30, 300)]
     cases += [("growing", rows, "least squares", PLAIN) for rows in (50, 100, 300, 3_000)]
     cases += [("growing", 300, "classical, for contrast", PLAIN.but(errors=StandardErrorKind.CLASSICAL))]
-    cases += [("skewed and growing", 300, e.label.lower(), PLAIN.with_estimator(e)) for e in Estimator]
-    cases += [("skewed", 40, e.label.lower(), PLAIN.with_estimator(e)) for e in list(Estimator)[1:]]
+    cases += [("skewed and growing", 300, e.label.lower(), PLAIN.with_estimator(e)) for e in ESTIMATORS.values()]
+    cases += [("skewed", 40, e.label.lower(), PLAIN.with_estimator(e)) for e in list(ESTIMATORS.values())[1:]]
     for errors, rows, name, spec in cases:
         row(errors, f"{rows:,}", name, *covered(errors, rows, spec))

@@ -1,22 +1,24 @@
 """The whole pipeline. An analysis is a pure function of a table and a Spec."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from core.data.table import Table
 from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
 from core.errors import SpecError
 from core.evaluate.coefficients import Coefficient, coefficient_table
+from core.evaluate.cross_validation import CrossValidation, cross_validate_baseline
+from core.evaluate.holdout import Holdout, hold_out
 from core.evaluate.inference import InSample, infer, nonstationary
 from core.evaluate.model import Model
+from core.evaluate.scores import Scores
 from core.evaluate.summary import Summary, summarise
 from core.evaluate.trainer import Trainer
-from core.evaluate.validation import CrossValidation, Holdout, cross_validation, hold_out
 from core.fit.covariance import Covariance
+from core.lazy import cached_property
 from core.rows.select import Selection, select
 from core.rows.split import TEST, Split, draw_parts
-from core.spec.spec import Estimator, Spec
+from core.spec.spec import Spec
 from core.words import count
 
 
@@ -33,6 +35,7 @@ class Analysis:
     summary: Summary
     test: Holdout | None
     cv: CrossValidation | None
+    cv_baseline: Scores | None  # guessing the mean, on the same folds
 
     @property
     def design(self) -> Design:
@@ -48,7 +51,7 @@ def analyse(table: Table, spec: Spec) -> Analysis:
     selection = usable_rows(table, spec)
     parts = draw_parts(table, spec, selection)
     split = Split(selection.rows, parts[selection.rows], forward=bool(spec.time))
-    trainer = Trainer(table, spec, split)
+    trainer = Trainer(table, spec, split, split.rows)
 
     reported = split.training_parts if spec.from_training else (TEST, *split.training_parts)
     rows = split.of(reported)
@@ -64,9 +67,10 @@ def analyse(table: Table, spec: Spec) -> Analysis:
         in_sample=inference.in_sample,
         covariance=inference.covariance,
         coefficients=coefficient_table(model, inference, table, spec.confidence),
-        summary=summarise(model, inference, spec.estimator is Estimator.OLS),
+        summary=summarise(model, inference, spec.estimator.least_squares),
         test=hold_out(trainer, selection.left_out[parts[selection.left_out] == TEST]),
-        cv=cross_validation(trainer),
+        cv=trainer.cross_validate(),
+        cv_baseline=cross_validate_baseline(trainer.folds).scores if trainer.folds.folds else None,
     )
 
 

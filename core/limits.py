@@ -27,6 +27,11 @@ class Sizes:
     rows: int = 100_000_000
     cache_bytes: int = 2_000 * MB
 
+    @property
+    def matrix_cells(self) -> int:
+        """Rows times terms, for a method that holds the whole design matrix."""
+        return self.cells // 2
+
 
 def sizes() -> Sizes:
     """The size limits under `SLOPEWISE_MEMORY_MB`; without it, the full ones."""

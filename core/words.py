@@ -53,3 +53,12 @@ def listing(items: Iterable[str], most: int = 6, last: str = "and") -> str:
 def quoted(name: str) -> str:
     """A user's text inside a message, cut short if it is long."""
     return f"“{name if len(name) <= 60 else name[:59] + '…'}”"
+
+
+def superscript(exponent: int) -> str:
+    return str(exponent).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def sentence_case(phrase: str) -> str:
+    """Returns a phrase as the start of a sentence. Unlike `str.capitalize`, it leaves the other letters alone."""
+    return phrase[:1].upper() + phrase[1:]

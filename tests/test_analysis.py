@@ -93,7 +93,7 @@ def test_test_rows_never_reach_the_training_fit(seed, more):
     other = analyse(table_of(frame), spec)
     rows = one.split.train
     assert_allclose(other.test.model.predict(other.table, rows), one.test.model.predict(one.table, rows), rtol=1e-9)
-    assert_allclose(other.cv.misses, one.cv.misses, rtol=1e-6, atol=1e-8)
+    assert_allclose(other.cv.residuals, one.cv.residuals, rtol=1e-6, atol=1e-8)
     assert_allclose(standardized(other)[1:4], standardized(one)[1:4], rtol=1e-8)
     assert other.test.scores.rmse > 1e3
 

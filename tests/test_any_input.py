@@ -12,8 +12,9 @@ import pytest
 from core.cli.main import run
 from core.data.read import read
 from core.errors import SlopewiseError
+from core.estimators import ESTIMATORS
 from core.spec.link import Link, Source, apply
-from core.spec.spec import Estimator, StandardErrorKind
+from core.spec.spec import StandardErrorKind
 from tests.pages.conftest import open_page  # noqa: F401
 from tests.pages.reading import words
 
@@ -69,7 +70,7 @@ def random_case(seed):
         *[(role, str(rng.choice(names[1:]))) for role in ("weights", "time", "group", "cluster")],
         *[(switch, "yes") for switch in ("fill", "fill", "together", "train-only")],
         *[(switch, "no") for switch in ("intercept", "shuffle")],
-        *[("estimator", str(rng.choice(list(Estimator)))) for _ in range(2)],
+        *[("estimator", str(rng.choice(list(ESTIMATORS.values())))) for _ in range(2)],
         *[("interact", some(2, features)) for _ in range(3)],
         *[("degree", f"{some(1, features)}:{rng.choice([2, 3, 10])}") for _ in range(2)],
         ("log", names[0]),

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from core.compare.shared_folds import Tick
+from core.evaluate.folds import Tick
 from ui import cache, state
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ def watched(key: Hashable, label: str, work: Callable[[Tick], T]) -> T:
 
     def tick(share: float) -> None:
         nonlocal moved
-        state.link()  # any use of the session lets Streamlit end an abandoned run
+        state.stop_if_abandoned()
         if time.monotonic() - moved > _PAUSE_SECONDS:
             moved = time.monotonic()
             bar.progress(share, label)

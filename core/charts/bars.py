@@ -59,7 +59,7 @@ def duplicate_bars(analysis: Analysis) -> base.Chart:
 
 def target_histogram(analysis: Analysis) -> base.Chart:
     target = analysis.design.target
-    counts, edges = np.histogram(target.own(analysis.table, analysis.split.rows), _BINS)
+    counts, edges = np.histogram(target.actual(analysis.table, analysis.split.rows), _BINS)
     frame = pd.DataFrame({"low": edges[:-1], "high": edges[1:], "rows": counts, "zero": 0})
     tips = [base.tip("low", "From"), base.tip("high", "To"), base.tip("rows", "Rows")]
     bars = base.on(frame).mark_rect(color=base.BLUE)

@@ -16,11 +16,11 @@ _MOST_POINTS = 2_000
 def predicted_against_actual(analysis: Analysis) -> base.Chart:
     """For the test rows; without any, for the fitted rows."""
     if test := analysis.test:
-        rows, actual, predicted = test.rows, test.actual, test.actual - test.misses
+        rows, actual, predicted = test.rows, test.actual, test.actual - test.residuals
     else:
         rows, target = analysis.in_sample.rows, analysis.design.target
-        actual = target.own(analysis.table, rows)
-        predicted = analysis.model.restore(analysis.in_sample.fitted - target.centre)
+        actual = target.actual(analysis.table, rows)
+        predicted = analysis.model.back_transform(analysis.in_sample.fitted - target.centre)
     shown, name = thin([actual, predicted, actual - predicted], _MOST_POINTS), analysis.design.target.name
     frame = pd.DataFrame({"x": predicted[shown], "y": actual[shown], "row": analysis.table.row_names(rows[shown])})
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]

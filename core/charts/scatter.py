@@ -10,7 +10,7 @@ from scipy import stats
 from core.analysis import Analysis
 from core.checks.finding import Plot, View
 from core.data.table import SECONDS_A_DAY
-from core.design.inputs import Aspect, Category, aspect_codes, aspect_labels
+from core.design.terms import SEASONS
 from core.spec.reading import Kind
 
 _RESIDUAL_TITLE = "Miss (actual − predicted)"
@@ -87,11 +87,14 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
             levels = analysis.table[first].levels
             return _category_axis(first, levels.codes[in_sample.rows], levels.labels, _MOST_LEVELS), residuals, None
         case View.WEEKDAY | View.MONTH if first:
-            column, aspect = analysis.table[first], Aspect(plot.view)
-            codes, names = aspect_codes(column, aspect, in_sample.rows), aspect_labels(column, aspect)
-            return _category_axis(f"{first} {aspect}", codes, names, _MOST_LEVELS), residuals, None
+            codes = SEASONS[plot.view].codes_of(analysis.table[first], in_sample.rows)
+            return (
+                _category_axis(f"{first} {plot.view}", codes, SEASONS[plot.view].names, _MOST_LEVELS),
+                residuals,
+                None,
+            )
         case View.TARGET:
-            actual = Axis(target.label, target.raw(analysis.table, in_sample.rows))
+            actual = Axis(target.label, target.transformed(analysis.table, in_sample.rows))
             return _feature_axis(analysis, first) if first else predicted, actual, None
         case View.INTERACTION:
             along, by = sorted(
@@ -115,14 +118,14 @@ def _number_axis(analysis: Analysis, name: str) -> Axis:
 
 def _feature_axis(analysis: Analysis, name: str) -> Axis:
     """Returns a feature's axis: on a log scale if the model takes its log, or if a few huge values dwarf the rest."""
-    source = analysis.design.main_input(name)
-    if isinstance(source, Category):
-        return _category_axis(name, source.codes(analysis.table, analysis.in_sample.rows), source.levels, _MOST_LEVELS)
+    if category := analysis.design.categories.get(name):
+        codes = category.positions(analysis.table, analysis.in_sample.rows)
+        return _category_axis(name, codes, category.levels, _MOST_LEVELS)
     axis = _number_axis(analysis, name)
     known = axis.values[np.isfinite(axis.values)]
     if not len(known) or axis.dated or known.min() <= 0:
         return axis
-    if source.log or known.max() > 20 * np.quantile(known, 0.75):
+    if analysis.design.numbers[name].log or known.max() > 20 * np.quantile(known, 0.75):
         return replace(axis, title=f"{name} (log scale)", log=True)
     return axis
 

@@ -71,10 +71,10 @@ class AddedVariableTest:
     def _robust_p(self, extra: np.ndarray, along: np.ndarray, left: np.ndarray, dof: int) -> float:
         leverage = self._leverage + np.einsum("ij,ij->i", extra, extra)
         # A row that the extra columns fit outright is no evidence for them: it counts with its whole former miss.
-        misses = np.where(
+        residuals = np.where(
             sandwich.has_unit_leverage(leverage), self.residuals, sandwich.left_out_residuals(left, leverage)
         )
-        scores = extra * misses[:, None]
+        scores = extra * residuals[:, None]
         if self._groups is not None:
             scores, dof = sandwich.sums_by(scores, self._groups), min(dof, int(self._groups.max()) - len(along) + 1)
         filling = scores.T @ scores if self._times is None else sandwich.newey_west(scores, self._times)

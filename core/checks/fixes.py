@@ -8,13 +8,13 @@ import numpy as np
 from core import limits
 from core.analysis import Analysis, usable_rows
 from core.checks.finding import Fix
-from core.checks.verdict import ROBUST
 from core.design.learn import learn
 from core.errors import SlopewiseError
-from core.evaluate.validation import CrossValidation, cross_validate
+from core.evaluate.cross_validation import CrossValidation
+from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import Spec, StandardErrorKind
+from core.spec.spec import Spec
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
@@ -38,8 +38,8 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
-    whole_matrix = spec.estimator in ROBUST or spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC
-    if whole_matrix and len(rows) * terms > limits.sizes().cells // 2:
+    whole_matrix = spec.estimator.needs_whole_matrix or spec.error_kind.for_related_rows
+    if whole_matrix and len(rows) * terms > limits.sizes().matrix_cells:
         return False
     learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)
     return spec.estimator.penalised or learnt_from >= terms
@@ -90,8 +90,10 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
         pool = np.flatnonzero(np.bincount(np.concatenate([split.train for split in splits])))
         if sampled := len(pool) > most:
             splits = [split.only(pool[sample(len(pool), most)]) for split in splits]
-        before = cross_validate(table, analysis.spec, splits[0]) if sampled else analysis.cv
-        after = cross_validate(table, spec, splits[1])
+        before = (
+            Trainer(table, analysis.spec, splits[0], analysis.split.rows).cross_validate() if sampled else analysis.cv
+        )
+        after = Trainer(table, spec, splits[1], selection.rows).cross_validate()
     except SlopewiseError:
         return None
     if not before or not after or not len(common := np.intersect1d(before.rows, after.rows)):
@@ -103,12 +105,12 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
 
 def _rmse(analysis: Analysis, cv: CrossValidation, split: Split, rows: np.ndarray) -> float:
     """The mean over the present model's folds, as on the Model page."""
-    squares, folds = cv.misses[np.searchsorted(cv.rows, rows)] ** 2, split.parts[np.searchsorted(split.rows, rows)]
+    squares, folds = cv.residuals[np.searchsorted(cv.rows, rows)] ** 2, split.parts[np.searchsorted(split.rows, rows)]
     weights = analysis.design.weights(analysis.table, rows)
     weights = np.ones(len(rows)) if weights is None else weights
     totals = np.bincount(folds, weights)
     rmse = float(np.mean(np.sqrt(np.bincount(folds, weights * squares)[totals > 0] / totals[totals > 0])))
-    return 0.0 if rmse < 1e-10 * (analysis.cv.baseline.rmse if analysis.cv else 0) else rmse
+    return 0.0 if rmse < 1e-10 * (analysis.cv_baseline.rmse if analysis.cv_baseline else 0) else rmse
 
 
 def shortlist(fixes: Sequence[Fix], previewed: Callable[[Spec], Preview | None]) -> list[Fix]:

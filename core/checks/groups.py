@@ -59,15 +59,15 @@ def _grouping(analysis: Analysis, column: Column, tries: int) -> Grouping | None
     if not 2 <= groups <= 0.8 * (len(codes) - len(gaps)) or len(gaps) > 0.1 * len(codes):
         return None
     codes[gaps] = groups + np.arange(len(gaps))
-    misses = in_sample.weighted / in_sample.residual_sd
-    misses -= misses.mean()
+    residuals = in_sample.weighted / in_sample.residual_sd
+    residuals -= residuals.mean()
     sizes = np.bincount(codes)
-    means = np.bincount(codes, misses) / sizes
+    means = np.bincount(codes, residuals) / sizes
     if column.kind is Kind.NUMBER and not _is_code(column, values.to_numpy(), means[:groups], sizes[:groups]):
         return None
     top, bottom = len(sizes) - 1, len(codes) - len(sizes)
     between = float(sizes @ means**2)
-    f = (between / top) / (max(misses @ misses - between, 1e-12) / bottom)
+    f = (between / top) / (max(residuals @ residuals - between, 1e-12) / bottom)
     usual_size = (len(codes) - sizes @ sizes / len(codes)) / top
     alike = (f - 1) / (f - 1 + usual_size)
     return Grouping(column.name, codes, groups, alike, float(stats.f.sf(f, top, bottom)) * tries)
@@ -97,13 +97,13 @@ def widening(analysis: Analysis, grouping: Grouping) -> tuple[float, float]:
     places = np.flatnonzero(codes >= 0)
 
     slopes = analysis.model.solution.kept & np.array([bool(term.parts) for term in design.terms])
-    bread, misses = inverse @ inverse[slopes].T, in_sample.weighted / in_sample.residual_sd
+    bread, residuals = inverse @ inverse[slopes].T, in_sample.weighted / in_sample.residual_sd
     sums, squares = np.zeros((len(chosen), slopes.sum() + 1)), np.zeros(slopes.sum() + 1)
     for block in design.blocks(len(places)):
         some = places[block]
         roots = np.ones(len(some)) if in_sample.weights is None else np.sqrt(in_sample.weights[some])
         scores = np.column_stack([design.system(analysis.table, in_sample.rows[some])[:, :-1] @ bread, roots])
-        scores *= misses[some, None]
+        scores *= residuals[some, None]
         sums += (
             sparse.csc_array((np.ones(len(some)), codes[some], np.arange(len(some) + 1)), (len(sums), len(some)))
             @ scores

@@ -24,9 +24,9 @@ def independence(analysis: Analysis) -> Finding:
     in_sample = analysis.in_sample
     if in_sample.dof < 3 or in_sample.exact:
         return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW if in_sample.dof < 3 else EXACT)
-    misses = in_sample.weighted / in_sample.residual_sd
-    steps = np.diff(misses)
-    return replace(_verdict(analysis), statistics={"durbin_watson": float(steps @ steps / (misses @ misses))})
+    residuals = in_sample.weighted / in_sample.residual_sd
+    steps = np.diff(residuals)
+    return replace(_verdict(analysis), statistics={"durbin_watson": float(steps @ steps / (residuals @ residuals))})
 
 
 def _verdict(analysis: Analysis) -> Finding:
@@ -60,7 +60,7 @@ def _verdict(analysis: Analysis) -> Finding:
 def _overruled(analysis: Analysis) -> Finding | None:
     """A time or group column is set, but the standard errors were chosen by hand and ignore it."""
     spec = analysis.spec
-    if not (column := spec.group or spec.time) or spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC:
+    if not (column := spec.group or spec.time) or spec.error_kind.for_related_rows:
         return None
     message = f"The split allows for {quoted(column)}, but the standard errors chosen do not, and may be too small."
     plot = Plot(View.GROUPS if spec.group else View.ORDER, (column,))

@@ -7,7 +7,7 @@ from scipy import stats
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
-from core.checks.verdict import FAIR, OVERWHELMING, ROBUST, TOO_FEW, has_enough_rows, huber_fix, is_two_valued
+from core.checks.verdict import FAIR, OVERWHELMING, TOO_FEW, has_enough_rows, huber_fix
 from core.words import listing, number, percent, quoted
 
 CAUTION, PROBLEM = 0.5, 1.0  # Cook's distance
@@ -29,7 +29,7 @@ def influence(analysis: Analysis) -> Finding:
     if in_sample.dof < 1:
         return Finding("influence", Status.NOT_APPLICABLE, TOO_FEW)
     standardized = np.nan_to_num(np.abs(in_sample.standardized), copy=False)
-    cooks = standardized**2 * in_sample.leverage / (max(1, in_sample.rank) * np.maximum(1 - in_sample.leverage, 1e-12))
+    cooks = np.nan_to_num(in_sample.cooks, copy=False)
     statistics = {"max_leverage": float(in_sample.leverage.max()), "max_cooks_distance": float(cooks.max())}
     if in_sample.dof > 1:
         statistics["max_abs_studentized_residual"] = _studentized(float(standardized.max()), in_sample.dof)
@@ -45,7 +45,7 @@ def influence(analysis: Analysis) -> Finding:
         gist = f"{_named(rows)} moves the answer" if len(rows) == 1 else f"{len(rows)} rows move the answer"
         plot = Plot(View.LEVERAGE)
         return Finding("influence", status, message, tuple(fixes), plot, rows, statistics=statistics, gist=gist)
-    if analysis.spec.estimator in ROBUST:
+    if analysis.spec.estimator.resists_outliers:
         message = "This estimator keeps rows with large misses from moving the answer."
     elif has_enough_rows(analysis) or (in_sample.dof > 2 and cooks.max() < CAUTION):
         message = "No row moves the answer much."
@@ -58,17 +58,17 @@ def influence(analysis: Analysis) -> Finding:
 def _verdicts(analysis: Analysis, standardized: np.ndarray, cooks: np.ndarray) -> list[_Verdict]:
     """No row is named twice. Rows that only have a rare level are mentioned if there is nothing else."""
     found = []
-    if analysis.spec.estimator in ROBUST and not analysis.in_sample.exact:
+    if analysis.spec.estimator.resists_outliers and not analysis.in_sample.exact:
         found = [_far_out(analysis, _bounded_cooks(analysis))]
     elif not analysis.in_sample.exact:
         # Of a yes/no target, the rarer answer always looks far from the rest.
-        outliers, rest = None if is_two_valued(analysis) else _outliers(analysis, standardized), cooks.copy()
+        outliers, rest = None if analysis.design.target.two_valued else _outliers(analysis, standardized), cooks.copy()
         if outliers:
             rest[outliers.places] = 0
         found = [outliers, _far_out(analysis, rest)]
     if len(places := np.flatnonzero(analysis.in_sample.unit_leverage)):
-        lone = _lone(analysis, places)
-        found += [lone] if lone.status is Status.PROBLEM or not any(found) else []
+        decisive = _unit_leverage(analysis, places)
+        found += [decisive] if decisive.status is Status.PROBLEM or not any(found) else []
     return [verdict for verdict in found if verdict]
 
 
@@ -84,33 +84,33 @@ def _named(rows: tuple[int, ...]) -> str:
 def _subject(analysis: Analysis, places: np.ndarray, one: str, many: str) -> str:
     rows = analysis.in_sample.rows[places]
     if len(rows) == 1:
-        number_, _, name = analysis.table.row_names(rows)[0].partition(": ")
-        return f"{number_} ({quoted(name)}) {one}" if name else f"{number_} {one}"
+        label = analysis.table.row_labels(rows)[0]
+        return f"Row {rows[0] + 1}{f' ({quoted(label)})' if label else ''} {one}"
     return f"Rows {listing((str(row + 1) for row in rows), 5)} {many}"
 
 
-def _lone(analysis: Analysis, lone: np.ndarray) -> _Verdict:
+def _unit_leverage(analysis: Analysis, places: np.ndarray) -> _Verdict:
     """Rows of leverage 1. One that has a level nearly to itself decides only that level's effect."""
     table, rows = analysis.table, analysis.in_sample.rows
-    rare = np.zeros(len(lone), bool)
+    rare = np.zeros(len(places), bool)
     columns: list[str] = []
-    for category in analysis.design.categories:
-        codes = category.codes(table, rows)
-        if (own := np.bincount(codes)[codes[lone]] <= 2).any():
+    for category in analysis.design.categoricals:
+        codes = category.positions(table, rows)
+        if (own := np.bincount(codes)[codes[places]] <= 2).any():
             rare, columns = rare | own, [*columns, quoted(category.column)]
     if rare.all():
-        has = _subject(analysis, lone, "has a level", "have levels")
+        has = _subject(analysis, places, "has a level", "have levels")
         message = (
             f"{has} of {listing(dict.fromkeys(columns), 3, 'or')} that hardly any other row has. The effect of such "
             "a level is little more than a guess; the rest of the model is not harmed."
         )
-        return _Verdict(Status.CAUTION, message, lone)
-    lone = lone[~rare]
+        return _Verdict(Status.CAUTION, message, places)
+    places = places[~rare]
     message = (
-        f"{_subject(analysis, lone, 'decides', 'each decide')} part of the model alone. No other row has features "
+        f"{_subject(analysis, places, 'decides', 'each decide')} part of the model alone. No other row has features "
         "like that, so the line would pass through such a row whatever its value, and nothing can check it."
     )
-    return _Verdict(Status.PROBLEM, message, lone)
+    return _Verdict(Status.PROBLEM, message, places)
 
 
 def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
@@ -128,10 +128,10 @@ def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
     if not len(places):
         return None
     q = analysis.design.system(analysis.table, in_sample.rows[places])[:, :-1] @ analysis.model.solution.inverse
-    misses = in_sample.weighted[places] / in_sample.residual_sd
-    apart = np.linalg.lstsq(np.eye(len(places)) - q @ q.T, misses, rcond=1e-10)[0]
+    residuals = in_sample.weighted[places] / in_sample.residual_sd
+    apart = np.linalg.lstsq(np.eye(len(places)) - q @ q.T, residuals, rcond=1e-10)[0]
     # Squares, in units of the present residual variance.
-    left = max((in_sample.dof - misses @ apart) / (in_sample.dof - len(places)), 1e-12)
+    left = max((in_sample.dof - residuals @ apart) / (in_sample.dof - len(places)), 1e-12)
     shift = float(np.sum((q.T @ apart) ** 2))
     cooks, moved, saved = (shift / (in_sample.rank * left), (shift / len(in_sample.rows) / left) ** 0.5, 1 - left**0.5)
     if cooks < CAUTION or max(moved, saved) < _NOTICEABLE:

@@ -16,7 +16,7 @@ def listed(analysis: Analysis, rows: np.ndarray) -> pd.DataFrame:
     rows = in_sample.rows[places]
     names = dict.fromkeys(filter(None, [table.label_column, *analysis.spec.columns]))
     frame = table.frame(names).iloc[rows].set_axis(pd.Index(rows + 1, name=_unused("Row", table.names)))
-    predicted = analysis.model.restore(in_sample.fitted[places] - target.centre)
+    predicted = analysis.model.back_transform(in_sample.fitted[places] - target.centre)
     frame.insert(list(names).index(target.column) + 1, _unused("Predicted", table.names), predicted)
     return frame
 

@@ -9,7 +9,6 @@ from core.analysis import Analysis
 from core.checks.duplicates import duplicates
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge
-from core.design.inputs import Number
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted
@@ -70,11 +69,11 @@ def _unexplained(columns: np.ndarray, target: np.ndarray) -> float:
     return _share_left(target - columns @ coefficients, target, int(rank) + 1)
 
 
-def _share_left(misses: np.ndarray, target: np.ndarray, terms: int) -> float:
+def _share_left(residuals: np.ndarray, target: np.ndarray, terms: int) -> float:
     """By variance and by the middle half's range, whichever is more: a few huge rows can make any fit look perfect."""
-    share = misses @ misses / (target @ target)
+    share = residuals @ residuals / (target @ target)
     if share <= ALONE_SUSPECT:
-        middle = [np.ptp(np.percentile(values, [25, 75])) for values in (misses, target)]
+        middle = [np.ptp(np.percentile(values, [25, 75])) for values in (residuals, target)]
         share = max(share, (middle[0] / middle[1]) ** 2 if middle[1] else 0)
     return float(share * (len(target) - 1) / max(1, len(target) - terms))
 
@@ -94,11 +93,11 @@ def _needed(analysis: Analysis) -> list[str]:
 def _in_step(analysis: Analysis, rows: np.ndarray, target: np.ndarray, names: list[str]) -> str | None:
     """A feature that puts the rows in the target's own order, as its log or its rank would."""
     ranks = stats.zscore(stats.rankdata(target))
-    for source in map(analysis.design.main_input, names):
-        if isinstance(source, Number) and analysis.table[source.column].kind is Kind.NUMBER:
-            own = stats.rankdata(source.raw(analysis.table, rows))
-            if source.column != analysis.spec.time and (own @ ranks / len(rows)) ** 2 > (1 - IN_RANK) * own.var() > 0:
-                return source.column
+    for name in names:
+        if name in analysis.design.numbers and analysis.table[name].kind is Kind.NUMBER:
+            own = stats.rankdata(analysis.design.numbers[name].positions(analysis.table, rows))
+            if name != analysis.spec.time and (own @ ranks / len(rows)) ** 2 > (1 - IN_RANK) * own.var() > 0:
+                return name
     return None
 
 

@@ -6,20 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from core import limits
 from core.analysis import Analysis
 from core.checks.added_variable import AddedVariableTest, Gain
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.seasons import seasons
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge, log_fix, sampled_places
-from core.design.inputs import Number
+from core.design.terms import CURVES
 from core.spec.reading import Kind
 from core.words import listing, percent, quoted
 
 CAUTION, PROBLEM = 0.03, 0.10  # shares of the squared misses
 _MOST_TRIED = 6  # features, and pairs of them
 _MOST_PAIR_TERMS = 24
-_POWER_NAMES = {2: "square", 3: "cube"}
 
 
 @dataclass(frozen=True)
@@ -71,12 +69,12 @@ def _through_zero(analysis: Analysis, places: np.ndarray) -> Finding | None:
 
 def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
     """Each number is tried with its next power, with a cubic in its ranks (for a log-like bend), and with both."""
-    numbers = [source for source in analysis.design.inputs if isinstance(source, Number)]
+    numbers = list(analysis.design.numbers.values())
     if not numbers:
         return {}
-    values = np.array([source.scaled(analysis.table, test.rows) for source in numbers])
+    values = np.array([number.unit_positions(analysis.table, test.rows) for number in numbers])
     ranks = 2 * stats.rankdata(values, axis=1) / (len(test.rows) + 1) - 1
-    powers = [(own - own.mean()) ** (source.degree + 1) for own, source in zip(values, numbers, strict=True)]
+    powers = [own ** (number.size + 1) for own, number in zip(values, numbers, strict=True)]
     shapes = np.stack([powers, ranks, ranks**2, ranks**2 * ranks], axis=1)
     gains: dict[tuple[str, ...], Gain] = {}
     for place in np.argsort(-test.reach(shapes), kind="stable")[:_MOST_TRIED]:
@@ -90,12 +88,8 @@ def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
 def _pairs(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
     """Every product of two terms gets a rough score at once; the best few pairs of features get the real test."""
     design, spec = analysis.design, analysis.spec
-    main = [
-        place
-        for place, term in enumerate(design.terms)
-        if len(term.parts) == 1 and design.power(term) < 2
-        if design.inputs[term.parts[0][0]] is design.main_input(term.features[0])
-    ]
+    encoders = map(design.encoder, spec.feature_names)
+    main = [design.main_terms[design.place(encoder), k] for encoder in encoders for k in encoder.interacting()]
     owners = np.array([spec.feature_names.index(design.terms[place].features[0]) for place in main])
     centred = test.matrix[:, main] - test.matrix[:, main].mean(axis=0)
     squares, sizes = centred**2, np.bincount(owners)
@@ -146,24 +140,20 @@ def _interaction(analysis: Analysis, pair: _Pattern) -> Finding:
 
 
 def _season(analysis: Analysis, cycle: _Pattern) -> Finding:
-    name, aspect = cycle.features
-    gist = f"{quoted(analysis.spec.target)} differs by the {aspect} of {quoted(name)}"
-    fix = Fix(f"Add the {aspect} of {quoted(name)}", analysis.spec.with_feature(name, **{aspect: True}))
+    name, period = cycle.features
+    gist = f"{quoted(analysis.spec.target)} differs by the {period} of {quoted(name)}"
+    fix = Fix(f"Add the {period} of {quoted(name)}", analysis.spec.with_feature(name, **{period: True}))
     message = f"{gist}, but the model follows only its trend. {_cost(cycle.share)}"
-    return Finding("linearity", cycle.status, message, (fix,), Plot(View(aspect), (name,)), gist=gist)
+    return Finding("linearity", cycle.status, message, (fix,), Plot(View(period), (name,)), gist=gist)
 
 
 def _curves(analysis: Analysis, name: str) -> Iterator[Fix]:
-    """All that can be fitted. Which is best is left to cross-validation on the training rows."""
-    spec, column = analysis.spec, analysis.table[name]
+    """Yields every curve that can be fitted. Which is best is left to cross-validation on the training rows."""
+    column = analysis.table[name]
     if column.kind is Kind.NUMBER:
         yield from log_fix(analysis, name)
-    degree = spec.feature(name).degree
     distinct = len(np.unique(column.numbers[analysis.in_sample.rows[sampled_places(analysis)]]))
-    for higher in range(degree + 1, min(degree + 2, limits.MAX_DEGREE, distinct - 1) + 1):
-        added = [_POWER_NAMES.get(power, "") for power in range(degree + 1, higher + 1)]
-        label = (
-            f"Add the {listing(added)} of {quoted(name)}" if all(added) else f"Raise {quoted(name)} to degree {higher}"
+    for kind in CURVES.values():
+        yield from (
+            Fix(each.label, each.spec, rival=each.rival) for each in kind.remedies(analysis.spec, name, distinct)
         )
-        rival = spec.with_feature(name, degree=higher - 1) if added[1:] else None
-        yield Fix(label, spec.with_feature(name, degree=higher), rival=rival)

@@ -55,7 +55,7 @@ def _lost(analysis: Analysis, share: float) -> Finding | None:
 def _piled(analysis: Analysis) -> Finding | None:
     """The value at either end is far commoner than any near it. A rating or other short scale is spared."""
     target = analysis.design.target
-    values = target.own(analysis.table, analysis.split.rows)
+    values = target.actual(analysis.table, analysis.split.rows)
     distinct, counts = np.unique(values[sample(len(values), 20_000)], return_counts=True)
     if len(distinct) <= _NEIGHBOURS:
         return None

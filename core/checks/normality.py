@@ -5,9 +5,9 @@ from scipy import stats
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Plot, Status, View
-from core.checks.verdict import EXACT, ROBUST, TOO_FEW, YES_NO, errors_fix, huber_fix, is_two_valued, judge, log_fix
+from core.checks.verdict import EXACT, TOO_FEW, YES_NO, errors_fix, huber_fix, judge, log_fix
 from core.rows.sampling import sample
-from core.spec.spec import Estimator, StandardErrorKind
+from core.spec.spec import StandardErrorKind
 from core.words import decimals, percent
 
 # (caution, problem). A bell curve has an L-skewness of 0, an L-kurtosis of 0.12, and an RMSE of 1.25 times its MAE.
@@ -20,23 +20,23 @@ def normality(analysis: Analysis) -> Finding:
     in_sample, spec = analysis.in_sample, analysis.spec
     if in_sample.dof < _FEWEST_ROWS:
         return Finding("normality", Status.NOT_APPLICABLE, TOO_FEW)
-    if in_sample.exact or is_two_valued(analysis):
+    if in_sample.exact or analysis.design.target.two_valued:
         return Finding("normality", Status.NOT_APPLICABLE, EXACT if in_sample.exact else YES_NO)
 
-    misses = in_sample.weighted[~in_sample.unit_leverage] / in_sample.residual_sd
-    misses -= misses.mean()
-    some = misses[sample(len(misses), _MOST_ROWS)]
+    residuals = in_sample.weighted[~in_sample.unit_leverage] / in_sample.residual_sd
+    residuals -= residuals.mean()
+    some = residuals[sample(len(residuals), _MOST_ROWS)]
     if np.ptp(some) < 1e-9:
         return Finding("normality", Status.NOT_APPLICABLE, "Nearly every miss is the same, so they have no shape.")
     skew, tails = stats.lmoment(some, [3, 4]).tolist()
-    ratio, p = _rmse_over_mae(misses), _evidence(misses, some)
+    ratio, p = _rmse_over_mae(residuals), _evidence(residuals, some)
     statistics = {"l_skewness": skew, "l_kurtosis": tails, "rmse_over_mae": ratio}
     lopsided = judge(analysis, abs(skew), p, *SKEW)
     status = min(lopsided, judge(analysis, tails, p, *TAILS), judge(analysis, ratio, p, *RATIO), key=lambda s: s.rank)
     if not status.raised:
         message = "The misses are close enough to a bell curve." if status is Status.OK else TOO_FEW
         return Finding("normality", status, message, statistics=statistics)
-    if spec.estimator in ROBUST:
+    if spec.estimator.resists_outliers:
         message = "Some misses are far larger than the rest, and this estimator already gives them less weight."
         return Finding("normality", Status.OK, message, statistics=statistics)
 
@@ -50,36 +50,38 @@ def normality(analysis: Analysis) -> Finding:
             "times the average one (MAE), where 1.25 is usual."
         )
     fixes = [*(log_fix(analysis, spec.target) if skew > 0 else ()), *huber_fix(analysis)]
-    message += " " + _ranges(misses, bool(lopsided.raised))
-    if spec.estimator is Estimator.OLS and spec.error_kind is StandardErrorKind.CLASSICAL:
+    message += " " + _ranges(residuals, bool(lopsided.raised))
+    if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " With classical errors, the Predict page gives such ranges."
         fixes += errors_fix(analysis)
     gist = "the misses are lopsided" if lopsided.raised else "a few misses are far larger than the rest"
     return Finding("normality", status, message, tuple(fixes), Plot(View.QUANTILES), statistics=statistics, gist=gist)
 
 
-def _rmse_over_mae(misses: np.ndarray) -> float:
-    return float(np.sqrt(misses @ misses * len(misses)) / np.abs(misses).sum())
+def _rmse_over_mae(residuals: np.ndarray) -> float:
+    return float(np.sqrt(residuals @ residuals * len(residuals)) / np.abs(residuals).sum())
 
 
-def _evidence(misses: np.ndarray, some: np.ndarray) -> float:
+def _evidence(residuals: np.ndarray, some: np.ndarray) -> float:
     """Shapiro and Wilk's test on the sample and Geary's on all rows, each without its wildest row: one row is a
     matter for the influence check."""
-    misses, some = (np.delete(values, np.abs(values).argmax()) for values in (misses, some))
+    residuals, some = (np.delete(values, np.abs(values).argmax()) for values in (residuals, some))
     if np.ptp(some) < 1e-9:
         return 1.0
-    geary = (np.sqrt(2 / np.pi) - 1 / _rmse_over_mae(misses - misses.mean())) * np.sqrt(len(misses) / (1 - 3 / np.pi))
+    geary = (np.sqrt(2 / np.pi) - 1 / _rmse_over_mae(residuals - residuals.mean())) * np.sqrt(
+        len(residuals) / (1 - 3 / np.pi)
+    )
     return 2 * float(min(stats.shapiro(some).pvalue, stats.norm.sf(geary)))
 
 
-def _ranges(misses: np.ndarray, lopsided: bool) -> str:
+def _ranges(residuals: np.ndarray, lopsided: bool) -> str:
     """What becomes of the textbook's prediction interval."""
     if lopsided:
-        reach = stats.norm.isf(0.025) * misses.std()
-        above, below = (percent(float(np.mean(sign * misses > reach)), 1) for sign in (1, -1))
+        reach = stats.norm.isf(0.025) * residuals.std()
+        above, below = (percent(float(np.mean(sign * residuals > reach)), 1) for sign in (1, -1))
         return (
             f"A textbook 95% prediction range should leave 2.5% of rows on each side; here it leaves {above} above "
             f"and {below} below."
         )
-    outside = percent(float(np.mean(np.abs(misses) > stats.norm.isf(0.005) * misses.std())), 1)
+    outside = percent(float(np.mean(np.abs(residuals) > stats.norm.isf(0.005) * residuals.std())), 1)
     return f"A textbook 99% prediction range should leave 1% of rows outside it; here it leaves {outside}."

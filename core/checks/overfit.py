@@ -7,6 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import TOO_FEW, has_enough_rows, ridge_fix
+from core.design.terms import CURVES
 from core.words import count, number, quoted, short
 
 CAUTION, PROBLEM = 1.15, 1.25  # the cross-validated miss over the model's miss on its own rows
@@ -28,11 +29,11 @@ def errors(analysis: Analysis) -> tuple[float, float] | None:
     )
     if all(feature.degree == 1 for feature in analysis.spec.features):
         # A straight line that fails on one row has met a stray; only a curve can be blamed for swinging out.
-        weights[np.argmax(weights * cv.residuals**2)] = 0
+        weights[np.argmax(weights * cv.link_residuals**2)] = 0
     if not (total := weights.sum()):
         return None
     seen, unseen = (
-        float(np.sqrt(weights @ misses**2 / total)) for misses in (in_sample.residuals[places], cv.residuals)
+        float(np.sqrt(weights @ residuals**2 / total)) for residuals in (in_sample.residuals[places], cv.link_residuals)
     )
     return seen, unseen
 
@@ -88,6 +89,6 @@ def _lower_degree(analysis: Analysis) -> Iterator[Fix]:
         names = [feature.column for feature in spec.features if feature.degree > degree]
         lowered = spec
         for name in names:
-            lowered = lowered.with_feature(name, degree=degree)
+            lowered = lowered.with_curve(name, degree, spec.feature(name).basis)
         which = quoted(names[0]) if len(names) == 1 else f"{len(names)} features"
-        yield Fix(f"Lower {which} to degree {degree}", lowered)
+        yield Fix(f"Lower {which} to {CURVES[lowered.feature(names[0]).basis].describe(degree)}", lowered)

@@ -6,15 +6,15 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.checks.added_variable import AddedVariableTest, Gain
-from core.design.inputs import Aspect, aspect_codes
+from core.design.terms import SEASONS
 from core.spec.reading import Kind
 
 # Days that the dates must span for the pattern to come round again; within one turn it is only a bend.
-_SPANS = {Aspect.WEEKDAY: 14, Aspect.MONTH: 540}
+_SPANS = {"weekday": 14, "month": 540}
 
 
 def seasons(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
-    """By (feature, aspect)."""
+    """By (feature, period)."""
     tried = dict(_gains(analysis, test))
     return {key: Gain(gain.share, gain.p * len(tried)) for key, gain in tried.items()}
 
@@ -25,7 +25,7 @@ def _gains(analysis: Analysis, test: AddedVariableTest) -> Iterator[tuple[tuple[
         if column.kind is not Kind.DATE or feature.category:
             continue
         days = column.numbers[test.rows]
-        for aspect, span in _SPANS.items():
-            if not getattr(feature, aspect) and np.fmax.reduce(days) - np.fmin.reduce(days) >= span:
-                codes = aspect_codes(column, aspect, test.rows)
-                yield (column.name, aspect), test.gain(1.0 * (codes[:, None] == np.arange(12)))
+        for period, span in _SPANS.items():
+            if not getattr(feature, period) and np.fmax.reduce(days) - np.fmin.reduce(days) >= span:
+                codes = SEASONS[period].codes_of(column, test.rows)
+                yield (column.name, period), test.gain(1.0 * (codes[:, None] == np.arange(12)))

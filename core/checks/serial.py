@@ -43,7 +43,7 @@ def clocks(analysis: Analysis) -> list[Column]:
 
 
 def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
-    times, misses = column.numbers.take(analysis.in_sample.rows), analysis.in_sample.weighted
+    times, residuals = column.numbers.take(analysis.in_sample.rows), analysis.in_sample.weighted
     known = np.isfinite(times)
     if np.count_nonzero(known) > _MOST_ROWS:
         # The earliest rows, unless they span too few times: a random sample would part each from the next.
@@ -52,13 +52,13 @@ def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
     steps = len(pd.unique(times[known]))
     if steps < _FEWEST_TIMES:
         return None
-    return _run(column.name, serial_correlation(misses[known], times[known]), steps, tries)
+    return _run(column.name, serial_correlation(residuals[known], times[known]), steps, tries)
 
 
 def in_file_order(analysis: Analysis) -> Run | None:
     """`None` for a file that is merely sorted by the target, whose misses must then rise or fall along it."""
     in_sample = analysis.in_sample
-    steps = np.diff(analysis.design.target.own(analysis.table, in_sample.rows))
+    steps = np.diff(analysis.design.target.actual(analysis.table, in_sample.rows))
     rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     # With few distinct values, a file sorted within blocks shows as long runs of one value instead.
     in_order = min(rises, falls) <= max(0.1 * (rises + falls), 0.02 * len(steps))

@@ -13,14 +13,12 @@ from core.checks.verdict import (
     YES_NO,
     errors_fix,
     has_enough_rows,
-    is_two_valued,
     judge,
     log_fix,
     predictions,
     sampled_places,
 )
-from core.design.inputs import Number
-from core.spec.spec import Estimator, StandardErrorKind
+from core.spec.spec import StandardErrorKind
 from core.words import number, quoted
 
 CAUTION, PROBLEM = 1.5, 2.2  # the widest quarter's average miss over the narrowest's
@@ -46,18 +44,18 @@ def variance(analysis: Analysis) -> Finding:
     if in_sample.exact:
         return Finding("variance", Status.NOT_APPLICABLE, EXACT)
     statistics = _breusch_pagan(analysis)
-    if is_two_valued(analysis):
+    if analysis.design.target.two_valued:
         return Finding("variance", Status.NOT_APPLICABLE, YES_NO, statistics=statistics)
 
     places = sampled_places(analysis)
     places = places[~in_sample.unit_leverage[places]]
-    misses = in_sample.weighted[places] / np.sqrt(1 - in_sample.leverage[places])
-    worst = _along(analysis, None, predictions(analysis, places), misses, 1)
-    numbers = [source for source in analysis.design.inputs if isinstance(source, Number)]
-    values = {source.column: source.scaled(analysis.table, in_sample.rows[places]) for source in numbers}
-    sizes = np.abs(misses) - np.abs(misses).mean()
+    residuals = in_sample.weighted[places] / np.sqrt(1 - in_sample.leverage[places])
+    worst = _along(analysis, None, predictions(analysis, places), residuals, 1)
+    numbers = analysis.design.numbers
+    values = {name: each.unit_positions(analysis.table, in_sample.rows[places]) for name, each in numbers.items()}
+    sizes = np.abs(residuals) - np.abs(residuals).mean()
     for name in sorted(values, key=lambda name: -abs(sizes @ values[name]) / (values[name].std() or 1))[:_MOST_TRIED]:
-        found = _along(analysis, name, values[name], misses, len(numbers))
+        found = _along(analysis, name, values[name], residuals, len(numbers))
         if found.status.rank < worst.status.rank:
             worst = found
     if not worst.status.raised:
@@ -72,22 +70,22 @@ def variance(analysis: Analysis) -> Finding:
         "does not describe every row."
     )
     fixes = list(log_fix(analysis, spec.target)) if worst.feature or worst.widest != "low" else []
-    if spec.estimator is Estimator.OLS and spec.error_kind is StandardErrorKind.CLASSICAL:
+    if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " Classical intervals assume one size, and cannot be trusted here."
         fixes += errors_fix(analysis)
-    elif spec.estimator is Estimator.OLS:
+    elif spec.estimator.least_squares:
         message += " The coefficients' intervals already allow for this."
     plot = Plot(View.SPREAD, (worst.feature,) if worst.feature else ())
     gist = f"the misses are larger for {worst.widest} {what}"
     return Finding("variance", worst.status, message, tuple(fixes), plot, statistics=statistics, gist=gist)
 
 
-def _along(analysis: Analysis, feature: str | None, values: np.ndarray, misses: np.ndarray, tries: int) -> _Spread:
+def _along(analysis: Analysis, feature: str | None, values: np.ndarray, residuals: np.ndarray, tries: int) -> _Spread:
     """Brown and Forsythe's test over quarters of `values`, on roots of the distances so that tails weigh less."""
     cuts = np.quantile(values, [0.25, 0.5, 0.75], method="lower")
     # The highest value gets a bin of its own if most rows share it.
     member = np.searchsorted(cuts, values) + (values == values.max()) * (cuts[-1] == values.max())
-    bins = [own for k in range(4) if len(own := misses[member == k]) >= _FEWEST_A_BIN]
+    bins = [own for k in range(4) if len(own := residuals[member == k]) >= _FEWEST_A_BIN]
     if len(bins) < 2:
         return _Spread(feature, 1, "", "", judge(analysis, 1, 1, CAUTION, PROBLEM))
     distances = [np.abs(own - np.median(own)) for own in bins]

@@ -6,8 +6,9 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.checks.finding import Fix, Status
+from core.estimators.huber import Huber
+from core.estimators.ridge import Ridge
 from core.rows.sampling import sample
-from core.spec.spec import Estimator
 from core.words import quoted
 
 ENOUGH_SPARE_ROWS = 20  # beyond one for each term
@@ -15,7 +16,6 @@ OVERWHELMING, STRONG, FAIR = 0.001, 0.003, 0.01  # p-values
 TOO_FEW = "There are too few rows to tell."
 EXACT = "The model fits exactly, so there are no misses to judge."
 YES_NO = "The target has only two values, so its misses always take this shape."
-ROBUST = (Estimator.HUBER, Estimator.LAD)
 
 
 def has_enough_rows(analysis: Analysis) -> bool:
@@ -37,11 +37,6 @@ def sampled_places(analysis: Analysis) -> np.ndarray:
     return sample(len(analysis.in_sample.rows), int(np.clip(200_000 // len(analysis.design.terms), 2_500, 5_000)))
 
 
-def is_two_valued(analysis: Analysis) -> bool:
-    values = analysis.design.target.own(analysis.table, analysis.in_sample.rows)
-    return bool(((values == values.min()) | (values == values.max())).all())
-
-
 def predictions(analysis: Analysis, places: np.ndarray) -> np.ndarray:
     """In standard deviations of the target, and rounded so that equal predictions tie."""
     fitted = analysis.in_sample.fitted[places]
@@ -51,7 +46,7 @@ def predictions(analysis: Analysis, places: np.ndarray) -> np.ndarray:
 def log_fix(analysis: Analysis, column: str) -> Iterator[Fix]:
     """For the target or a number feature, if its values are above zero and span enough for a log to bend them."""
     spec = analysis.spec
-    if (spec.log_target or is_two_valued(analysis)) if column == spec.target else spec.feature(column).log:
+    if (spec.log_target or analysis.design.target.two_valued) if column == spec.target else spec.feature(column).log:
         return
     values = analysis.table[column].numbers.take(analysis.split.rows)
     if 0 < 1.5 * np.fmin.reduce(values) < np.fmax.reduce(values):
@@ -60,13 +55,13 @@ def log_fix(analysis: Analysis, column: str) -> Iterator[Fix]:
 
 
 def huber_fix(analysis: Analysis) -> Iterator[Fix]:
-    if analysis.spec.estimator is Estimator.OLS and not is_two_valued(analysis):
-        yield Fix("Give large misses less weight (Huber)", analysis.spec.with_estimator(Estimator.HUBER))
+    if analysis.spec.estimator.least_squares and not analysis.design.target.two_valued:
+        yield Fix("Give large misses less weight (Huber)", analysis.spec.with_estimator(Huber()))
 
 
 def ridge_fix(analysis: Analysis) -> Iterator[Fix]:
     if not analysis.spec.estimator.penalised:
-        yield Fix("Steady the coefficients (ridge)", analysis.spec.with_estimator(Estimator.RIDGE))
+        yield Fix("Steady the coefficients (ridge)", analysis.spec.with_estimator(Ridge()))
 
 
 def errors_fix(analysis: Analysis) -> Iterator[Fix]:

@@ -53,7 +53,7 @@ def _query(link: Link) -> str | None:
 
 
 def _record(analysis: Analysis) -> dict[str, Any]:
-    split, test, cv = analysis.split, analysis.test, analysis.cv
+    split, test, cv, baseline = analysis.split, analysis.test, analysis.cv, analysis.cv_baseline
     tested = len(test.rows) if test else 0
     used = len(split.rows)
     return {
@@ -68,7 +68,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
             "last_value": test.last_value and asdict(test.last_value),
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
-        "cv": cv and {"model": asdict(cv.scores), "baseline": asdict(cv.baseline), "folds": len(cv.folds)},
+        "cv": cv and baseline and {"model": asdict(cv.scores), "baseline": asdict(baseline), "folds": len(cv.folds)},
         "checks": [_check(finding) for finding in findings(analysis)],
     }
 

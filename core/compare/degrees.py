@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from core import limits
-from core.analysis import Analysis
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, unwatched
+from core.compare.shared_folds import Result, SharedFolds, linear_result
 from core.compare.verdict import saving
-from core.design.learn import is_category
 from core.design.validate import validate_rows
 from core.errors import SlopewiseError
+from core.evaluate.folds import Tick, unwatched
 from core.words import count, listing
 
 
@@ -22,14 +21,8 @@ class DegreeCurve:
     stopped: str  # why it ends before the highest degree, if it does
 
 
-def bendable(analysis: Analysis) -> list[str]:
-    """The features that can have powers."""
-    columns = {feature: analysis.table[feature.column] for feature in analysis.spec.features}
-    return [feature.column for feature, column in columns.items() if not is_category(column, feature)]
-
-
 def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> DegreeCurve:
-    """The rest of the model stays as it is. The contest must have folds."""
+    """Scores each degree of one feature, with the rest of the model as it is. There must be some folds."""
     distinct = shared.table[feature].values.iloc[shared.split.rows].nunique()
     highest = min(limits.MAX_DEGREE, max(1, distinct - 1))
     results: dict[int, Result] = {}
@@ -37,7 +30,7 @@ def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> D
         f"With {count(distinct, 'distinct value')}, higher powers add nothing." if highest < limits.MAX_DEGREE else ""
     )
     for degree in range(1, highest + 1):
-        spec = shared.spec.with_feature(feature, degree=degree)
+        spec = shared.spec.with_curve(feature, degree)
         try:
             validate_rows(shared.table, spec, shared.split.rows)
             results[degree] = linear_result(shared, spec, lambda share: tick((len(results) + share) / highest))
@@ -47,10 +40,10 @@ def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> D
             stopped = f"The curve stops before degree {degree}. {error}"
             break
 
-    paired, field = PairedTest(shared), list(results.values())
-    lowest = min(result.scores.rmse for result in field)
+    paired, scored = PairedTest(shared), list(results.values())
+    lowest = min(result.scores.rmse for result in scored)
     best = next(degree for degree, result in results.items() if result.scores.rmse <= lowest + paired.floor)
-    enough = next(degree for degree, result in results.items() if not any(paired.leads(r, result) for r in field))
+    enough = next(degree for degree, result in results.items() if not any(paired.leads(r, result) for r in scored))
     if enough == 1:
         sentence = f"A straight line is enough for {feature}."
     else:
@@ -60,6 +53,6 @@ def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> D
         sentence += "."
     if best != enough:
         sentence += f" Degree {best} has the lowest error, but its lead is small or within the noise."
-    if unsettled := [str(degree) for degree, result in results.items() if result.note]:
-        sentence += f" The fit did not converge at degree {listing(unsettled, limits.MAX_DEGREE)}."
+    if unconverged := [str(degree) for degree, result in results.items() if result.note]:
+        sentence += f" The fit did not converge at degree {listing(unconverged, limits.MAX_DEGREE)}."
     return DegreeCurve(results, best, enough, sentence, stopped)

@@ -4,29 +4,31 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, unwatched
+from core.compare.shared_folds import Result, SharedFolds, linear_result
 from core.compare.trees import as_trees_see_it, tree_result
 from core.errors import LimitError, SlopewiseError
-from core.evaluate.scores import baseline_misses
-from core.spec.spec import Estimator, Spec
+from core.estimators import ESTIMATORS
+from core.evaluate.cross_validation import cross_validate_baseline
+from core.evaluate.folds import Tick, unwatched
+from core.spec.spec import Spec
 
 BASELINE = "baseline"
 TREES = {"tree": "Decision tree", "forest": "Random forest", "boosting": "Boosting"}
-LABELS = {BASELINE: "Baseline"} | {estimator.value: estimator.label for estimator in Estimator} | TREES
+LABELS = {BASELINE: "Baseline"} | {name: estimator.label for name, estimator in ESTIMATORS.items()} | TREES
 
-_ROBUST_WORK = 400_000_000  # rows × terms², which is what each of their many rounds costs
+_MOST_WORK = 400_000_000  # rows × terms², which is what each round of a slow estimator costs
 
 
 def _spec(shared: SharedFolds, name: str) -> Spec:
     """The user's own model keeps a penalty that was set by hand."""
     if name == BASELINE or name in TREES:
         return as_trees_see_it(shared.spec)
-    return shared.spec if name == shared.spec.estimator else shared.spec.with_estimator(Estimator(name))
+    return shared.spec if name == shared.spec.estimator.name else shared.spec.with_estimator(ESTIMATORS[name])
 
 
 def _too_slow(shared: SharedFolds, name: str) -> bool:
-    robust = name in (Estimator.HUBER, Estimator.LAD) and name != shared.spec.estimator
-    return robust and shared.rows * shared.terms**2 > _ROBUST_WORK
+    slow = name in ESTIMATORS and ESTIMATORS[name].needs_whole_matrix and name != shared.spec.estimator.name
+    return slow and shared.rows * shared.terms**2 > _MOST_WORK
 
 
 def identity(shared: SharedFolds, name: str) -> Hashable:
@@ -37,22 +39,14 @@ def identity(shared: SharedFolds, name: str) -> Hashable:
 def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> Result:
     """A model that cannot be fitted gets a result with no folds, whose note says why."""
     if name == BASELINE:
-        return _baseline(shared)
+        return Result.of(cross_validate_baseline(shared))
     if name in TREES:
         return tree_result(shared, name, tick)
     try:
         if _too_slow(shared, name):
-            raise LimitError(f"Too slow with {shared.terms} terms; choose it as the estimator to have it scored.")
+            raise LimitError(f"It is too slow with {shared.terms} terms; choose it as the estimator to have it scored.")
         return linear_result(shared, _spec(shared, name), tick)
     except SlopewiseError as error:
         return Result(note=str(error))
     except np.linalg.LinAlgError:
         return Result(note="Its arithmetic broke down on these rows.")
-
-
-def _baseline(shared: SharedFolds) -> Result:
-    scores = []
-    for fold in shared.folds:
-        seen, held = shared.split.of(fold.learn), shared.split.of([fold.held])
-        scores.append(shared.score(held, baseline_misses(shared.design, shared.table, seen, held)))
-    return Result(tuple(scores))

@@ -24,7 +24,7 @@ def corrected_mean(values: np.ndarray, overlap: float) -> Estimate:
 
 
 class PairedTest:
-    """Of a contest that has folds."""
+    """Compares two models' errors fold by fold. There must be some folds."""
 
     def __init__(self, shared: SharedFolds) -> None:
         learnt, held = shared.sizes().mean(axis=0)
@@ -33,7 +33,7 @@ class PairedTest:
         # sample adds to that is no fault of the model on the whole table, so a rival gets no credit for it.
         handicap = shared.terms / (2 * max(learnt - shared.terms, 1)) * (1 - shared.rows / shared.available)
         self.margin = _WORTH_HAVING + handicap
-        self.floor = _ROUNDING * float(np.ptp(shared.actual(shared.split.rows)))
+        self.floor = _ROUNDING * float(np.ptp(shared.design.target.actual(shared.table, shared.split.rows)))
 
     def difference(self, result: Result, other: Result) -> Estimate:
         """In RMSE, fold by fold; negative where `result` is the better."""

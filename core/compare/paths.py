@@ -1,4 +1,4 @@
-"""How ridge's and the lasso's coefficients shrink as the penalty grows."""
+"""How a penalised estimator's coefficients shrink as the penalty grows."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,9 @@ import numpy as np
 from core.analysis import Analysis
 from core.compare.shared_folds import shared_folds
 from core.design.basis import to_standardized
-from core.design.learn import learn, with_references
-from core.evaluate.model import constrained_path, factor_of
-from core.evaluate.penalty import penalty_curve
-from core.fit.penalised import PENALTIES
-from core.spec.spec import Estimator
+from core.estimators.base import Estimator
+from core.evaluate.penalty import choose_penalty
+from core.evaluate.regression import Regression
 from core.words import count, short
 
 
@@ -26,21 +24,20 @@ class CoefficientPath:
 
 def coefficient_path(analysis: Analysis, estimator: Estimator) -> CoefficientPath:
     """On the rows of the comparison. The analysis's own estimator has its own penalty marked."""
-    table, rows = analysis.table, shared_folds(analysis).split.rows
-    spec = with_references(analysis.spec, analysis.design).with_estimator(estimator)
-    own = analysis.model.penalty if analysis.spec.estimator is estimator else None
-    chosen = own or penalty_curve(table, spec, rows).best
-    penalties = np.union1d(PENALTIES[estimator], [chosen])[::-1]
-    design = learn(table, spec, rows)
-    path = constrained_path(design, table, rows, factor_of(design, table, rows), estimator, penalties)
+    table, rows, spec = analysis.table, shared_folds(analysis).split.rows, analysis.spec.with_estimator(estimator)
+    own = analysis.model.penalty if analysis.spec.estimator == estimator else None
+    design = analysis.design.refit(table, rows)
+    chosen = own or choose_penalty(design, table, spec, rows)
+    penalties = np.union1d(estimator.penalties, [chosen])[::-1]
+    path = estimator.path(Regression.of(design, table, rows), penalties)
     coefficients = (to_standardized(design, table, rows).matrix @ path.coefficients)[design.intercept :]
     terms = tuple(term.name for term in design.terms if term.parts)
 
     how = "you set" if own and analysis.spec.penalty else "cross-validation picks"
     sentence = f"{estimator.label}: {how} a penalty of {short(chosen, 2)}"
-    if chosen == PENALTIES[estimator][-1]:
+    if chosen == estimator.penalties[-1]:
         sentence = f"{estimator.label}: {how} next to no penalty"
-    if estimator is Estimator.LASSO:
+    if estimator.selects_terms:
         sizes = np.abs(coefficients[:, penalties == chosen])
         kept = int((sizes > 1e-9 * np.abs(coefficients).max()).sum())
         sentence += f", keeping {kept} of {count(len(terms), 'term')}"

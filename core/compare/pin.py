@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from core.analysis import Analysis, analyse
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds, Tick, linear_result, shared_folds, unwatched
+from core.compare.shared_folds import Result, SharedFolds, linear_result, shared_folds
 from core.compare.verdict import saving
 from core.data.table import Table
 from core.errors import SlopewiseError, SpecError
+from core.evaluate.folds import Tick, unwatched
 from core.fit.covariance import Estimate
 from core.spec.spec import Spec
 from core.words import count, listing, number, quoted
@@ -47,7 +48,7 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
         return SideBySide(f"The two models have {common} in common, which is too few to score them side by side.")
 
     resplit = theirs.but(**{name: getattr(ours, name) for name in _SPLIT})
-    before = linear_result(shared, resplit, lambda share: tick(share / 2))
+    before = linear_result(shared, resplit, lambda share: tick(share / 2), pinned.split.rows)
     after = linear_result(shared, ours, lambda share: tick((1 + share) / 2))
     rows = f"{'a sample of ' + format(shared.rows, ',') + ' of ' if shared.sampled else ''}the"
     notes = [f"Both are cross-validated on {rows} {count(shared.available, 'training row')} that both can use."]
@@ -57,7 +58,7 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
         notes.append("Each is fitted with its own weights, and both are scored with this model's.")
     if ours.log_target != theirs.log_target:
         notes.append(f"Both errors are in the units of {ours.target}, but one model's coefficients are for its log.")
-    notes += [f"{which}: {r.note.lower()}" for which, r in (("Pinned", before), ("Current", after)) if r.note]
+    notes += [f"{which}: {r.note}" for which, r in (("Pinned", before), ("Current", after)) if r.note]
     return SideBySide(_sentence(shared, before, after), tuple(notes), (before, after))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from core.compare.paired_test import PairedTest
 from core.compare.shared_folds import Result, SharedFolds, shared_folds
 from core.compare.verdict import Verdict, judge, without_folds
 from core.fit.covariance import Estimate
+from core.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Comparison:
 
     @property
     def current(self) -> str:
-        return self.shared.spec.estimator.value
+        return self.shared.spec.estimator.name
 
     @cached_property
     def differences(self) -> dict[str, Estimate]:

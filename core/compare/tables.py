@@ -49,7 +49,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
 
 def model_notes(comparison: Comparison) -> list[str]:
     """Why a model was not fitted, or what held it back."""
-    return [f"{LABELS[name]}: {r.note[0].lower()}{r.note[1:]}" for name, r in comparison.results.items() if r.note]
+    return [f"{LABELS[name]}: {r.note}" for name, r in comparison.results.items() if r.note]
 
 
 def basis(shared: SharedFolds) -> str:

@@ -1,5 +1,6 @@
-"""The yardsticks: a tree, a forest and boosting, on the model's features as they stand in the table."""
+"""A tree, a forest and boosting to measure the line against, on the features as they stand in the table."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,10 +8,14 @@ from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegresso
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import ThreadpoolController
 
-from core.compare.shared_folds import Result, SharedFolds, Tick
-from core.design.inputs import Category, anchor
+from core.compare.shared_folds import Result, SharedFolds
+from core.data.table import Table
 from core.design.learn import learn
-from core.spec.spec import Estimator, Spec
+from core.design.moments import middle_value
+from core.estimators import OLS
+from core.evaluate.cross_validation import cross_validate
+from core.evaluate.folds import Tick
+from core.spec.spec import Spec
 
 _LIBRARIES = ThreadpoolController()
 FOREST_TREES = 120
@@ -23,11 +28,11 @@ _LARGEST = 1e15  # float32 can hold its square
 def as_trees_see_it(spec: Spec) -> Spec:
     """Without what only a line needs: powers, logs, interactions and an estimator."""
     for name in spec.feature_names:
-        spec = spec.with_feature(name, degree=1, log=False, reference=None)
-    return spec.with_estimator(Estimator.OLS).but(log_target=False, interactions=(), intercept=True)
+        spec = spec.with_feature(name, log=False, reference=None)
+    return spec.straightened().with_estimator(OLS).but(log_target=False, interactions=(), intercept=True)
 
 
-class Ruler:
+class StepScaler:
     """Measures a column from its middle, in its own typical step.
 
     scikit-learn's trees work in float32 with fixed tolerances, and break ties by rounding. On this scale a
@@ -36,32 +41,60 @@ class Ruler:
 
     def __init__(self, values: np.ndarray) -> None:
         steps = np.diff(np.unique(values))
-        self.origin, self.step = anchor(values), anchor(steps) if len(steps) else 1.0
+        self.origin, self.step = middle_value(values), middle_value(steps) if len(steps) else 1.0
 
     def __call__(self, values: np.ndarray) -> np.ndarray:
         return np.clip((values - self.origin) / self.step, -_LARGEST, _LARGEST).astype(np.float32)
 
 
-def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
-    scores, note = [], ""
-    for done, fold in enumerate(shared.folds):
-        tick(done / len(shared.folds))
-        seen, held = shared.split.of(fold.learn), shared.split.of([fold.held])
-        known, weights = shared.actual(seen), shared.weights(seen)
-        ruler = Ruler(known)
+class TreeModel:
+    """One of scikit-learn's tree models, with all that it needs learnt from its own training rows."""
+
+    converged = True
+
+    def __init__(self, shared: SharedFolds, name: str, rows: np.ndarray) -> None:
+        table = shared.table
+        self._design = design = learn(table, as_trees_see_it(shared.spec), rows)
+        actual, weights = design.target.actual(table, rows), design.weights(table, rows)
+        self._target = StepScaler(actual)
         if weights is not None:
             weights = (weights / weights.mean()).astype(np.float32)
-        x, new = _inputs(shared, seen, held, ruler(known), weights)
-        model, caveat = _model(name, *x.shape)
+        self._scalers: list[Callable[[np.ndarray], np.ndarray]] = []
+        for encoder in design.encoders:
+            positions = encoder.positions(table, rows)
+            if encoder in design.numbers.values():
+                self._scalers.append(StepScaler(positions))
+            else:
+                self._scalers.append(_level_ranks(positions, self._target(actual), weights).__getitem__)
+        self._model, self.note = _model(name, len(rows), len(design.encoders))
         with _LIBRARIES.limit(limits=1, user_api="openmp"):  # for the reason in core/threads.py
-            predicted = model.fit(x, ruler(known), sample_weight=weights).predict(new)
-        scores.append(shared.score(held, (shared.actual(held) - ruler.origin) - predicted * ruler.step))
-        note = caveat or note
-    return Result(tuple(scores), note)
+            self._model.fit(self._matrix(table, rows), self._target(actual), sample_weight=weights)
+
+    def _matrix(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        pairs = zip(self._scalers, self._design.encoders, strict=True)
+        return np.column_stack([scaler(encoder.positions(table, rows)) for scaler, encoder in pairs])
+
+    def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        with _LIBRARIES.limit(limits=1, user_api="openmp"):
+            predicted = self._model.predict(self._matrix(table, rows))
+        residuals = (self._design.target.actual(table, rows) - self._target.origin) - predicted * self._target.step
+        return residuals, residuals
+
+
+def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
+    notes = [""]
+
+    def learner(parts: tuple[int, ...]) -> TreeModel:
+        model = TreeModel(shared, name, shared.split.of(parts))
+        notes.append(model.note or notes[-1])
+        return model
+
+    cv = cross_validate(shared, learner, tick)
+    return Result.of(cv, notes[-1])
 
 
 def _model(name: str, rows: int, columns: int) -> tuple[Any, str]:
-    """With a note on whatever holds it back."""
+    """Returns an unfitted model, and a note on whatever holds it back."""
     if name == "tree":
         return DecisionTreeRegressor(random_state=0), ""
     if name == "boosting":
@@ -76,26 +109,13 @@ def _model(name: str, rows: int, columns: int) -> tuple[Any, str]:
     return forest, f"For speed, each of its trees {' and '.join(limits)}." if limits else ""
 
 
-def _inputs(
-    shared: SharedFolds, seen: np.ndarray, held: np.ndarray, target: np.ndarray, weights: np.ndarray | None
-) -> list[np.ndarray]:
-    """A matrix for the rows seen and one for the rows held out, with all that is learnt from the first alone."""
-    table, rows, columns = shared.table, np.concatenate([seen, held]), []
-    for source in learn(table, as_trees_see_it(shared.spec), seen).inputs:
-        if isinstance(source, Category):
-            codes = source.codes(table, rows)
-            columns.append(_level_places(codes[: len(seen)], len(source.levels), target, weights)[codes])
-        else:
-            values = source.own(table, rows)
-            columns.append(Ruler(values[: len(seen)])(values))
-    return np.split(np.column_stack(columns), [len(seen)])
+def _level_ranks(codes: np.ndarray, target: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    """Ranks levels by their mean target, so that one cut can part the low from the high.
 
-
-def _level_places(codes: np.ndarray, levels: int, target: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """Levels ranked by their average target, so that one cut can part the low from the high. The last place is
-    for a level that was not seen, which ranks as the overall average."""
+    The last entry is for a level that was not seen, which ranks as the overall mean.
+    """
     weights = np.ones(len(codes)) if weights is None else weights.astype(float)
-    sums, totals = (np.bincount(codes, values, levels) for values in (weights * target, weights))
-    means = np.divide(sums, totals, out=np.zeros(levels), where=totals > 0)
+    sums, totals = (np.bincount(codes, values) for values in (weights * target, weights))
+    means = np.divide(sums, totals, out=np.zeros(len(sums)), where=totals > 0)
     ranks = means.argsort(kind="stable").argsort()
     return np.append(ranks, (means < sums.sum() / totals.sum()).sum() - 0.5).astype(np.float32)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from core.compare.models import BASELINE, LABELS, TREES
 from core.compare.paired_test import PairedTest
 from core.compare.shared_folds import Result, SharedFolds
-from core.spec.spec import Estimator
-from core.words import count, percent
+from core.estimators import ESTIMATORS, OLS
+from core.words import count, percent, sentence_case
 
 _NOTABLE = 0.03
 _USUAL_FOLDS = 5
@@ -35,7 +35,7 @@ def without_folds(shared: SharedFolds) -> Verdict:
 
 
 def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
-    paired, current = PairedTest(shared), shared.spec.estimator.value
+    paired, current = PairedTest(shared), shared.spec.estimator.name
     scored = {name: results[name] for name in LABELS if results[name].folds}
     unbeaten = [name for name, result in scored.items() if not any(paired.beats(r, result) for r in scored.values())]
     if not any(paired.leads(result, scored[BASELINE]) for result in scored.values()):
@@ -53,8 +53,8 @@ def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
         )
         return Verdict(f"{cut}: {_lesson(choice, current)}.{wild}", choice, choice in TREES)
 
-    if current != Estimator.OLS and Estimator.OLS in unbeaten:
-        return Verdict(f"Least squares is simpler than {_named(current)}, and no model clearly beats it.", "ols")
+    if current != OLS.name and OLS.name in unbeaten:
+        return Verdict(f"Least squares is simpler than {_named(current)}, and no model clearly beats it.", OLS.name)
     rival = min((name for name in scored if name != current), key=lambda name: scored[name].scores.rmse)
     if ours.scores.rmse > paired.floor and scored[rival].scores.rmse < (1 - _NOTABLE) * ours.scores.rmse:
         lower = f"{_named(rival, True)} errs {saving(scored[rival], ours)} less than your line"
@@ -67,9 +67,9 @@ def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
 
 def _named(name: str, opening: bool = False) -> str:
     """As it reads in a sentence."""
-    words = {BASELINE: "guessing the average", "tree": "a decision tree", "forest": "a random forest", "huber": "Huber"}
-    text = words.get(name, LABELS[name].lower())
-    return text[0].upper() + text[1:] if opening else text
+    words = {BASELINE: "guessing the average", "tree": "a decision tree", "forest": "a random forest"}
+    text = ESTIMATORS[name].phrase if name in ESTIMATORS else words.get(name, name)
+    return sentence_case(text) if opening else text
 
 
 def _lesson(choice: str, current: str) -> str:
@@ -77,8 +77,4 @@ def _lesson(choice: str, current: str) -> str:
         return "the line is missing something"
     if choice == BASELINE:
         return "your line follows noise"
-    if current != Estimator.OLS:
-        return f"it suits these rows better than {_named(current)}"
-    if Estimator(choice).constrained:
-        return "your line follows noise, and holding its coefficients back helps"
-    return "a few far-off rows pull your line"
+    return ESTIMATORS[choice].advantage if current == OLS.name else f"it suits these rows better than {_named(current)}"

@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 
 from core import words
 from core.errors import SpecError
+from core.lazy import cached_property
 from core.spec.reading import Kind
 
 SECONDS_A_DAY = 86_400
@@ -175,12 +175,17 @@ class Table:
         """The column that names rows in charts: the first of free text."""
         return next(iter(self.named(Kind.TEXT)), None)
 
-    def row_names(self, rows: np.ndarray) -> list[str]:
-        """'Row 3' or 'Row 3: plymouth satellite', counted from 1 below the header."""
+    def row_labels(self, rows: np.ndarray) -> list[str]:
+        """Returns each row's cell in the label column, or an empty text."""
         if self.label_column is None:
-            return [f"Row {row + 1}" for row in rows]
-        labels = self[self.label_column].values.iloc[rows].fillna("").str.slice(0, 60)
-        return [f"Row {row + 1}" + (text and f": {text}") for row, text in zip(rows, labels, strict=True)]
+            return [""] * len(rows)
+        return self[self.label_column].values.iloc[rows].fillna("").str.slice(0, 60).tolist()
+
+    def row_names(self, rows: np.ndarray) -> list[str]:
+        """Returns 'Row 3' or 'Row 3: plymouth satellite', counted from 1 below the header."""
+        return [
+            f"Row {row + 1}" + (text and f": {text}") for row, text in zip(rows, self.row_labels(rows), strict=True)
+        ]
 
 
 def _typed(values: pd.Series) -> pd.Series:

@@ -1,55 +1,87 @@
 """A design: the terms of a model, and their columns for any rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import product
+from math import prod
 from typing import Self
 
 import numpy as np
 
 from core.data.table import Table
-from core.design.inputs import Category, Input, Number
 from core.design.target import Target
+from core.design.terms.base import Encoder
+from core.design.terms.category import Categorical
+from core.design.terms.numeric import Numeric
+from core.expression import Sum
 from core.extended import Extended
+from core.lazy import cached_property
 
-Part = tuple[int, int]  # an input's place in the design, and its power or level
+Part = tuple[int, int]  # an encoder's place in the design, and the `k` of one of its columns
 
 _BLOCK_CELLS = 100_000  # about what a processor's second-level cache holds
 
 
 @dataclass(frozen=True)
 class Term:
+    """One column of the design matrix."""
+
     name: str
-    parts: tuple[Part, ...]  # multiplied together; none for the intercept
+    parts: tuple[Part, ...]  # multiplied together; none for the intercept, and two for an interaction
     features: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     target: Target
-    inputs: tuple[Input, ...]
-    terms: tuple[Term, ...]
+    encoders: tuple[Encoder, ...]
+    terms: tuple[Term, ...]  # the intercept, then each encoder's own columns together, then the interactions
     weight_column: str | None
 
     @property
     def intercept(self) -> bool:
         return not self.terms[0].parts
 
-    @property
-    def categories(self) -> list[Category]:
-        return [source for source in self.inputs if isinstance(source, Category)]
+    @cached_property
+    def numbers(self) -> dict[str, Numeric]:
+        """The encoder of each feature that is used as a number."""
+        return {each.column: each for each in self.encoders if isinstance(each, Numeric)}
 
-    def main_input(self, feature: str) -> Input:
-        """The feature itself, rather than its month, weekday or gaps."""
-        return next(source for source in self.inputs if source.column == feature)
+    @cached_property
+    def categoricals(self) -> list[Categorical]:
+        """Every encoder that has levels, including those of a date's month or weekday."""
+        return [each for each in self.encoders if isinstance(each, Categorical)]
+
+    @cached_property
+    def categories(self) -> dict[str, Categorical]:
+        """The encoder of each feature that is used as levels."""
+        return {each.column: each for each in self.categoricals if each.column not in self.numbers}
+
+    def encoder(self, feature: str) -> Encoder:
+        """Returns the encoder of the feature itself, rather than of its month, weekday or gaps."""
+        return self.numbers.get(feature) or self.categories[feature]
+
+    def place(self, encoder: Encoder) -> int:
+        return self.encoders.index(encoder)
 
     def terms_of(self, feature: str) -> np.ndarray:
-        """A mask of the terms that involve the feature, interactions included."""
+        """Returns a mask of the terms that involve the feature, interactions included."""
         return np.array([feature in term.features for term in self.terms])
 
-    def power(self, term: Term) -> int:
-        """The highest power in a term; 0 if it has no number in it."""
-        return max((k for place, k in term.parts if isinstance(self.inputs[place], Number)), default=0)
+    @property
+    def tolerances(self) -> np.ndarray:
+        """For each term, how little of it may be new before it is dropped as redundant."""
+        return np.array([min((self.encoders[p].tolerance(k) for p, k in t.parts), default=1e-7) for t in self.terms])
+
+    def refit(self, table: Table, rows: np.ndarray) -> Self:
+        """Returns the same terms, for a model that may learn from `rows` alone."""
+        weights = self.weights(table, rows)
+        return replace(self, encoders=tuple(encoder.refit(table, rows, weights) for encoder in self.encoders))
+
+    def has_unknown_level(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns a mask of the rows with a level that the design did not learn from."""
+        return np.logical_or.reduce([np.zeros(len(rows), bool), *(c.unknown(table, rows) for c in self.categoricals)])
 
     def weights(self, table: Table, rows: np.ndarray) -> np.ndarray | None:
         return table[self.weight_column].numbers.take(rows) if self.weight_column else None
@@ -59,15 +91,15 @@ class Design:
         return max(2_000, _BLOCK_CELLS // len(self.terms))
 
     def blocks(self, count: int) -> Iterator[slice]:
-        """Slices of `count` rows whose matrices are small."""
+        """Cuts `count` rows into slices whose matrices are small."""
         return (slice(start, start + self.block_rows) for start in range(0, count, self.block_rows))
 
     def matrix(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Rows by terms, on the centred and scaled basis."""
+        """Returns the design matrix X (rows by terms) on the fitted basis."""
         return self._columns(table, rows, len(self.terms)).T
 
     def system(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """The matrix with the centred target as a last column, each row times the root of its weight."""
+        """Returns [X y] with the target centred, and each row multiplied by the square root of its weight."""
         columns = self._columns(table, rows, len(self.terms) + 1)
         columns[-1] = self.target.centred(table, rows)
         if (weights := self.weights(table, rows)) is not None:
@@ -75,59 +107,55 @@ class Design:
         return columns.T
 
     def per_row(self, table: Table, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """`work(matrix)` for many rows, a block at a time."""
+        """Returns `work(matrix)` for many rows, computed a block at a time."""
         pieces = [work(self.matrix(table, rows[block])) for block in self.blocks(max(1, len(rows)))]
         return np.concatenate(pieces)
 
     @cached_property
-    def _places(self) -> dict[Part, int]:
-        """Where each power or level stands as a term of its own. An input's terms are neighbours."""
+    def main_terms(self) -> dict[Part, int]:
+        """For each column of each encoder, its place among the terms."""
         return {term.parts[0]: place for place, term in enumerate(self.terms) if len(term.parts) == 1}
 
     @cached_property
-    def _owned(self) -> list[list[int]]:
-        """Each input's powers or levels."""
-        owned: list[list[int]] = [[] for _ in self.inputs]
-        for source, k in self._places:
-            owned[source].append(k)
-        return owned
+    def _layout(self) -> list[tuple[Encoder, list[int], slice]]:
+        """Each encoder with the `k` of its columns, and where they stand among the terms."""
+        owned: list[list[int]] = [[] for _ in self.encoders]
+        for place, k in self.main_terms:
+            owned[place].append(k)
+        firsts = (self.main_terms[place, own[0]] for place, own in enumerate(owned))
+        return [(e, own, slice(at, at + len(own))) for e, own, at in zip(self.encoders, owned, firsts, strict=True)]
+
+    def _products(self) -> Iterator[tuple[int, int, int]]:
+        """Yields the place of each interaction, and those of the two terms that it multiplies."""
+        for place in range(self.intercept + len(self.main_terms), len(self.terms)):
+            a, b = self.terms[place].parts
+            yield place, self.main_terms[a], self.main_terms[b]
 
     def _columns(self, table: Table, rows: np.ndarray, count: int) -> np.ndarray:
         columns = np.empty((count, len(rows)))
         columns[0] = 1
-        for place, (source, own) in enumerate(zip(self.inputs, self._owned, strict=True)):
-            first = self._places[place, own[0]]
-            if isinstance(source, Category):
-                source.indicators(table, rows, own, columns[first : first + len(own)])
-            else:
-                source.scaled(table, rows, columns[first])
-                for power in range(first + 1, first + source.degree):
-                    np.multiply(columns[power - 1], columns[first], out=columns[power])
-        for place in range(self.intercept + len(self._places), len(self.terms)):
-            a, b = (columns[self._places[part]] for part in self.terms[place].parts)
-            np.multiply(a, b, out=columns[place])
+        for encoder, indices, own in self._layout:
+            encoder.write(table, rows, indices, columns[own])
+        for place, a, b in self._products():
+            np.multiply(columns[a], columns[b], out=columns[place])
         return columns
 
     def exact_system(self, table: Table, rows: np.ndarray) -> tuple[Extended, Extended]:
-        """The matrix and the centred target in extended precision, unweighted."""
-        # The constant and the 0/1 columns are exact already.
-        columns = [Extended.of(column) for column in self._columns(table, rows, len(self.terms))]
-        for place, term in enumerate(self.terms):
-            if len(term.parts) == 2:
-                columns[place] = columns[self._places[term.parts[0]]] * columns[self._places[term.parts[1]]]
-            elif (power := self.power(term)) > 1:
-                columns[place] = columns[place - 1] * columns[place - power + 1]
-            elif term.parts and isinstance(source := self.inputs[term.parts[0][0]], Number):
-                columns[place] = source.scaled_exactly(table, rows)
+        """Returns X and the centred target in extended precision, unweighted."""
+        plain = self._columns(table, rows, len(self.terms))
+        columns = [Extended.of(plain[0])] * self.intercept
+        for encoder, _, own in self._layout:
+            columns += encoder.exact_columns(table, rows, list(plain[own]))
+        columns += [columns[a] * columns[b] for _, a, b in self._products()]
         matrix = Extended(np.array([c.high for c in columns]), np.array([c.low for c in columns])).T
-        return matrix, Extended.of(self.target.raw(table, rows)) - Extended.of(self.target.centre)
+        return matrix, Extended.of(self.target.transformed(table, rows)) - Extended.of(self.target.centre)
 
-    def restricted_to_levels_in(self, table: Table, rows: np.ndarray) -> Self:
-        """The same columns, for a model that has seen only the levels in `rows`."""
-        if not self.categories:
-            return self
-        weights = self.weights(table, rows)
-        inputs = (
-            s.restricted_to_levels_in(table, rows, weights) if isinstance(s, Category) else s for s in self.inputs
-        )
-        return replace(self, inputs=tuple(inputs))
+    def expression(self, coefficients: np.ndarray, raw: bool = False) -> Sum:
+        """Returns the formula of X @ coefficients with like products collected. NaN stands for a dropped term."""
+        total: Sum = defaultdict(float)
+        for term, coefficient in zip(self.terms, coefficients.tolist(), strict=True):
+            if not np.isnan(coefficient):
+                for choice in product(*(self.encoders[p].expression(k, raw).items() for p, k in term.parts)):
+                    factors = tuple(factor for factors, _ in choice for factor in factors)
+                    total[factors] += coefficient * prod(weight for _, weight in choice)
+        return dict(total)

@@ -1,45 +1,57 @@
-"""The target as the fit sees it: 0/1 if it is yes/no, logged on request, and centred."""
+"""The target as the fit sees it: as a number, passed through its family's link, and centred."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from core.data.table import Table
-
-_LARGEST_LOG = 300.0  # a wild extrapolation must not overflow when its error is squared
+from core.data.yes_no import as_zero_one, yes_level
+from core.design.moments import middle_value
+from core.families import FAMILIES
+from core.families.base import Family
+from core.spec.spec import Spec
 
 
 @dataclass(frozen=True)
 class Target:
     column: str
-    log: bool
-    yes: str | None  # of a two-level target, the level that counts as 1
+    yes: str | None  # of a yes/no column, the level that counts as 1
+    family: Family = FAMILIES[-1]
+    two_valued: bool = False  # the rows have only two values, so the residuals cannot look like a bell curve
     centre: float = 0.0
+
+    @classmethod
+    def learn(cls, table: Table, spec: Spec, rows: np.ndarray) -> Self:
+        target = cls(spec.target, yes_level(table[spec.target]))
+        values = target.actual(table, rows)
+        family = next(family for family in FAMILIES if family.suits(spec, values))
+        two_valued = bool(((values == values.min()) | (values == values.max())).all())
+        centre = middle_value(family.link(values)) if spec.intercept else 0.0
+        return replace(target, family=family, two_valued=two_valued, centre=centre)
 
     @property
     def name(self) -> str:
-        """In its own units."""
+        """The target's name in its own units."""
         return self.column if self.yes is None else f"{self.column} = {self.yes}"
 
     @property
     def label(self) -> str:
-        """As it is fitted."""
-        return f"log({self.name})" if self.log else self.name
+        """The target's name on the fitted scale."""
+        return self.family.label(self.name)
 
-    def own(self, table: Table, rows: np.ndarray) -> np.ndarray:
+    def actual(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns the values in the target's own units."""
         column = table[self.column]
-        if self.yes is None:
-            return column.numbers.take(rows)
-        return (column.levels.codes.take(rows) == column.levels.labels.get_loc(self.yes)).astype(float)
+        return column.numbers.take(rows) if self.yes is None else as_zero_one(column, self.yes, rows)
 
-    def raw(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        values = self.own(table, rows)
-        return np.log(values) if self.log else values
+    def transformed(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns the values on the fitted scale."""
+        return self.family.link(self.actual(table, rows))
 
     def centred(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        return self.raw(table, rows) - self.centre
+        return self.transformed(table, rows) - self.centre
 
-    def restore(self, centred: np.ndarray) -> np.ndarray:
-        """From the fitted scale back to the target's own units."""
-        raw = centred + self.centre
-        return np.exp(np.minimum(raw, _LARGEST_LOG)) if self.log else raw
+    def back_transform(self, centred: np.ndarray) -> np.ndarray:
+        """The inverse of `centred`."""
+        return self.family.inverse_link(centred + self.centre)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from core.data.table import Column, Table
-from core.design.learn import is_category
+from core.data.yes_no import yes_level
+from core.design.terms.base import is_category
 from core.errors import LimitError, SpecError
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
@@ -15,7 +16,7 @@ _DECADES = 60  # fourth powers of terms, summed, must stay within a double's 308
 
 
 def can_be_target(column: Column) -> bool:
-    return column.kind is Kind.NUMBER or (column.kind is Kind.CATEGORY and len(column.levels.labels) == 2)
+    return column.kind is Kind.NUMBER or yes_level(column) is not None
 
 
 def validate_columns(table: Table, spec: Spec) -> None:
@@ -55,7 +56,7 @@ def _validate_feature(column: Column, feature: Feature) -> None:
 def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
     """What depends on the rows in use."""
     degrees = {f.column: f.degree for f in spec.features if not is_category(table[f.column], f)}
-    logs = {f.column for f in spec.features if f.log} | ({spec.target} if spec.log_target else set())
+    logs = set(spec.logged)
     for name in dict.fromkeys(filter(None, [spec.target, *degrees, spec.weights, spec.time])):
         if table[name].kind not in (Kind.NUMBER, Kind.DATE):
             continue

@@ -1,21 +1,23 @@
 """What the reported model says of its own rows: residuals, leverage, and the covariance of its coefficients."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.data.table import Table
-from core.design.basis import moments, to_raw
+from core.design.basis import to_raw
+from core.design.moments import moments
 from core.errors import SpecError
-from core.evaluate.model import Model, orthonormal
+from core.evaluate.model import Model
+from core.evaluate.regression import orthonormal
 from core.evaluate.scores import dense_codes
 from core.extended import Extended
 from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
 from core.fit.refine import needs_refining, refine
+from core.lazy import cached_property
 from core.spec.reading import Kind
-from core.spec.spec import Estimator, Spec, StandardErrorKind
+from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
 
 
@@ -74,7 +76,7 @@ class Inference:
 def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
     design, solution = model.design, model.solution
     precise, residuals = Extended.of(model.coefficients), np.empty(len(rows))
-    refined = spec.estimator is Estimator.OLS and _ill_conditioned(model, len(rows))
+    refined = spec.estimator.least_squares and _ill_conditioned(model, len(rows))
     if refined:
         pieces = [rows[block] for block in design.blocks(len(rows))]
         precise, residuals = refine(
@@ -97,14 +99,13 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         filling += sandwich.independent(q, weighted)
         unit_leverage.append(q[sandwich.has_unit_leverage(own)])
 
-    actual = design.target.raw(table, rows)
+    actual = design.target.transformed(table, rows)
     in_sample = InSample(
         rows, actual - residuals, residuals, weights, leverage, solution.rank, moments(actual, weights)[1]
     )
-    if spec.estimator is not Estimator.OLS:
-        # Huber's own covariance takes the rows to be independent.
-        independent = not (spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC)
-        return Inference(precise, in_sample, model.own_covariance if independent else None)
+    if not spec.estimator.least_squares:
+        # An estimator's own covariance takes the rows to be independent.
+        return Inference(precise, in_sample, None if spec.error_kind.for_related_rows else model.own_covariance)
     if not in_sample.dof or not solution.rank:
         return Inference(precise, in_sample, None)
     return Inference(
@@ -131,14 +132,14 @@ def _covariance(
         times = dense_codes(table[spec.time].numbers[rows]) if spec.time else np.arange(len(rows))
         if not times.max():
             return None
-        q = orthonormal(model, table, rows, "Newey-West errors")
+        q = orthonormal(model.design, model.solution, table, rows, "Newey-West errors")
         q *= in_sample.weighted[:, None]
         filling, dof = sandwich.newey_west(q, times), min(dof, int(times.max()))
     elif column := spec.cluster_column:
         groups = dense_codes(table[column].levels.codes[rows])
         if not groups.max():
             raise SpecError(f"{quoted(column)} has one group in the rows used; choose another group column, or none.")
-        q = orthonormal(model, table, rows, "clustered errors")
+        q = orthonormal(model.design, model.solution, table, rows, "clustered errors")
         if kind is StandardErrorKind.JACKKNIFE:
             filling, blind = sandwich.jackknife(q, in_sample.weighted, groups)
         else:

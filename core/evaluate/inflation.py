@@ -35,7 +35,7 @@ def inflation(model: Model) -> tuple[Inflation, ...]:
     stacked = np.hstack(list(frames.values()))
     inverse, overlap = np.linalg.inv(np.linalg.qr(stacked, mode="r")), (stacked.T @ stacked) ** 2
     results = []
-    for name in dict.fromkeys(source.column for source in design.inputs):
+    for name in dict.fromkeys(encoder.column for encoder in design.encoders):
         own = owners == name
         if not own.any():
             results.append(Inflation(name, np.inf, 1, ()))

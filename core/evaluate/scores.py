@@ -1,14 +1,12 @@
-"""Scores of predictions, the baselines, and the gain over a baseline."""
+"""Scores of predictions, and the gain over a baseline."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
 from core.data.table import Table
-from core.design.basis import moments
-from core.design.design import Design
+from core.design.moments import moments
 from core.fit import sandwich
 from core.fit.covariance import Estimate
 from core.spec.spec import Spec
@@ -21,29 +19,14 @@ class Scores:
     mae: float
 
 
-def score(actual: np.ndarray, misses: np.ndarray, weights: np.ndarray | None = None) -> Scores:
-    square, spread = float(np.average(misses**2, weights=weights)), moments(actual, weights)[1]
-    mae = float(np.average(np.abs(misses), weights=weights))
+def score(actual: np.ndarray, residuals: np.ndarray, weights: np.ndarray | None = None) -> Scores:
+    square, spread = float(np.average(residuals**2, weights=weights)), moments(actual, weights)[1]
+    mae = float(np.average(np.abs(residuals), weights=weights))
     return Scores(1 - square / spread**2 if spread else np.nan, square**0.5, mae)
 
 
 def mean_scores(folds: tuple[Scores, ...]) -> Scores:
     return Scores(*np.mean([(s.r2, s.rmse, s.mae) for s in folds], axis=0).tolist())
-
-
-def baseline_misses(design: Design, table: Table, seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-    """Of guessing the mean of the rows seen."""
-    known = design.target.own(table, seen)
-    mean = np.average(known - known[0], weights=design.weights(table, seen))
-    return (design.target.own(table, held) - known[0]) - mean
-
-
-def last_value_misses(design: Design, table: Table, spec: Spec, rows: np.ndarray, time: str) -> np.ndarray:
-    """Of repeating the target of the time before, within the group if there is one; NaN for a first time."""
-    groups = table[spec.group].levels.codes[rows] if spec.group else 0
-    frame = pd.DataFrame({"group": groups, "time": table[time].numbers[rows], "y": design.target.own(table, rows)})
-    before = frame.groupby(["group", "time"])["y"].mean().groupby("group").shift().rename("before")
-    return (frame["y"] - frame.join(before, on=["group", "time"])["before"]).to_numpy()
 
 
 def dense_codes(values: np.ndarray) -> np.ndarray:
@@ -52,17 +35,17 @@ def dense_codes(values: np.ndarray) -> np.ndarray:
 
 
 def gain(
-    table: Table, spec: Spec, rows: np.ndarray, misses: np.ndarray, baseline: np.ndarray, weights: np.ndarray | None
+    table: Table, spec: Spec, rows: np.ndarray, residuals: np.ndarray, baseline: np.ndarray, weights: np.ndarray | None
 ) -> Estimate:
     """The share of the baseline's RMSE that is saved, with a 95% interval from the paired errors.
 
     The delta method on the log of the ratio; rows of one group, or close in time, do not count as independent.
     """
-    ours, theirs = (np.average(e**2, weights=weights) for e in (misses, baseline))
+    ours, theirs = (np.average(e**2, weights=weights) for e in (residuals, baseline))
     if not theirs or not ours:
         return Estimate(1.0, 0.0, 1.0, 1.0) if theirs and len(rows) > 1 else Estimate(np.nan)
     shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
-    influence = (shares * (misses**2 / ours - baseline**2 / theirs) / 2)[:, None]
+    influence = (shares * (residuals**2 / ours - baseline**2 / theirs) / 2)[:, None]
     units = np.arange(len(rows))
     if spec.time or spec.group:
         units = dense_codes(table[spec.time].numbers[rows] if spec.time else table[spec.group or ""].levels.codes[rows])

@@ -1,4 +1,4 @@
-"""The average row of the design, with some inputs held at chosen values.
+"""The average row of the design, with some features held at chosen values.
 
 A prediction is linear in its row, so effects, curves and contributions are all such rows times the
 coefficients, and get their errors from the one covariance.
@@ -11,10 +11,10 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.design.design import Part
-from core.design.inputs import Number
+from core.design.terms.numeric import Numeric
 
-# An input's place in the design -> a number's raw value (logged, if it is), or a category's level.
-Held = Mapping[int, float]
+# An encoder's place in the design -> the position that it is held at, or an array of positions to get many rows.
+Held = Mapping[int, float | np.ndarray]
 
 
 class Averages:
@@ -23,38 +23,48 @@ class Averages:
         shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         self.design = design
         self.mean = np.zeros(len(design.terms))
+        # A straight line has one slope. A curve's is averaged, alone and times each column that it interacts with.
+        curves = {design.place(number): number for number in design.numbers.values() if number.size > 1}
+        self._mean_slopes = {
+            (part, _without(term.parts, part)): 0.0 for term in design.terms for part in term.parts if part[0] in curves
+        }
         for block in design.blocks(len(rows)):
-            self.mean += shares[block] @ design.matrix(analysis.table, rows[block])
+            matrix = design.matrix(analysis.table, rows[block])
+            self.mean += shares[block] @ matrix
+            positions = {place: curve.positions(analysis.table, rows[block]) for place, curve in curves.items()}
+            for (place, k), others in self._mean_slopes:
+                slopes = prod(
+                    (matrix[:, design.main_terms[o]] for o in others), start=curves[place].slope_at(k, positions[place])
+                )
+                self._mean_slopes[(place, k), others] += shares[block] @ slopes
         # What remains of a term when a part is taken out is always a term too, or the constant.
         self._means = {term.parts: mean for term, mean in zip(design.terms, self.mean, strict=True)} | {(): 1.0}
 
-    def _value(self, part: Part, held: Held) -> float:
-        place, k = part
-        source = self.design.inputs[place]
-        if isinstance(source, Number):
-            return ((held[place] - source.centre) / source.scale) ** k
-        return float(held[place] == k)
-
-    def _product(self, parts: tuple[Part, ...], held: Held) -> float:
-        free = tuple(part for part in parts if part[0] not in held)
-        return self._means[free] * prod(self._value(part, held) for part in parts if part[0] in held)
+    def _held_product(self, parts: tuple[Part, ...], held: Held) -> np.ndarray:
+        columns = (
+            self.design.encoders[place].column_at(k, np.asarray(held[place])) for place, k in parts if place in held
+        )
+        return prod(columns, start=np.ones(()))
 
     def row(self, held: Held) -> np.ndarray:
-        """Averaged over the rows, as if all of them had the held values."""
-        row = self.mean.copy()
+        """Returns the mean row of the design matrix, as if every row had the held positions."""
+        row = self.mean + _zeros(held)
         for index, term in enumerate(self.design.terms):
-            if any(place in held for place, _ in term.parts):
-                row[index] = self._product(term.parts, held)
+            if (free := _free(term.parts, held)) != term.parts:
+                row[..., index] = self._means[free] * self._held_product(term.parts, held)
         return row
 
-    def slope(self, place: int, held: Held) -> np.ndarray:
-        """The derivative of `row` in a number input's raw value."""
-        source, row = self.design.inputs[place], np.zeros(len(self.mean))
-        assert isinstance(source, Number)
+    def slope(self, number: Numeric, held: Held) -> np.ndarray:
+        """Returns the derivative of `row` with respect to a number's position."""
+        place, row = self.design.place(number), 0 * self.mean + _zeros(held)
         for index, term in enumerate(self.design.terms):
-            if power := dict(term.parts).get(place):
-                lowered = tuple((p, k - (p == place)) for p, k in term.parts if (p, k) != (place, 1))
-                row[index] = power * self._product(lowered, held) / source.scale
+            if k := dict(term.parts).get(place):
+                others = _without(term.parts, (place, k))
+                if place in held or number.size == 1:
+                    slope = number.slope_at(k, np.asarray(held.get(place, 0.0))) * self._means[_free(others, held)]
+                else:
+                    slope = np.asarray(self._mean_slopes[(place, k), _free(others, held)])
+                row[..., index] = slope * self._held_product(others, held)
         return row
 
     def contributions(self, row: np.ndarray, coefficients: np.ndarray) -> dict[str, np.ndarray]:
@@ -63,15 +73,27 @@ class Averages:
         These are Shapley values: two features that interact share their product evenly.
         """
         design = self.design
-        shares = {source.column: np.zeros(row.shape[:-1]) for source in design.inputs}
-        places = {term.parts: index for index, term in enumerate(design.terms)}
+        shares = {encoder.column: np.zeros(row.shape[:-1]) for encoder in design.encoders}
         for index, term in enumerate(design.terms):
             whole = (row[..., index] - self.mean[index]) * coefficients[index]
             if len(term.parts) == 1:
                 shares[term.features[0]] += whole
             elif term.parts:
-                a, b = (places[(part,)] for part in term.parts)
+                a, b = (design.main_terms[part] for part in term.parts)
                 tilt = (row[..., a] * self.mean[b] - self.mean[a] * row[..., b]) * coefficients[index]
                 shares[term.features[0]] += (whole + tilt) / 2
                 shares[term.features[1]] += (whole - tilt) / 2
         return shares
+
+
+def _without(parts: tuple[Part, ...], part: Part) -> tuple[Part, ...]:
+    return tuple(other for other in parts if other != part)
+
+
+def _free(parts: tuple[Part, ...], held: Held) -> tuple[Part, ...]:
+    return tuple(part for part in parts if part[0] not in held)
+
+
+def _zeros(held: Held) -> np.ndarray:
+    """Returns a column of zeros with a row for each held position."""
+    return np.zeros((*np.broadcast_shapes(*map(np.shape, held.values())), 1))

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.design.inputs import Category, Number
 from core.explain.averages import Held
-from core.explain.effects import Effects, Setting
+from core.explain.effects import Condition, Effects
 from core.rows.sampling import thin
 from core.spec.reading import Kind
 
@@ -20,71 +19,65 @@ class Curve:
     feature: str
     target: str
     kind: Kind  # of x: a number, a date, or a category
-    partner: str | None  # the feature that has a line per setting
+    partner: str | None  # the feature that has a line for each of some values
     lines: pd.DataFrame  # x, y, low, high, line
     points: pd.DataFrame  # x, y, line, row
     rows: int  # how many the points stand for
 
 
 def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
-    """In the target's own units. With one feature, the points are the data themselves."""
-    analysis, place = effects.analysis, effects.place(feature)
-    table, source, model = analysis.table, effects.design.inputs[place], analysis.model
-    extremes = [analysis.in_sample.residuals]
-    if isinstance(source, Number):
-        extremes.append(source.raw(table, analysis.in_sample.rows))
-    shown = thin(extremes, marks)
-    rows, residuals = analysis.in_sample.rows[shown], analysis.in_sample.residuals[shown]
-    values = _values(effects, feature, rows)
+    """Returns the curve in the target's own units. With one feature, the points are the data themselves."""
+    analysis, design, place = effects.analysis, effects.design, effects.place(feature)
+    table, model, in_sample, category = (
+        analysis.table,
+        analysis.model,
+        analysis.in_sample,
+        design.categories.get(feature),
+    )
+    positions = design.encoder(feature).positions(table, in_sample.rows)
+    shown = thin([in_sample.residuals] if category else [in_sample.residuals, positions], marks)
+    rows, residuals, values = in_sample.rows[shown], in_sample.residuals[shown], positions[shown]
 
     partner = next(iter(effects.partners(feature)), None)
-    settings = effects.settings(partner) if partner else [Setting("", 0)]
-    member = _members(effects, partner, settings, rows)
+    conditions = effects.conditions(partner) if partner else [Condition("", 0)]
+    member = _members(effects, partner, conditions, rows)
     lines, points = [], []
-    for index, setting in enumerate(settings):
-        held: Held = {effects.place(partner): setting.value} if partner else {}
+    for index, condition in enumerate(conditions):
+        held: Held = {effects.place(partner): condition.position} if partner else {}
         own = member == index
-        if isinstance(source, Category):
-            grid = np.sort(
-                np.argsort(-source.shares, kind="stable")[: min(_MOST_LEVELS, np.count_nonzero(source.shares))]
-            )
+        if category:
+            grid = category.commonest(_MOST_LEVELS)
             own &= np.isin(values, grid)
         else:
             # A line stops where its own rows do.
             span = values[own] if own.any() else values
             grid = np.linspace(span.min(), span.max(), _GRID)
-        fitted = effects.estimate([effects.averages.row({**held, place: value}) for value in grid])
-        y, low, high = np.array([(e.value, e.low, e.high) for e in fitted]).T
-        band = {"low": model.restore(low), "high": model.restore(high)}
-        lines.append(pd.DataFrame({"x": grid, "y": model.restore(y), **band, "line": setting.label}))
-        distinct, inverse = np.unique(values[own], return_inverse=True)
-        on_line = np.array([effects.averages.row({**held, place: v}) @ model.coefficients for v in distinct])
-        partial = effects.design.target.restore(on_line[inverse] + residuals[own])
+        fitted = effects.estimate(effects.averages.row({**held, place: grid}))
+        y, low, high = model.back_transform(np.array([(e.value, e.low, e.high) for e in fitted]).T)
+        lines.append(pd.DataFrame({"x": grid, "y": y, "low": low, "high": high, "line": condition.label}))
+        on_line = effects.averages.row({**held, place: values[own]}) @ model.coefficients
+        partial = design.target.back_transform(on_line + residuals[own])
         names = table.row_names(rows[own])
-        points.append(pd.DataFrame({"x": values[own], "y": partial, "line": setting.label, "row": names}))
+        points.append(pd.DataFrame({"x": values[own], "y": partial, "line": condition.label, "row": names}))
 
-    kind = Kind.CATEGORY if isinstance(source, Category) else table[feature].kind
+    kind = Kind.CATEGORY if category else table[feature].kind
     frames = [pd.concat(parts, ignore_index=True) for parts in (lines, points)]
     for frame in frames:
-        if isinstance(source, Category):
-            frame["x"] = [source.levels[int(k)] for k in frame["x"]]
+        if category:
+            frame["x"] = [category.levels[int(k)] for k in frame["x"]]
         elif kind is Kind.DATE:
             frame["x"] = (frame["x"] * 86_400_000).round()  # milliseconds, as charts count time
-        elif source.log:
-            frame["x"] = np.exp(frame["x"])
-    return Curve(feature, effects.design.target.name, kind, partner, frames[0], frames[1], len(analysis.in_sample.rows))
+        else:
+            frame["x"] = design.numbers[feature].back_transform(frame["x"].to_numpy())
+    return Curve(feature, design.target.name, kind, partner, frames[0], frames[1], len(in_sample.rows))
 
 
-def _values(effects: Effects, feature: str, rows: np.ndarray) -> np.ndarray:
-    source, table = effects.design.main_input(feature), effects.analysis.table
-    return source.codes(table, rows) if isinstance(source, Category) else source.raw(table, rows)
-
-
-def _members(effects: Effects, partner: str | None, settings: list[Setting], rows: np.ndarray) -> np.ndarray:
-    """The line that each row belongs with: its own level's, or the nearest value's; -1 for none."""
+def _members(effects: Effects, partner: str | None, conditions: list[Condition], rows: np.ndarray) -> np.ndarray:
+    """Returns the line that each row belongs with: its own level's, or the nearest value's; -1 for none."""
     if partner is None:
         return np.zeros(len(rows), int)
-    distance = np.abs(_values(effects, partner, rows)[:, None] - [setting.value for setting in settings])
-    if isinstance(effects.design.main_input(partner), Category):
+    positions = effects.design.encoder(partner).positions(effects.analysis.table, rows)
+    distance = np.abs(positions[:, None] - [condition.position for condition in conditions])
+    if partner in effects.design.categories:
         return np.where(distance.min(axis=1) == 0, distance.argmin(axis=1), -1)
     return distance.argmin(axis=1)

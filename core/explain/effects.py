@@ -1,13 +1,15 @@
 """One effect per feature, in real units, whatever its terms."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.analysis import Analysis
 from core.data.table import as_date
-from core.design.inputs import Aspect, Category, Number
+from core.design.terms.category import Categorical
+from core.design.terms.numeric import Numeric
 from core.explain.averages import Averages, Held
 from core.explain.steps import Step, step_for
 from core.fit.covariance import Estimate, estimates
@@ -20,11 +22,11 @@ _MOST_LINES = 6
 
 
 @dataclass(frozen=True)
-class Setting:
+class Condition:
     """One value of a feature that another interacts with."""
 
     label: str
-    value: float  # as in `Held`
+    position: float
 
 
 @dataclass(frozen=True)
@@ -77,90 +79,80 @@ class Effects:
         return sorted(self._contributions, key=lambda name: -self._contributions[name].std())
 
     def place(self, feature: str) -> int:
-        return self.design.inputs.index(self.design.main_input(feature))
+        return self.design.place(self.design.encoder(feature))
 
     def partners(self, feature: str) -> list[str]:
         return [b if a == feature else a for a, b in self.analysis.spec.interactions if feature in (a, b)]
 
-    def estimate(self, rows: list[np.ndarray]) -> list[Estimate]:
-        analysis, matrix = self.analysis, np.reshape(rows, (len(rows), len(self.design.terms)))
+    def estimate(self, matrix: np.ndarray) -> list[Estimate]:
+        """Returns each row of `matrix` times the coefficients, with its interval."""
+        analysis = self.analysis
         return estimates(matrix @ analysis.model.coefficients, matrix, analysis.covariance, analysis.spec.confidence)
 
-    def shown(self, source: Number, raw: float) -> str:
-        """A raw value as the user would write it."""
-        if self.analysis.table[source.column].kind is Kind.DATE:
-            return str(as_date(raw).date())
-        return short(math.exp(raw) if source.log else raw, 3)
+    def shown(self, number: Numeric, position: float) -> str:
+        """Returns a position as the user would write it."""
+        if self.analysis.table[number.column].kind is Kind.DATE:
+            return str(as_date(position).date())
+        return short(float(number.back_transform(np.asarray(position))), 3)
 
-    def settings(self, feature: str) -> list[Setting]:
-        """A category's commonest levels, or a low, a middle and a high value."""
-        source = self.design.main_input(feature)
-        if isinstance(source, Category):
-            commonest = np.argsort(-source.shares, kind="stable")[:_MOST_LINES]
-            return [Setting(source.levels[k], k) for k in sorted(commonest) if source.shares[k]]
-        values = np.quantile(source.raw(self.analysis.table, self.rows), [0.1, 0.5, 0.9], method="nearest")
-        return list({s.label: s for s in (Setting(self.shown(source, v), v) for v in values)}.values())
+    def conditions(self, feature: str) -> list[Condition]:
+        """Returns a category's commonest levels, or a number's low, middle and high value."""
+        if category := self.design.categories.get(feature):
+            return [Condition(category.levels[k], k) for k in category.commonest(_MOST_LINES)]
+        number = self.design.numbers[feature]
+        values = np.quantile(number.positions(self.analysis.table, self.rows), [0.1, 0.5, 0.9], method="nearest")
+        return list({c.label: c for c in (Condition(self.shown(number, v), v) for v in values)}.values())
 
     def of(self, feature: str) -> Effect:
-        place = self.place(feature)
-        source = self.design.inputs[place]
-        if isinstance(source, Category):
-            changes = self._levels(place, {})
-            variations = self._variations(feature, None, len(changes) == 1)
-            reversal = None
-            if len(source.levels) == 2 and changes:
-                alone = (source.codes(self.analysis.table, self.rows) != source.reference).astype(float)
-                reversal = self._reversal(feature, alone, changes[0].change)
-            reference = source.levels[self._reference(source)]
-            return Effect(feature, None, changes, reference, variations=variations, reversal=reversal)
+        category = self.design.categories.get(feature)
+        return self._of_category(category) if category else self._of_number(self.design.numbers[feature])
 
-        values = source.raw(self.analysis.table, self.rows)
-        step = step_for(source, values, self.analysis.table[feature].kind is Kind.DATE)
-        changes = self._slope(place, step, {})
-        if not changes:
+    def _of_category(self, category: Categorical) -> Effect:
+        feature, changes, reversal = category.column, self._levels(category, {}), None
+        variations = self._variations(feature, lambda held: self._levels(category, held) * (len(changes) == 1))
+        if len(category.levels) == 2 and changes:
+            dummy = 1.0 * (category.positions(self.analysis.table, self.rows) != category.reference)
+            reversal = self._reversal(feature, dummy, changes[0].change)
+        reference = category.levels[self._reference(category)]
+        return Effect(feature, None, changes, reference, variations=variations, reversal=reversal)
+
+    def _of_number(self, number: Numeric) -> Effect:
+        feature, values = number.column, number.positions(self.analysis.table, self.rows)
+        step = step_for(number, values, self.analysis.table[feature].kind is Kind.DATE)
+        if not (changes := self._slope(number, step, {})):
             return Effect(feature, step, ())
-        bend, turns = self._shape(place, source, step, values) if source.degree > 1 else (None, ())
-        seasons = tuple(
-            Variation(
-                other.aspect,
-                (Contrast(other.levels[self._reference(other)], Estimate(0.0)), *self._levels(index, {})),
-                self._clear(index),
-            )
-            for index, other in enumerate(self.design.inputs)
-            if isinstance(other, Category) and other.column == feature and other.aspect is not Aspect.MISSING
-        )
-        variations, reversal = (
-            self._variations(feature, step, True),
-            self._reversal(feature, values, changes[0].change),
-        )
+        bend, turns = self._shape(number, step, values) if number.size > 1 else (None, ())
+        seasons = tuple(self._season(season) for season in self.design.categoricals if season.column == feature)
+        variations = self._variations(feature, lambda held: self._slope(number, step, held))
+        reversal = self._reversal(feature, values, changes[0].change)
         return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal)
 
+    def _season(self, season: Categorical) -> Variation:
+        reference = Contrast(season.levels[self._reference(season)], Estimate(0.0))
+        return Variation(season.noun, (reference, *self._levels(season, {})), self._clear(self.design.place(season)))
+
     def _is_dropped(self, place: int, k: int) -> bool:
-        terms = zip(self.design.terms, self.analysis.model.kept, strict=True)
-        return any(term.parts == ((place, k),) and not kept for term, kept in terms)
+        return (place, k) in self.design.main_terms and not self.analysis.model.kept[self.design.main_terms[place, k]]
 
-    def _reference(self, source: Category) -> int:
-        """The chosen one, unless the rows of the fit lack it."""
-        return source.reference if source.shares[source.reference] else int(source.shares.argmax())
+    def _reference(self, category: Categorical) -> int:
+        """Returns the chosen reference, unless the rows of the fit lack it."""
+        return category.reference if category.shares[category.reference] else int(category.shares.argmax())
 
-    def _levels(self, place: int, held: Held) -> tuple[Contrast, ...]:
-        source = self.design.inputs[place]
-        assert isinstance(source, Category)
-        reference = self._reference(source)
-        levels = [k for k in np.flatnonzero(source.shares).tolist() if k != reference]
-        if reference == source.reference:
+    def _levels(self, category: Categorical, held: Held) -> tuple[Contrast, ...]:
+        place, reference = self.design.place(category), self._reference(category)
+        levels = [k for k in np.flatnonzero(category.shares).tolist() if k != reference]
+        if reference == category.reference:
             levels = [k for k in levels if not self._is_dropped(place, k)]
-        base = self.averages.row({**held, place: reference})
-        changes = self.estimate([self.averages.row({**held, place: k}) - base for k in levels])
-        return tuple(Contrast(source.levels[k], change) for k, change in zip(levels, changes, strict=True))
+        base, rows = (self.averages.row({**held, place: np.array(at)}) for at in (reference, levels))
+        return tuple(map(Contrast, (category.levels[k] for k in levels), self.estimate(rows - base)))
 
-    def _slope(self, place: int, step: Step, held: Held) -> tuple[Contrast, ...]:
-        if self._is_dropped(place, 1):
+    def _slope(self, number: Numeric, step: Step, held: Held) -> tuple[Contrast, ...]:
+        if all(self._is_dropped(self.design.place(number), k) for k in number.indices()):
             return ()
-        return (Contrast(step.phrase, self.estimate([self.averages.slope(place, held) * step.size])[0]),)
+        return (Contrast(step.phrase, self.estimate(self.averages.slope(number, held)[None] * step.size)[0]),)
 
     def _clear(self, *places: int) -> bool | None:
-        """Whether the terms made of exactly these inputs are, together, clearly not zero."""
+        """Whether the terms made of exactly these encoders are, together, clearly not zero."""
         analysis = self.analysis
         if analysis.covariance is None:
             return None
@@ -168,30 +160,28 @@ class Effects:
         p = analysis.covariance.joint_test(analysis.model.coefficients, terms & analysis.model.kept)[1]
         return None if math.isnan(p) else p < 1 - analysis.spec.confidence
 
-    def _variations(self, feature: str, step: Step | None, itemised: bool) -> tuple[Variation, ...]:
-        place, variations = self.place(feature), []
+    def _variations(self, feature: str, effect: Callable[[Held], tuple[Contrast, ...]]) -> tuple[Variation, ...]:
+        variations = []
         for partner in self.partners(feature):
-            other, changes = self.place(partner), []
-            for setting in self.settings(partner) if itemised else ():
-                held = {other: setting.value}
-                found = self._slope(place, step, held) if step else self._levels(place, held)
-                changes += [Contrast(setting.label, contrast.change) for contrast in found]
-            variations.append(Variation(partner, tuple(changes), self._clear(place, other)))
+            other, conditions = self.place(partner), self.conditions(partner)
+            changes = (Contrast(at.label, found.change) for at in conditions for found in effect({other: at.position}))
+            variations.append(Variation(partner, tuple(changes), self._clear(self.place(feature), other)))
         return tuple(variations)
 
-    def _shape(
-        self, place: int, source: Number, step: Step, values: np.ndarray
-    ) -> tuple[tuple[float, float], tuple[str, ...]]:
-        def slope(value: float) -> float:
-            return float(self.averages.slope(place, {place: value}) @ self.analysis.model.coefficients) * step.size
+    def _shape(self, number: Numeric, step: Step, values: np.ndarray) -> tuple[tuple[float, float], tuple[str, ...]]:
+        """Returns the effect of a step at both ends of a curve, and the values at which the curve turns."""
+
+        def slopes_at(positions: np.ndarray) -> np.ndarray:
+            rows = self.averages.slope(number, {self.design.place(number): positions})
+            return rows @ self.analysis.model.coefficients * step.size
 
         first, low, high, last = np.quantile(values, [0.01, 0.1, 0.9, 0.99])
         grid = np.linspace(first, last, 101)
-        slopes = np.array([slope(value) for value in grid])
+        slopes = slopes_at(grid)
         crossings = np.flatnonzero((slopes[:-1] > 0) != (slopes[1:] > 0))
         turns = [grid[i] + (grid[1] - grid[0]) * slopes[i] / (slopes[i] - slopes[i + 1]) for i in crossings]
-        ends = (slope(first), slope(last)) if turns else (slope(low), slope(high))
-        return ends, tuple(self.shown(source, turn) for turn in turns)
+        at_low, at_high = slopes_at(np.array([first, last] if turns else [low, high])).tolist()
+        return (at_low, at_high), tuple(self.shown(number, turn) for turn in turns)
 
     def _reversal(self, feature: str, values: np.ndarray, change: Estimate) -> Reversal | None:
         """The plain slope is the sum of each feature's contribution's slope on this one (Gelbach 2016)."""

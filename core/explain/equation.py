@@ -1,99 +1,90 @@
-"""The fitted equation: to read, and to paste into a spreadsheet."""
+"""The fitted equation, printed so that a reader who types it in gets the model's own numbers."""
 
-import calendar
-from dataclasses import dataclass
-from math import isnan, prod
+from math import prod
 
-import pandas as pd
+import numpy as np
 
+from core import expression as ex
 from core.analysis import Analysis
-from core.data.table import as_date
-from core.design.inputs import Aspect, Category, Input, Number
-from core.errors import LimitError
-from core.spec.reading import Kind
-from core.words import listing, short
+from core.data.table import Table
+from core.rows.sampling import thin
+from core.words import short, superscript
 
-_SPREADSHEET_1970 = 25_569
-_FORMULA_CHARACTERS = 8_192  # Excel's limit
+_FEWEST_DIGITS, _MOST_DIGITS = 4, 15
+_RELATIVE_ERROR = 5e-5  # half a unit in the fourth digit, at the least
+_ROWS_CHECKED = 2_000
 
 
 def equation(analysis: Analysis) -> str:
-    """With more digits where powers or a far-off origin make the terms cancel."""
-    design, pieces = analysis.design, []
-    far = any(isinstance(s, Number) and (s.degree > 1 or abs(s.centre) > 10 * s.scale) for s in design.inputs)
-    for coefficient in analysis.coefficients:
-        if not isnan(value := coefficient.raw.value):
-            factors = [_shown(design.inputs[place], k) for place, k in coefficient.term.parts]
-            size = " × ".join([short(abs(value), 7 if far else 4), *factors])
-            pieces.append(f"{'−' if value < 0 else '+'} {size}")
-    right = " ".join(pieces).removeprefix("+ ")
-    return f"{design.target.label} = {'−' + right[2:] if right.startswith('−') else right or '0'}"
+    """Returns the equation in raw coefficients, each with the digits that it needs to give the fit to four.
 
-
-def _shown(source: Input, k: int) -> str:
-    return f"[{source.name(k)}]" if isinstance(source, Category) else source.name(k)
-
-
-@dataclass(frozen=True)
-class Formula:
-    text: str
-    cells: tuple[tuple[str, str], ...]  # (cell, column)
-
-    @property
-    def legend(self) -> str:
-        return f"It reads {listing((f'{column} from {cell}' for cell, column in self.cells), 100)}."
-
-
-def spreadsheet_formula(analysis: Analysis) -> Formula:
-    """The prediction for row 2 of a sheet laid out like the table.
-
-    Numbers stay centred, as they were fitted: raw powers would cancel beyond a spreadsheet's 15 digits.
+    High powers of a far-off number, such as a year, can cancel by more digits than a calculator has. The equation is
+    then written in the centred values that were fitted.
     """
-    design, model, names = analysis.design, analysis.model, analysis.table.names
-    cells = {name: f"{_letters(names.index(name))}2" for name in analysis.spec.feature_names}
-    pieces = [] if design.intercept else ["0"]
-    for term, value in zip(design.terms, model.coefficients.tolist(), strict=True):
-        if not term.parts:
-            pieces.append(repr(value + design.target.centre).upper())
-        elif value:
-            sources = [(design.inputs[place], k) for place, k in term.parts]
-            value /= prod(source.scale**k for source, k in sources if isinstance(source, Number))
-            factors = [_cell_term(source, k, cells[source.column], analysis) for source, k in sources]
-            pieces.append("*".join([f"{value:+}".upper(), *factors]))
-    text = "".join(pieces)
-    text = f"={model.smearing!r}*EXP({text})" if design.target.log else f"={text}"
-    if len(text) > _FORMULA_CHARACTERS:
-        raise LimitError("This model has too many terms for one spreadsheet formula; download predictions instead.")
-    return Formula(text, tuple((cell, name) for name, cell in cells.items()))
+    design, model = analysis.design, analysis.model
+    raw = design.expression(np.array([c.raw.value for c in analysis.coefficients]), raw=True)
+    digits = _digits_needed(analysis, raw)
+    if max(digits, default=0) >= _MOST_DIGITS:
+        raw = model.expression()
+        digits = _digits_needed(analysis, raw)
+    text = ""
+    for (factors, value), own in zip(raw.items(), digits, strict=True):
+        signs = (" + ", " − ") if text else ("", "−")
+        text += signs[value < 0] + " × ".join([short(abs(value), own), *map(_printed, factors)])
+    return f"{design.target.label} = {text or '0'}"
 
 
-def _letters(place: int) -> str:
-    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
+def _digits_needed(analysis: Analysis, total: ex.Sum) -> list[int]:
+    in_sample = analysis.in_sample
+    # Near zero no number of digits is enough, so the error there is measured against the spread of the fit.
+    size = max(np.abs(in_sample.fitted).min(), 0.1 * in_sample.fitted.std(), 1e-6 * in_sample.spread)
+    allowed = _RELATIVE_ERROR * size / max(1, len(total))
+    rows = in_sample.rows[thin([in_sample.fitted, in_sample.leverage], _ROWS_CHECKED)]
+
+    def needed(factors: tuple[ex.Expression, ...], value: float) -> int:
+        largest = np.abs(prod(_largest(factor, analysis.table, rows) for factor in factors)).max()
+        if abs(value) * largest * 10.0**-_MOST_DIGITS > allowed:
+            return _MOST_DIGITS
+        fitting = (
+            d for d in range(_FEWEST_DIGITS, _MOST_DIGITS) if abs(float(f"{value:.{d}g}") - value) * largest <= allowed
+        )
+        return next(fitting, _MOST_DIGITS)
+
+    return [needed(factors, value) for factors, value in total.items()]
 
 
-def _cell_term(source: Input, k: int, cell: str, analysis: Analysis) -> str:
-    kind = analysis.table[source.column].kind
-    if isinstance(source, Category):
-        test = _cell_test(source, source.levels[k], cell, kind)
-        return f"({test})" if source.fill is None else f'IF({cell}="",{int(source.fill == k)},{test})'
-    shift = _SPREADSHEET_1970 if kind is Kind.DATE else 0
-    value = cell if source.fill is None else f'IF({cell}="",{source.fill + shift!r},{cell})'
-    value = f"LN({value})" if source.log else value
-    if centre := source.centre + shift:
-        value = f"({value}{-centre:+}".removesuffix(".0") + ")"
-    return value + (f"^{k}" if k > 1 else "")
+def _largest(node: ex.Expression, table: Table, rows: np.ndarray) -> np.ndarray:
+    """Returns an expression's value in each row, taking every indicator to be 1."""
+    match node:
+        case ex.Value(column):
+            return table[column].numbers[rows]
+        case ex.IfMissing(column, fill, otherwise):
+            return np.where(table[column].missing[rows], fill, _largest(otherwise, table, rows))
+        case ex.Log(of):
+            return np.log(_largest(of, table, rows))
+        case ex.Minus(of, constant):
+            return _largest(of, table, rows) - constant
+        case ex.Power(of, exponent):
+            return _largest(of, table, rows) ** exponent
+        case ex.PositivePart(of):
+            return np.maximum(_largest(of, table, rows), 0)
+        case ex.Indicator():
+            return np.ones(len(rows))
 
 
-def _cell_test(source: Category, level: str, cell: str, kind: Kind) -> str:
-    if source.aspect is Aspect.MISSING:
-        return f'{cell}=""'
-    if source.aspect is Aspect.MONTH:
-        return f"MONTH({cell})={calendar.month_name[:].index(level)}"
-    if source.aspect is Aspect.WEEKDAY:
-        return f"WEEKDAY({cell},2)={calendar.day_name[:].index(level) + 1}"
-    if kind is Kind.NUMBER:
-        return f"{cell}={level}"
-    if kind is Kind.DATE:
-        return f"{cell}={(pd.Timestamp(level) - as_date(0)) / pd.Timedelta(days=1) + _SPREADSHEET_1970}"
-    # TRIM also makes text of a cell that the spreadsheet took for a number or for TRUE.
-    return f'TRIM({cell})="{level.replace(chr(34), 2 * chr(34))}"'
+def _printed(node: ex.Expression) -> str:
+    match node:
+        case ex.Value(column):
+            return column
+        case ex.IfMissing(otherwise=otherwise):
+            return _printed(otherwise)  # the model's notes give the values that fill the gaps
+        case ex.Log(of):
+            return f"log({_printed(of)})"
+        case ex.Minus(of, constant):
+            return f"({_printed(of)} {'+' if constant < 0 else '−'} {short(abs(constant), _MOST_DIGITS)})"
+        case ex.Power(of, exponent):
+            return _printed(of) + superscript(exponent)
+        case ex.PositivePart(of):
+            return f"max(0, {_printed(of)})"
+        case ex.Indicator(name=name):
+            return f"[{name}]"

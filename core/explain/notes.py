@@ -5,9 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
-from core.design.inputs import Aspect, Category
 from core.spec.reading import Kind
-from core.spec.spec import Estimator, StandardErrorKind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
@@ -15,21 +13,13 @@ _FEW_GROUPS = 10
 
 def model_notes(analysis: Analysis) -> list[str]:
     """Things that change how every number reads; none for an ordinary model."""
-    return [*_target(analysis), *_dropped(analysis), *_rows(analysis), *_fit(analysis)]
-
-
-def _target(analysis: Analysis) -> Iterator[str]:
     target = analysis.design.target
-    if target.yes is not None or _is_zero_one(analysis):
-        yield (
-            f"{quoted(target.column)} is fitted as 1 for {quoted(target.yes or '1')} and 0 otherwise. A prediction "
-            "reads as a chance, but a line can leave the range from 0 to 1."
-        )
-
-
-def _is_zero_one(analysis: Analysis) -> bool:
-    values = analysis.design.target.own(analysis.table, analysis.split.rows)
-    return bool(((values == 0) | (values == 1)).all())
+    return [
+        *target.family.model_notes(target.column, target.yes),
+        *_dropped(analysis),
+        *_rows(analysis),
+        *_fit(analysis),
+    ]
 
 
 def _dropped(analysis: Analysis) -> Iterator[str]:
@@ -80,15 +70,13 @@ def coefficient_basis(analysis: Analysis) -> str:
 
 def _intervals(analysis: Analysis) -> str:
     spec = analysis.spec
-    if spec.estimator.constrained:
-        return "There are no intervals or p-values: this estimator biases coefficients on purpose."
-    if spec.estimator is Estimator.LAD:
-        return "This estimator comes with no intervals or p-values."
+    if spec.estimator.no_intervals:
+        return spec.estimator.no_intervals
     if analysis.covariance is None:
-        if spec.estimator is Estimator.HUBER and (spec.error_kind.grouped or spec.error_kind is StandardErrorKind.HAC):
-            return "Huber's intervals do not allow for groups or time, so none are shown."
+        if not spec.estimator.least_squares and spec.error_kind.for_related_rows:
+            return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
-    kind = "Huber's own" if spec.estimator is Estimator.HUBER else spec.error_kind.label
+    kind = spec.error_kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
     by = f", by {quoted(spec.cluster_column)}" if spec.cluster_column else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."
@@ -96,20 +84,13 @@ def _intervals(analysis: Analysis) -> str:
 
 def coefficient_notes(analysis: Analysis) -> list[str]:
     """How to read this model's coefficient table."""
-    spec, design, notes = analysis.spec, analysis.design, []
-    if spec.log_target:
-        notes.append(f"Coefficients are changes in {design.target.label}: 0.01 is about 1% more.")
-    if spec.intercept and (spec.interactions or any(feature.degree > 1 for feature in spec.features)):
-        notes.append(
-            "With powers or interactions, a feature's standardized row is its slope at the average, and its raw "
-            "row is its slope at zero; their signs can differ."
-        )
-    fitted = {term.parts for term in design.terms}
+    spec, design = analysis.spec, analysis.design
+    notes = design.target.family.coefficient_notes(design.target.name)
+    interacting = {name for pair in spec.interactions for name in pair}
+    for encoder in design.encoders:
+        notes += [n for n in encoder.coefficient_notes(spec.intercept, encoder.column in interacting) if n not in notes]
     references = [
-        source.name(source.reference)
-        for place, source in enumerate(design.inputs)
-        if isinstance(source, Category) and source.aspect is not Aspect.MISSING
-        if ((place, source.reference),) not in fitted
+        c.name(c.reference) for c in design.categoricals if (design.place(c), c.reference) not in design.main_terms
     ]
     if references:
         notes.append(f"Levels are compared with {listing(references)}.")

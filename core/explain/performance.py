@@ -9,8 +9,8 @@ from core.words import count, listing, number, percent
 FEW_TEST_ROWS = 10
 
 
-def _misses(ours: float, theirs: float) -> tuple[str, str]:
-    """Two digits, or more if it takes more to tell them apart."""
+def _rounded_apart(ours: float, theirs: float) -> tuple[str, str]:
+    """Returns both to two digits, or to three if it takes that to tell them apart."""
     ours = 0.0 if ours < 1e-10 * theirs else ours
     digits = next((d for d in (2, 3) if number(ours, d) != number(theirs, d)), 2)
     return number(ours, digits), number(theirs, digits)
@@ -19,14 +19,14 @@ def _misses(ours: float, theirs: float) -> tuple[str, str]:
 def headline(analysis: Analysis) -> str:
     test, target = analysis.test, analysis.design.target.name
     if test is None:
-        if analysis.cv is None:
+        if analysis.cv is None or analysis.cv_baseline is None:
             return f"The model is fitted but has no score: {_why_untested(analysis)}."
-        ours, theirs = _misses(analysis.cv.scores.rmse, analysis.cv.baseline.rmse)
+        ours, theirs = _rounded_apart(analysis.cv.scores.rmse, analysis.cv_baseline.rmse)
         return (
             f"In cross-validation the model typically misses {target} by {ours}; guessing the average misses "
             f"by {theirs}. There is no test score: {_why_untested(analysis)}."
         )
-    ours, theirs = _misses(test.scores.rmse, test.baseline.rmse)
+    ours, theirs = _rounded_apart(test.scores.rmse, test.baseline.rmse)
     rows = count(len(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
         f"On {rows} it never saw, the model typically misses {target} by {ours}; guessing the average misses "
@@ -66,11 +66,11 @@ def score_details(analysis: Analysis) -> list[str]:
         )
     if test and test.last_value:
         sentences.append(f"Repeating the last known value typically misses by {number(test.last_value.rmse)}.")
-    if cv:
+    if cv and analysis.cv_baseline:
         r2 = f", with R² {cv.scores.r2:.3f}".replace("-", "−") if math.isfinite(cv.scores.r2) else ""
         sentences.append(
             f"Cross-validated on the training rows ({count(len(cv.folds), 'fold')}), the model misses by "
-            f"{number(cv.scores.rmse)}{r2}; the baseline by {number(cv.baseline.rmse)}."
+            f"{number(cv.scores.rmse)}{r2}; the baseline by {number(analysis.cv_baseline.rmse)}."
         )
     elif test:
         sentences.append("There are too few training rows to cross-validate.")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from core.analysis import Analysis
+from core.evaluate.cross_validation import cross_validate
 from core.evaluate.inflation import inflation
-from core.evaluate.validation import cross_validate
+from core.evaluate.trainer import Trainer
 from core.words import listing, number
 
 _MOST_ROWS = 20_000
@@ -20,16 +21,14 @@ class Ranking:
 
 def rank_features(analysis: Analysis) -> Ranking | None:
     """On the analysis's own folds. `None` with one feature, or too few rows for folds."""
-    table, spec, split = analysis.table, analysis.spec, analysis.split.sample(_MOST_ROWS)
-    if len(spec.features) < 2 or not (whole := cross_validate(table, spec, split)):
+    table, spec, usable, split = analysis.table, analysis.spec, analysis.split.rows, analysis.split.sample(_MOST_ROWS)
+    trainer = Trainer(table, spec, split, usable)
+    if len(spec.features) < 2 or not (whole := trainer.cross_validate()):
         return None
     rises = []
     for name in spec.feature_names:
-        without = cross_validate(table, spec.without_feature(name), split)
-        # A smaller model can use early folds that the whole one cannot; compare on the same ones.
-        assert without is not None
-        folds = without.folds[-len(whole.folds) :]
-        rises.append((name, sum(fold.rmse for fold in folds) / len(folds) - whole.scores.rmse))
+        without = cross_validate(trainer.folds, Trainer(table, spec.without_feature(name), split, usable).on)
+        rises.append((name, without.scores.rmse - whole.scores.rmse))
     rises.sort(key=lambda pair: -pair[1])
 
     (first, rise), rmse = rises[0], whole.scores.rmse

@@ -9,6 +9,7 @@ from scipy.special import fdtrc
 from core import limits, words
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
+from core.data.yes_no import as_zero_one, yes_level
 from core.design.validate import can_be_target
 from core.errors import SpecError
 from core.rows.sampling import sample
@@ -45,7 +46,9 @@ def scope(spec: Spec) -> Spec:
 
 
 def as_numbers(column: Column, rows: np.ndarray) -> np.ndarray:
-    """A category gives its levels' places, so yes/no gives 0 and 1. NaN where missing or infinite."""
+    """Returns 1 and 0 for yes and no, and a level's index for other categories. NaN is a gap or an infinity."""
+    if yes := yes_level(column):
+        return as_zero_one(column, yes, rows)
     if column.kind is Kind.CATEGORY:
         codes = column.levels.codes[rows]
         return np.where(codes < 0, np.nan, codes)
@@ -67,8 +70,7 @@ def explore(table: Table, spec: Spec) -> Exploration:
     found = filter(None, (_relation(column, as_numbers(column, measured), y) for column in others))
     # A high share on a handful of rows is no strength.
     relations = sorted(found, key=lambda relation: (relation.p_value > 0.05, -relation.share))
-    yes_no = target.kind is Kind.CATEGORY
-    title = f"{target.name} (1 is {target.levels.labels[1]})" if yes_no else target.name
+    title = f"{target.name} (1 is {yes})" if (yes := yes_level(target)) else target.name
     return Exploration(target.name, title, rows, measured, tuple(relations))
 
 
@@ -146,8 +148,8 @@ def strength(relation: Relation) -> str:
 def distribution(table: Table, found: Exploration) -> str:
     target = table[found.target]
     values, rows = as_numbers(target, found.rows), words.count(len(found.rows), "row")
-    if target.kind is Kind.CATEGORY:
-        return f"Of {rows}, {words.percent(values.mean())} are {words.quoted(target.levels.labels[1])}."
+    if yes := yes_level(target):
+        return f"Of {rows}, {words.percent(values.mean())} are {words.quoted(yes)}."
     low, quarter, middle, three_quarters, high = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])
     ends = [words.short(value, 4) for value in (low, high, middle, quarter, three_quarters)]
     return "Over {} it runs from {} to {}. The median is {}, and half lie between {} and {}.".format(rows, *ends)

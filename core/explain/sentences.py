@@ -4,23 +4,22 @@ import math
 from collections.abc import Iterator
 
 from core.analysis import Analysis
-from core.design.inputs import Category
 from core.explain.effects import Contrast, Effect, Variation
 from core.fit.covariance import Estimate
-from core.words import listing, number, quoted
+from core.words import listing, quoted, sentence_case
 
 _MOST_LEVELS = 3
 
 
 def describe(analysis: Analysis, effect: Effect) -> str:
-    return " ".join(_Speaker(analysis, effect).sentences())
+    return " ".join(_EffectWriter(analysis, effect).sentences())
 
 
-class _Speaker:
+class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
-        self.fixed = ", holding the others fixed" if len(analysis.spec.features) > 1 else ""
+        self.family, self.others = self.target.family, len(analysis.spec.features) > 1
 
     def sentences(self) -> Iterator[str]:
         effect, analysis = self.effect, self.analysis
@@ -38,10 +37,7 @@ class _Speaker:
             yield from self._caveats()
 
     def _size(self, change: float, digits: int = 2) -> str:
-        """Without its sign."""
-        if self.target.log:
-            return number(abs(100 * math.expm1(min(change, 50))), digits) + "%"
-        return number(abs(change) * (1 if self.target.yes is None else 100), digits)
+        return self.family.size(change, digits)
 
     def _signed(self, change: float) -> str:
         return ("−" if change < 0 else "+") + self._size(change)
@@ -51,25 +47,20 @@ class _Speaker:
         values = [change.value, *sorted((change.low, change.high), key=abs)]
         digits = next((d for d in (2, 3, 4) if len({self._size(value, d) for value in values}) == 3), None)
         size, near, far = (self._size(value, digits or (3 if change.clear else 2)) for value in values)
-        if self.target.yes is None:
-            text = f"{size} {'more' if change.value > 0 else 'less'} {self.target.name}"
-        else:
-            text = f"a chance of {self.target.name} that is {size} points {'higher' if change.value > 0 else 'lower'}"
+        text = self.family.change_phrase(self.target.name, size, change.value > 0)
         return f"{text} ({near} to {far})" if change.clear and digits else text
 
     def _span(self, change: Estimate) -> str:
-        low, high = self._size(change.low), self._size(change.high)
-        if self.target.yes is None:
-            return f"anything from {low} less to {high} more {self.target.name}"
-        return f"a chance of {self.target.name} from {low} points lower to {high} higher"
+        return self.family.range_phrase(self.target.name, self._size(change.low), self._size(change.high))
 
     def _number(self) -> str:
         (contrast,) = self.effect.changes
-        change, phrase = contrast.change, contrast.label[0].lower() + contrast.label[1:]
+        change, phrase = contrast.change, contrast.label
         phrase = f"on average, {phrase}" if self.effect.bend or self.effect.variations else phrase
+        fixed = ", holding the others fixed" * self.others
         if _unclear(change):
-            return f"There is no clear direction: {phrase} goes with {self._span(change)}{self.fixed}."
-        return f"{phrase[0].upper()}{phrase[1:]} goes with {self._amount(change)}{self.fixed}."
+            return f"There is no clear direction: {phrase} goes with {self._span(change)}{fixed}."
+        return f"{sentence_case(phrase)} goes with {self._amount(change)}{fixed}."
 
     def _category(self) -> str:
         changes = sorted(self.effect.changes, key=lambda c: -c.change.value)
@@ -77,7 +68,7 @@ class _Speaker:
         opening = "On average, compared" if self.effect.variations else "Compared"
         against = f"{opening} with {self.feature} {quoted(self.effect.reference or '')}"
         rest = f" The other {len(changes) - 2} levels lie between these two." if len(shown) < len(changes) else ""
-        return f"{against}{self.fixed.replace(',', ' and')}, {'; '.join(map(self._level, shown))}.{rest}"
+        return f"{against}{' and holding the others fixed' * self.others}, {'; '.join(map(self._level, shown))}.{rest}"
 
     def _level(self, contrast: Contrast) -> str:
         if _unclear(contrast.change):
@@ -101,7 +92,7 @@ class _Speaker:
 
     def _variation(self, variation: Variation) -> str:
         verb = "It does not clearly differ" if variation.clear is False else "It differs"
-        word = "for" if isinstance(self.analysis.design.main_input(variation.partner), Category) else "at"
+        word = "for" if variation.partner in self.analysis.design.categories else "at"
         each = listing(f"{self._signed(c.change.value)} {word} {c.label}" for c in variation.changes)
         return f"{verb} by {variation.partner}" + (f": {each}." if each else ".")
 
@@ -122,13 +113,13 @@ class _Speaker:
                 f"{self.target.name}, mainly because {reversal.because} varies along with it."
             )
         own = {c.term.name for c in self.analysis.coefficients if c.term.features == (self.feature,)}
-        duplicates = [
+        aliased = [
             c.term.features[0]
             for c in self.analysis.coefficients
             if own & set(c.repeats or ()) and len(c.term.features) == 1
         ]
-        if duplicates := [name for name in dict.fromkeys(duplicates) if name != self.feature]:
-            yield f"This includes whatever belongs to {listing(duplicates)}, which cannot be told apart from it."
+        if aliased := [name for name in dict.fromkeys(aliased) if name != self.feature]:
+            yield f"This includes whatever belongs to {listing(aliased)}, which cannot be told apart from it."
         if self.analysis.covariance and all(math.isnan(c.change.error) for c in self.effect.changes):
             yield "This rests on one row or group, so it has no interval."
 

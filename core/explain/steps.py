@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.design.inputs import Number
+from core.design.terms.numeric import Numeric
 from core.words import short
 
 _DAYS = {"an hour": 1 / 24, "a day": 1.0, "a week": 7.0, "30 days": 30.0, "a year": 365.25, "ten years": 3652.5}
@@ -17,26 +17,26 @@ class Step:
     phrase: str  # the subject of a sentence: "1,000 more weight"
 
 
-def step_for(source: Number, values: np.ndarray, dated: bool) -> Step:
-    """`values` are on the raw scale."""
-    name = source.column
+def step_for(number: Numeric, values: np.ndarray, dated: bool) -> Step:
+    """Returns the step for a feature whose rows have these positions."""
+    name = number.column
     # A few wild values must not set the step.
     spread = float(np.std(np.clip(values, *np.quantile(values, [0.01, 0.99]))) or np.std(values)) or 1.0
-    if source.log:
+    if number.log:
         if spread > 0.4:
-            return Step(math.log(2), f"Doubling {name}")
+            return Step(math.log(2), f"doubling {name}")
         share = 10 if spread > 0.03 else 1
         return Step(math.log1p(share / 100), f"{share}% more {name}")
     if dated:
         phrase = next((phrase for phrase in reversed(_DAYS) if _DAYS[phrase] <= 2 * spread), "an hour")
-        return Step(_DAYS[phrase], f"Being {phrase} later in {name}")
+        return Step(_DAYS[phrase], f"being {phrase} later in {name}")
     if len(distinct := np.unique(values)) == 2:
         low, high = distinct
-        return Step(float(high - low), f"Having {name} at {short(high)} rather than {short(low)}")
+        return Step(float(high - low), f"having {name} at {short(high)} rather than {short(low)}")
     decade = 10.0 ** math.floor(math.log10(spread))
     size = min((m * decade for m in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / spread)))
     size = size if (values % 1).any() else max(size, 1.0)
     if name.lower() == "year":
-        return Step(size, f"Being {short(size)} {'year' if size == 1 else 'years'} later")
+        return Step(size, f"being {short(size)} {'year' if size == 1 else 'years'} later")
     # "1,000 more weight" reads well, and "2 more father" does not.
-    return Step(size, f"{size:,.0f} more {name}" if 100 <= size < 1e15 else f"A rise of {short(size)} in {name}")
+    return Step(size, f"{size:,.0f} more {name}" if 100 <= size < 1e15 else f"a rise of {short(size)} in {name}")

@@ -18,16 +18,16 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
     rows = []
     for c in analysis.coefficients:
         # In an exact fit, what should be zero comes out as rounding.
-        noise = analysis.in_sample.exact and abs(c.standardized.value) < 1e-10 * analysis.in_sample.spread
-        noise = noise and abs(c.raw.value) < 1e-10 * analysis.in_sample.spread
+        rounding = analysis.in_sample.exact and abs(c.standardized.value) < 1e-10 * analysis.in_sample.spread
+        rounding = rounding and abs(c.raw.value) < 1e-10 * analysis.in_sample.spread
         rows.append(
             {
                 "Term": c.term.name,
-                "Raw": "dropped" if c.repeats is not None else "0" if noise else number(c.raw.value, 4),
+                "Raw": "dropped" if c.repeats is not None else "0" if rounding else number(c.raw.value, 4),
                 "Raw interval": _interval(c.raw),
                 "Standard error": number(c.raw.error),
                 "p-value": p_value(c.raw.p),
-                "Standardized": "0" if noise else number(c.standardized.value, 4),
+                "Standardized": "0" if rounding else number(c.standardized.value, 4),
                 "Standardized interval": _interval(c.standardized),
                 "Beta": decimals(c.beta, 3),
             }
@@ -45,8 +45,8 @@ def score_rows(analysis: Analysis) -> pd.DataFrame:
         scored |= {"Model, test rows": test.scores, "Baseline, test rows": test.baseline}
         if test.last_value:
             scored["Last known value, test rows"] = test.last_value
-    if cv:
-        scored |= {"Model, cross-validated": cv.scores, "Baseline, cross-validated": cv.baseline}
+    if cv and analysis.cv_baseline:
+        scored |= {"Model, cross-validated": cv.scores, "Baseline, cross-validated": analysis.cv_baseline}
     rows = [(name, decimals(s.r2, 3), number(s.rmse, 4), number(s.mae, 4)) for name, s in scored.items()]
     return pd.DataFrame(rows, columns=["Score", "R²", "RMSE", "MAE"])
 
@@ -58,7 +58,7 @@ def summary_rows(analysis: Analysis) -> pd.DataFrame:
     degrees = f"{in_sample.rank - spec.intercept:,} and {in_sample.dof:,}"
     rows = {
         f"{r2} on the fitted rows": decimals(summary.r2, 4),
-        f"Adjusted {r2.replace('U', 'u')}": decimals(summary.adjusted_r2, 4),
+        "Adjusted R²" if spec.intercept else "Adjusted uncentred R²": decimals(summary.adjusted_r2, 4),
         "Residual standard deviation": number(summary.residual_sd, 4),
         f"Classical F, on {degrees} degrees of freedom": number(summary.f, 4),
         "p-value of F": p_value(summary.f_p),

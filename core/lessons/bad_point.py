@@ -6,14 +6,15 @@ import numpy as np
 
 from core.charts import base
 from core.charts.fixed_axes import FixedAxes, stack
+from core.estimators import ESTIMATORS, OLS
+from core.estimators.base import Estimator
 from core.lessons.data import fit_points, line_of
-from core.spec.spec import Estimator
 from core.words import decimals
 
 X_RANGE, Y_RANGE = (0.0, 40.0), (-10.0, 45.0)
 _X = np.arange(1.0, 12)
 _Y = np.array([3.4, 3.3, 5.6, 5.7, 7.9, 7.2, 9.3, 9.4, 11.7, 11.6, 13.2])
-_ESTIMATORS = (Estimator.OLS, Estimator.HUBER, Estimator.LAD)
+_ESTIMATORS = (OLS, ESTIMATORS["huber"], ESTIMATORS["lad"])
 _OUTLYING = 3.0  # in y, from the line of the other points
 
 
@@ -38,7 +39,7 @@ class Pull:
 def pull(x: float, y: float) -> Pull:
     fits = {estimator: fit_points(np.append(_X, x), np.append(_Y, y), estimator) for estimator in _ESTIMATORS}
     lines = {estimator: line_of(fit) for estimator, fit in fits.items()}
-    return Pull(x, y, line_of(fit_points(_X, _Y)), lines, float(fits[Estimator.OLS].in_sample.leverage[-1]))
+    return Pull(x, y, line_of(fit_points(_X, _Y)), lines, float(fits[OLS].in_sample.leverage[-1]))
 
 
 def sentences(found: Pull) -> tuple[str, ...]:

@@ -8,9 +8,10 @@ from core.charts import base
 from core.charts.compare import error_by_degree
 from core.charts.fixed_axes import TALL, FixedAxes, stack
 from core.data.table import Table
+from core.estimators import ESTIMATORS
 from core.evaluate.scores import score
 from core.lessons.data import Example
-from core.spec.spec import Estimator, Spec
+from core.spec.spec import Spec
 from core.words import number
 
 PENALTIES = (0.0, 0.001, 0.01, 0.1, 1.0, 10.0)
@@ -22,7 +23,7 @@ _FEW_CARS = Spec("mpg", test_size=0.9, seed=10, from_training=True).adding(_FEAT
 
 def example(degree: int, penalty: float) -> Example:
     spec = _FEW_CARS.with_feature(_FEATURE, degree=degree)
-    return Example("cars", spec.but(estimator=Estimator.RIDGE, penalty=penalty) if penalty else spec)
+    return Example("cars", spec.but(estimator=ESTIMATORS["ridge"], penalty=penalty) if penalty else spec)
 
 
 def errors(degree: int, penalty: float) -> tuple[float, float]:

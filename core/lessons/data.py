@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from core.analysis import Analysis, analyse
 from core.data.samples import open_sample
 from core.data.table import Table
+from core.estimators import OLS
+from core.estimators.base import Estimator
 from core.spec.link import Link, Origin, Source
-from core.spec.spec import Estimator, LevelFilter, Spec
+from core.spec.spec import LevelFilter, Spec
 from core.words import decimals
 
 
@@ -49,7 +51,7 @@ def one_level(sample: str, column: str, level: str, target: str = "y", feature: 
     return Example(sample, Spec(target).adding(feature).with_filter(LevelFilter(column, (level,))))
 
 
-def fit_points(x: ArrayLike, y: ArrayLike, estimator: Estimator = Estimator.OLS) -> Analysis:
+def fit_points(x: ArrayLike, y: ArrayLike, estimator: Estimator = OLS) -> Analysis:
     points = Table.from_frame(pd.DataFrame({"x": x, "y": y}))
     return analyse(points, Spec("y", test_size=0, folds=2, estimator=estimator).adding("x"))
 

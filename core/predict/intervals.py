@@ -6,7 +6,7 @@ import numpy as np
 from scipy import stats
 
 from core.analysis import Analysis
-from core.spec.spec import Estimator, StandardErrorKind
+from core.spec.spec import StandardErrorKind
 
 _ROWS_A_BIN = 60
 _MOST_BINS = 12
@@ -32,12 +32,12 @@ class Margins:
 
 def margins(analysis: Analysis) -> Margins:
     spec, in_sample, cv, table = analysis.spec, analysis.in_sample, analysis.cv, analysis.table
-    tail, least_squares = (1 - spec.confidence) / 2, spec.estimator is Estimator.OLS
+    tail, least_squares = (1 - spec.confidence) / 2, spec.estimator.least_squares
     classical = least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
     if cv and not classical and (not least_squares or spec.group or spec.time):
         weights = analysis.design.weights(table, cv.rows)
-        errors = cv.residuals if weights is None else cv.residuals * np.sqrt(weights)
-        fitted = analysis.design.target.centred(table, cv.rows) - cv.residuals
+        errors = cv.link_residuals if weights is None else cv.link_residuals * np.sqrt(weights)
+        fitted = analysis.design.target.centred(table, cv.rows) - cv.link_residuals
         usual = float(np.mean(in_sample.leverage / (1 if in_sample.weights is None else in_sample.weights)))
         spread, dof = float(np.sqrt(np.mean(errors**2))), len(errors)
     else:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from core.analysis import Analysis, analyse
 from core.data.table import Table
-from core.design.inputs import Aspect, Category, Input
 from core.predict.extrapolation import ExtrapolationCheck
 from core.predict.intervals import margins
 from core.predict.new_rows import conformed
@@ -42,8 +41,8 @@ class Predictor:
         rows = np.arange(len(new)) if rows is None else rows
         table = new if new is self.analysis.table else conformed(self.analysis, new)
         notes = np.full(len(rows), "", dtype=object)
-        for source in reversed(design.inputs):
-            for faulty, reason in _faults(source, table, rows):
+        for encoder in reversed(design.encoders):
+            for faulty, reason in encoder.faults(table, rows):
                 notes[faulty] = reason
         good = notes == ""
         rows = rows[good]
@@ -53,8 +52,12 @@ class Predictor:
             centred, leverage, error, off_plane = design.per_row(table, rows, self._measure).T
             notes[good] = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
             low, high = self.margins.around(centred, leverage, self._weights(table, rows))
-            found = [model.restore(centred), design.target.restore(low), design.target.restore(high)]
-            found += [model.restore(centred - error), model.restore(centred + error)]
+            found = [
+                model.back_transform(centred),
+                design.target.back_transform(low),
+                design.target.back_transform(high),
+            ]
+            found += [model.back_transform(centred - error), model.back_transform(centred + error)]
         columns = np.full((5, len(good)), np.nan)
         columns[:, good] = np.where(np.isfinite(found), found, np.nan)
         estimate, low, high, average_low, average_high = columns
@@ -74,20 +77,6 @@ class Predictor:
         name = self.analysis.spec.weights
         given = table[name].numbers[rows] if name and name in table else np.zeros(len(rows))
         return np.where(given > 0, given, self._usual_weight)
-
-
-def _faults(source: Input, table: Table, rows: np.ndarray) -> list[tuple[np.ndarray, str]]:
-    """Masks of rows with their reasons; a later one overrides an earlier."""
-    name, missing = source.column, table[source.column].missing[rows]
-    if isinstance(source, Category):
-        if source.aspect is Aspect.MISSING:
-            return []
-        faults = [(source.unknown(table, rows), f"{source.label} has a level that the model never saw")]
-    else:
-        values = source.own(table, rows)
-        faults = [(~np.isfinite(values), f"{name} is not a usable number")]
-        faults += [(values <= 0, f"{name} is zero or less, which has no log")] if source.log else []
-    return [*faults, (missing & (source.fill is None), f"{name} is missing")]
 
 
 def blank_target_rows(analysis: Analysis) -> np.ndarray:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from core.analysis import Analysis
 from core.data.table import Column, Table, as_date, label
-from core.design.inputs import Category
 from core.errors import SpecError
 from core.explain.averages import Averages
 from core.spec import fields
@@ -47,12 +46,12 @@ class Field:
 def input_fields(analysis: Analysis) -> tuple[Field, ...]:
     found = []
     for name in analysis.spec.feature_names:
-        source = analysis.design.main_input(name)
-        if isinstance(source, Category):
-            known = tuple(level for level, share in zip(source.levels, source.shares, strict=True) if share)
-            found.append(Field(name, Kind.CATEGORY, source.levels[source.shares.argmax()], known))
+        if category := analysis.design.categories.get(name):
+            known = tuple(level for level, share in zip(category.levels, category.shares, strict=True) if share)
+            found.append(Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], known))
             continue
-        values, kind = source.own(analysis.table, analysis.in_sample.rows), analysis.table[name].kind
+        values = analysis.design.numbers[name].actual(analysis.table, analysis.in_sample.rows)
+        kind = analysis.table[name].kind
         middle = float(np.quantile(values, 0.5, method="nearest"))
         typical = label(as_date(middle) if kind is Kind.DATE else middle)
         found.append(Field(name, kind, typical, (), float(values.min()), float(values.max())))
@@ -95,9 +94,9 @@ def waterfall(analysis: Analysis, averages: Averages, row: Table) -> Waterfall:
     terms = analysis.design.matrix(row, np.arange(1))[0]
     shares = averages.contributions(terms, model.coefficients)
     ends = np.array([averages.mean, terms]) @ model.coefficients
-    start, end = model.restore(ends)
+    start, end = model.back_transform(ends)
     rate, gap = 1.0, ends[1] - ends[0]
-    if analysis.spec.log_target:
+    if not analysis.design.target.family.identity_link:
         rate = (end - start) / gap if abs(gap) > 1e-8 else (start + end) / 2
     steps = sorted(((name, float(share * rate)) for name, share in shares.items()), key=lambda s: -abs(s[1]))
     return Waterfall(float(start), tuple(steps), float(end))

@@ -1,8 +1,7 @@
 """The test set and the folds. Each used row is in one part; a fit takes whole parts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import ceil
 from typing import Self
 
@@ -11,6 +10,7 @@ import pandas as pd
 from sklearn.model_selection import GroupKFold, GroupShuffleSplit, KFold, TimeSeriesSplit, train_test_split
 
 from core.data.table import Table
+from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.rows.select import Selection
 from core.spec.spec import Spec
@@ -58,6 +58,13 @@ class Split:
         for part in parts:
             wanted |= self.parts == part
         return self.rows.compress(wanted)
+
+    def pieces(self, size: int) -> Iterator[tuple[int, np.ndarray]]:
+        """Yields (part, about `size` of its rows). Parts take turns in a stretch of the table, while it is cached."""
+        for start in range(0, len(self.rows), 5 * size):
+            rows, parts = self.rows[start : start + 5 * size], self.parts[start : start + 5 * size]
+            for part in np.flatnonzero(np.bincount(parts + 1)) - 1:
+                yield int(part), rows.compress(parts == part)
 
     def only(self, rows: np.ndarray) -> Self:
         """The same split, on those of its rows that are among `rows`."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from core.analysis import Analysis
+from core.design.terms import CURVES
 from core.spec import fields
 from core.spec.spec import Feature, Filter, LevelFilter
 from core.words import listing, percent
@@ -29,7 +30,7 @@ def settings_in_words(analysis: Analysis) -> Iterator[tuple[str, str]]:
 def _feature(feature: Feature) -> str:
     flags = {
         "log": feature.log,
-        f"degree {feature.degree}": feature.degree > 1,
+        CURVES[feature.basis].describe(feature.degree): feature.degree > 1,
         "as a category": feature.category,
         "month": feature.month,
         "weekday": feature.weekday,

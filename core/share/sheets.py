@@ -48,11 +48,11 @@ def rows_csv(analysis: Analysis) -> bytes:
         "row": np.arange(1, len(table) + 1),
         "used as": pd.Categorical.from_codes(roles, ["not used", "training", "test"]),
         f"predicted {name}": placed(split.rows, model.predict(table, split.rows)),
-        "residual": placed(split.rows, model.misses(table, split.rows)),
+        "residual": placed(split.rows, model.residuals(table, split.rows)[0]),
     }
     if test:
-        results["test prediction"] = placed(test.rows, test.actual - test.misses)
-        results["test residual"] = placed(test.rows, test.misses)
+        results["test prediction"] = placed(test.rows, test.actual - test.residuals)
+        results["test residual"] = placed(test.rows, test.residuals)
     frame = table.frame()
     for place, (heading, values) in enumerate(results.items()):
         while heading in frame:

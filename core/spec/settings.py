@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from core.errors import SpecError
+from core.estimators import ESTIMATORS
 from core.spec import fields
 from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
-from core.spec.spec import Estimator, LevelFilter, RangeFilter, Spec, StandardErrorKind
+from core.spec.spec import LevelFilter, RangeFilter, Spec, StandardErrorKind
 
 
 def _per_column(key: str, metavar: str, help: str) -> Option:
@@ -185,8 +186,8 @@ FIT = (
     field_setting(
         "estimator",
         "estimator",
-        Estimator,
-        Option("--estimator", "NAME", ", ".join(Estimator), choices=list(map(str, Estimator))),
+        ESTIMATORS.__getitem__,
+        Option("--estimator", "NAME", ", ".join(ESTIMATORS), choices=list(ESTIMATORS)),
     ),
     field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
 )

@@ -9,32 +9,9 @@ from typing import Any, Self
 
 from core import limits
 from core.errors import LimitError, SpecError
+from core.estimators import OLS
+from core.estimators.base import Estimator
 from core.words import quoted
-
-
-class Estimator(StrEnum):
-    OLS = "ols"
-    NONNEGATIVE = "nonnegative"
-    RIDGE = "ridge"
-    LASSO = "lasso"
-    HUBER = "huber"
-    LAD = "lad"
-
-    @property
-    def penalised(self) -> bool:
-        return self in (Estimator.RIDGE, Estimator.LASSO)
-
-    @property
-    def constrained(self) -> bool:
-        return self.penalised or self is Estimator.NONNEGATIVE
-
-    @property
-    def label(self) -> str:
-        return {
-            "ols": "Least squares",
-            "nonnegative": "Non-negative least squares",
-            "lad": "Least absolute deviations",
-        }.get(self, self.capitalize())
 
 
 class StandardErrorKind(StrEnum):
@@ -50,6 +27,11 @@ class StandardErrorKind(StrEnum):
     @property
     def grouped(self) -> bool:
         return self in (StandardErrorKind.CLUSTER, StandardErrorKind.JACKKNIFE)
+
+    @property
+    def for_related_rows(self) -> bool:
+        """Whether it allows for rows that go together, in groups or in time. Such a kind holds the whole matrix."""
+        return self.grouped or self is StandardErrorKind.HAC
 
     @property
     def label(self) -> str:
@@ -121,7 +103,7 @@ class Spec:
     cluster: str | None = None  # the column of grouped errors, if not the group column
     confidence: float = 0.95
     from_training: bool = False  # coefficients come from the training rows alone
-    estimator: Estimator = Estimator.OLS
+    estimator: Estimator = OLS
     penalty: float | None = None  # None: chosen by cross-validation
 
     def __post_init__(self) -> None:
@@ -212,6 +194,10 @@ class Spec:
     def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
         """A curve of one term is a straight line in any basis."""
         return self.with_feature(column, degree=degree, basis=basis if degree > 1 else Feature.basis)
+
+    def straightened(self) -> Self:
+        """Returns the Spec with a straight line in place of every curve."""
+        return self.but(features=tuple(replace(f, degree=1, basis=Feature.basis) for f in self.features))
 
     def with_log(self, column: str) -> Self:
         return self.but(log_target=True) if column == self.target else self.with_feature(column, log=True)

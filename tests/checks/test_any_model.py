@@ -14,7 +14,8 @@ from core.checks.fixes import preview
 from core.checks.run import findings, summary
 from core.data.table import Table
 from core.errors import SlopewiseError
-from core.spec.spec import Estimator, Feature, Spec, StandardErrorKind
+from core.estimators import ESTIMATORS, OLS
+from core.spec.spec import Feature, Spec, StandardErrorKind
 
 FEATURES = ["a", "b", "twice a", "constant", "flag", "kind", "gappy", "day", "skewed"]
 TARGETS = ["line", "exact", "bent", "wild", "yes", "count", "stray", "walk"]
@@ -69,7 +70,7 @@ def specs(draw):
         together=option(False, True),
         errors=option(None, StandardErrorKind.CLASSICAL, StandardErrorKind.HAC),
         from_training=option(False, True),
-        estimator=draw(st.sampled_from([Estimator.OLS] * 4 + list(Estimator))),
+        estimator=draw(st.sampled_from([OLS] * 4 + list(ESTIMATORS.values()))),
     )
 
 

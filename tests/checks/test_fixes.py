@@ -47,7 +47,7 @@ def test_test_rows_have_no_say_in_a_preview(cars):
 
 def test_leaving_out_hard_rows_is_scored_on_the_rows_that_remain(cars):
     analysis = analyse(cars, CARS)
-    hardest = analysis.cv.rows[np.argsort(-np.abs(analysis.cv.misses))[:20]]
+    hardest = analysis.cv.rows[np.argsort(-np.abs(analysis.cv.residuals))[:20]]
     tried = preview(analysis, CARS.leaving_out(hardest))
     assert tried.rows == len(analysis.cv.rows) - 20
     assert tried.before < 0.85 * analysis.cv.scores.rmse and abs(tried.change) < 0.05

@@ -13,7 +13,8 @@ from core.checks.run import findings, summary
 from core.data.read import read
 from core.data.samples import open_sample, sample
 from core.data.table import Table
-from core.spec.spec import Estimator, LevelFilter, Spec, StandardErrorKind
+from core.estimators import ESTIMATORS
+from core.spec.spec import LevelFilter, Spec, StandardErrorKind
 
 
 def checked(table, spec):
@@ -123,7 +124,7 @@ def test_the_first_fix_clears_its_finding(words):
 )
 def test_an_estimator_that_handles_a_fault_ends_the_nagging(words, name, estimator):
     table, spec = fault(words)
-    assert checked(table, spec.with_estimator(Estimator(estimator)))[name].status is Status.OK
+    assert checked(table, spec.with_estimator(ESTIMATORS[estimator]))[name].status is Status.OK
 
 
 @pytest.mark.parametrize("case", FAULTS, ids=lambda case: case.description)

@@ -15,7 +15,8 @@ from core.compare.run import Comparison, compare
 from core.compare.shared_folds import shared_folds
 from core.data.samples import open_sample, sample
 from core.data.table import Table
-from core.spec.spec import Estimator, Spec
+from core.estimators import ESTIMATORS
+from core.spec.spec import Spec
 
 
 @pytest.fixture(scope="module")
@@ -65,14 +66,14 @@ def test_the_interval_is_nadeau_and_bengios(diabetes):
         {"weights": "cylinders"},
         {"time": "year"},
         {"group": "year"},
-        {"estimator": Estimator.RIDGE, "penalty": 0.3},
+        {"estimator": ESTIMATORS["ridge"], "penalty": 0.3},
     ],
 )
 def test_the_current_model_has_the_score_of_the_model_page(cars, changes):
     analysis = analyse(cars, Spec("mpg", **changes).adding("weight", "origin"))
     shared = shared_folds(analysis)
     assert result_of(shared, analysis.spec.estimator).rmses == pytest.approx([f.rmse for f in analysis.cv.folds])
-    assert result_of(shared, "baseline").scores == analysis.cv.baseline
+    assert result_of(shared, "baseline").scores == analysis.cv_baseline
     assert not np.isin(shared.split.rows, analysis.split.test).any()
 
 
@@ -86,20 +87,20 @@ def test_a_large_table_is_sampled_once_from_its_training_rows_and_says_so():
 
 def test_a_model_that_cannot_be_fitted_has_a_row_that_says_why():
     table, spec = linear_table(15, 12)
-    shared = shared_folds(analyse(table, spec.but(estimator=Estimator.RIDGE, penalty=1.0)))
+    shared = shared_folds(analyse(table, spec.but(estimator=ESTIMATORS["ridge"], penalty=1.0)))
     comparison = Comparison(shared, {name: result_of(shared, name) for name in ("ridge", "ols")})
     assert "not fitted" in tables.model_rows(comparison).set_index("Model").loc["Least squares"].tolist()
     assert tables.model_notes(comparison) == ["Least squares: a fold's 9 rows cannot determine 13 terms."]
 
 
 def test_a_fit_that_did_not_converge_says_so(cars, monkeypatch):
-    monkeypatch.setattr("core.fit.robust._HUBER_ROUNDS", 2)
+    monkeypatch.setattr("core.estimators.huber._ROUNDS", 2)
     assert "not converge" in result_of(shared_folds(analyse(cars, Spec("mpg").adding("weight"))), "huber").note
 
 
 def test_trees_are_not_refitted_for_a_degree_or_an_estimator(cars):
     spec = Spec("mpg").adding("weight")
-    changed = [spec.with_feature("weight", degree=3), spec.with_estimator(Estimator.LAD), spec.but(seed=1)]
+    changed = [spec.with_feature("weight", degree=3), spec.with_estimator(ESTIMATORS["lad"]), spec.but(seed=1)]
     first, *others = (identity(shared_folds(analyse(cars, each)), "forest") for each in [spec, *changed])
     assert [other == first for other in others] == [True, True, False]
 

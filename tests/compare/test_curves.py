@@ -11,7 +11,8 @@ from core.compare.degrees import bendable, degree_curve
 from core.compare.paths import coefficient_path
 from core.compare.shared_folds import shared_folds
 from core.data.table import Table
-from core.spec.spec import Estimator, Spec
+from core.estimators import ESTIMATORS
+from core.spec.spec import Spec
 
 
 def test_the_degree_curve_agrees_with_scikit_learn(cars):
@@ -48,14 +49,14 @@ def test_categories_have_no_degree(cars):
     assert bendable(analyse(cars, Spec("mpg").adding("origin", "weight"))) == ["weight"]
 
 
-@pytest.mark.parametrize("estimator", [Estimator.RIDGE, Estimator.LASSO])
+@pytest.mark.parametrize("estimator", [ESTIMATORS["ridge"], ESTIMATORS["lasso"]])
 def test_paths_agree_with_scikit_learn_and_mark_the_penalty_in_use(cars, estimator):
     spec = Spec("mpg", test_size=0).adding("weight", "horsepower", "year")
     path = coefficient_path(analyse(cars, spec), estimator)
     x, y = scale(cars.frame(spec.feature_names)), cars["mpg"].numbers
     for place in (5, 20):
         penalty = path.penalties[place]
-        model = Ridge(penalty * len(y)) if estimator is Estimator.RIDGE else Lasso(penalty * y.std(), tol=1e-12)
+        model = Ridge(penalty * len(y)) if estimator == ESTIMATORS["ridge"] else Lasso(penalty * y.std(), tol=1e-12)
         assert path.coefficients[:, place] == pytest.approx(model.fit(x, y).coef_, abs=1e-6)
     assert path.chosen == analyse(cars, spec.with_estimator(estimator)).model.penalty
     by_hand = coefficient_path(analyse(cars, spec.but(estimator=estimator, penalty=0.123)), estimator)

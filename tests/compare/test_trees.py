@@ -7,7 +7,8 @@ from core.analysis import analyse
 from core.compare.models import TREES, result_of
 from core.compare.shared_folds import shared_folds
 from core.data.table import Table
-from core.spec.spec import Estimator, Spec
+from core.estimators import ESTIMATORS
+from core.spec.spec import Spec
 
 
 def rmse(frame, spec, name="tree"):
@@ -51,5 +52,5 @@ def test_trees_find_what_lies_in_a_category_a_weekday_and_a_gap():
 def test_the_order_of_levels_is_learnt_inside_the_fold():
     """Each level is one row, so a ranking that saw the held-out targets would predict them almost exactly."""
     frame = pd.DataFrame({"id": np.arange(150), "y": np.random.default_rng(0).normal(size=150)})
-    spec = Spec("y", estimator=Estimator.RIDGE, penalty=1.0).adding("id").with_feature("id", category=True)
+    spec = Spec("y", estimator=ESTIMATORS["ridge"], penalty=1.0).adding("id").with_feature("id", category=True)
     assert rmse(frame, spec) > 0.9 * rmse(frame, spec, "baseline")

@@ -7,15 +7,16 @@ from core.analysis import analyse
 from core.compare.models import LABELS
 from core.compare.shared_folds import Result, shared_folds
 from core.compare.verdict import judge
+from core.estimators import ESTIMATORS, OLS
 from core.evaluate.scores import Scores
-from core.spec.spec import Estimator, Spec
+from core.spec.spec import Spec
 
 USUAL = np.array([10.0, 11, 9, 10.5, 9.5])
 
 
 @pytest.fixture
 def verdict(cars):
-    def of(estimator=Estimator.OLS, **rmses):
+    def of(estimator=OLS, **rmses):
         folds = dict.fromkeys(LABELS, USUAL) | {"baseline": 3 * USUAL} | rmses
         results = {name: Result(tuple(Scores(0, e, e) for e in errors)) for name, errors in folds.items()}
         return judge(shared_folds(analyse(cars, Spec("mpg", estimator=estimator).adding("weight"))), results)
@@ -47,7 +48,7 @@ def test_a_line_that_goes_wild_in_one_fold_is_not_kept(verdict):
 
 
 def test_a_needless_estimator_gives_way_to_least_squares(verdict):
-    assert verdict(Estimator.HUBER).choice == "ols"
+    assert verdict(ESTIMATORS["huber"]).choice == "ols"
 
 
 def test_nothing_beating_the_average_is_said(verdict):

@@ -95,7 +95,7 @@ def test_a_log_target_is_predicted_with_duans_smearing():
     test = analyse(table_of(FRAME), spec_of("y", "a", "log=y")).test
     theirs = smf.ols("np.log(y) ~ a", FRAME.drop(test.rows)).fit()
     expected = np.exp(theirs.predict(FRAME.loc[test.rows])) * np.exp(theirs.resid).mean()
-    assert_allclose(test.actual - test.misses, expected)
+    assert_allclose(test.actual - test.residuals, expected)
 
 
 def test_a_level_that_training_lacks_gets_the_average_levels_effect():
@@ -104,5 +104,5 @@ def test_a_level_that_training_lacks_gets_the_average_levels_effect():
     frame.loc[rows[0], "kind"] = "new"
     test, train = analyse(table_of(frame), spec).test, frame.drop(rows)
     expected = smf.ols("y ~ a + kind", train).fit().predict(train.assign(a=frame.a[rows[0]])).mean()
-    assert test.actual[0] - test.misses[0] == pytest.approx(expected)
+    assert test.actual[0] - test.residuals[0] == pytest.approx(expected)
     assert test.unknown_levels == 1

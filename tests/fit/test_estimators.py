@@ -8,9 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core.analysis import analyse
+from core.estimators import ESTIMATORS
 from core.explain.notes import model_notes
-from core.fit import penalised
-from core.spec.spec import Estimator
 from tests.making import mixed_frame, raw, spec_of, standardized, table_of
 
 FRAME = mixed_frame()
@@ -39,7 +38,7 @@ def test_the_chosen_penalty_is_the_best_in_scikit_learns_cross_validation():
         pipeline, folds = make_pipeline(StandardScaler(), Ridge(penalty * 96)), KFold(5, shuffle=True, random_state=42)
         return -cross_val_score(pipeline, X, Y, cv=folds, scoring="neg_mean_squared_error").mean()
 
-    assert fitted("estimator=ridge&test=0").model.penalty == min(penalised.PENALTIES[Estimator.RIDGE], key=error)
+    assert fitted("estimator=ridge&test=0").model.penalty == min(ESTIMATORS["ridge"].penalties, key=error)
 
 
 def test_non_negative_slopes_agree_with_scikit_learn_and_leave_the_intercept_free():
@@ -63,7 +62,7 @@ def test_least_absolute_deviations_agree_with_scikit_learn(rows):
     assert_allclose(raw(fitted("estimator=lad&folds=2", frame)), [theirs.intercept_, *theirs.coef_], rtol=1e-7)
 
 
-@pytest.mark.parametrize("estimator", list(Estimator))
+@pytest.mark.parametrize("estimator", list(ESTIMATORS.values()))
 def test_no_estimator_depends_on_units(estimator):
     more = f"estimator={estimator}&degree=a:2"
     plain = fitted(more)
@@ -74,7 +73,7 @@ def test_no_estimator_depends_on_units(estimator):
 
 def test_a_fit_that_did_not_converge_says_so(monkeypatch):
     assert not model_notes(fitted("estimator=lasso&penalty=0.001"))
-    monkeypatch.setattr(penalised, "_LASSO_ROUNDS", 2)
+    monkeypatch.setattr("core.estimators.lasso._ROUNDS", 2)
     assert "did not converge" in model_notes(fitted("estimator=lasso&penalty=0.001"))[0]
 
 

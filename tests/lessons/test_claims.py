@@ -8,10 +8,10 @@ import statsmodels.api as sm
 from scipy import stats
 
 from core.checks.run import findings
+from core.estimators import ESTIMATORS, OLS
 from core.lessons import average, bad_point, by_hand, curve, downhill, galton, lookalikes, others_fixed
 from core.lessons.data import equation, line_of
 from core.lessons.downhill import Outcome, descend
-from core.spec.spec import Estimator
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def moved(found):
 def test_an_outlier_drags_least_squares_alone():
     found = bad_point.pull(9, 35)
     assert found.outlying and not found.far_out
-    assert moved(found)[Estimator.OLS] > 0.5 and max(moved(found)[Estimator.HUBER], moved(found)[Estimator.LAD]) < 0.05
+    assert moved(found)[OLS] > 0.5 and max(moved(found)[ESTIMATORS["huber"]], moved(found)[ESTIMATORS["lad"]]) < 0.05
 
 
 def test_leverage_is_harmless_on_the_trend_and_captures_every_line_off_it():

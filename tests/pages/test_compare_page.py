@@ -1,6 +1,6 @@
 import pytest
 
-from core.spec.spec import Estimator
+from core.estimators import ESTIMATORS
 from tests.pages.reading import headline, words
 
 CARS = "v=1&sample=cars&target=mpg&feature=horsepower&folds=3"
@@ -25,12 +25,12 @@ def test_the_page_has_every_model_the_degree_curve_and_both_paths(open_page):
 
 def test_use_this_adopts_an_estimator_from_the_list_or_the_verdict(open_page):
     app = open_page("compare", CARS)
-    next(box for box in app.main.selectbox if "estimator" in box.label).set_value(Estimator.HUBER).run()
+    next(box for box in app.main.selectbox if "estimator" in box.label).set_value(ESTIMATORS["huber"]).run()
     app.button(key="use").click().run()
-    assert app.session_state.link.spec.estimator is Estimator.HUBER
+    assert app.session_state.link.spec.estimator == ESTIMATORS["huber"]
     assert headline(app).startswith("Least squares is simpler than Huber")
     app.button(key="use-verdict").click().run()
-    assert app.session_state.link.spec.estimator is Estimator.OLS
+    assert app.session_state.link.spec.estimator.least_squares
 
 
 def test_pinning_then_using_a_degree_shows_both_models(open_page):

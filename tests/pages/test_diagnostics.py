@@ -53,7 +53,7 @@ def test_a_stray_row_is_listed_left_out_stated_and_put_back(open_page):
 def test_a_second_visit_works_nothing_out_again(open_page, monkeypatch):
     open_page("diagnostics", CARS)
     monkeypatch.setattr(run, "CHECKS", None)
-    monkeypatch.setattr(fixes, "cross_validate", None)
+    monkeypatch.setattr(fixes, "Trainer", None)
     monkeypatch.setattr("core.charts.diagnostics.scatter", None)
     assert "from 3.48 to 3.03" in words(open_page("diagnostics", CARS))
 

@@ -36,8 +36,8 @@ def test_test_scores_are_those_of_a_notebook(weighted):
 
 
 def test_cross_validation_is_that_of_a_notebook():
-    cv, train = run().cv, train_test_split(FRAME, test_size=0.2, random_state=42)[0]
-    for ours, estimator in ((cv.scores, LinearRegression()), (cv.baseline, DummyRegressor())):
+    analysis, train = run(), train_test_split(FRAME, test_size=0.2, random_state=42)[0]
+    for ours, estimator in ((analysis.cv.scores, LinearRegression()), (analysis.cv_baseline, DummyRegressor())):
         expected = fold_means(estimator, train, KFold(5, shuffle=True, random_state=42))
         assert_allclose([ours.r2, ours.rmse, ours.mae], expected)
 

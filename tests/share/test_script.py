@@ -9,8 +9,9 @@ from core.analysis import analyse
 from core.cli.exports import write
 from core.data.read import read
 from core.errors import FileError, SpecError
+from core.estimators import ESTIMATORS
 from core.spec.link import Link, Source, parse
-from core.spec.spec import Estimator, LevelFilter, Spec
+from core.spec.spec import LevelFilter, Spec
 from tests.share.scripts import run, shop
 
 SHOP = shop().to_csv(index=False).encode()
@@ -44,7 +45,7 @@ MODELS = [
     "se=cluster&cluster=kind",
     "estimator=ridge&penalty=0.3&feature=twice&feature=rare",
     "estimator=nonnegative&feature=twice",
-    *(f"estimator={estimator}&{more}" for estimator in Estimator for more in (RICH, "intercept=no")),
+    *(f"estimator={estimator}&{more}" for estimator in ESTIMATORS.values() for more in (RICH, "intercept=no")),
 ]
 
 
@@ -133,7 +134,7 @@ def test_users_text_stays_text(tmp_path, separator):
 
 
 def test_a_fit_that_did_not_converge_gets_no_script(tmp_path, monkeypatch):
-    monkeypatch.setattr("core.fit.robust._HUBER_ROUNDS", 2)
+    monkeypatch.setattr("core.estimators.huber._ROUNDS", 2)
     with pytest.raises(SpecError, match="did not converge"):
         export(tmp_path, SHOP, BASE + "estimator=huber")
 

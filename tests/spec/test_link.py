@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import LimitError
+from core.estimators import ESTIMATORS
 from core.spec.link import Link, Origin, Source, from_pairs, parse
 from core.spec.reading import Kind, Reading
-from core.spec.spec import Estimator, Feature, LevelFilter, RangeFilter, Spec, StandardErrorKind
+from core.spec.spec import Feature, LevelFilter, RangeFilter, Spec, StandardErrorKind
 
 TEXT = st.text(st.sampled_from("ab :\\&=#?%+,\n'\"é語"), min_size=1, max_size=6)
 
@@ -52,7 +53,7 @@ def test_a_version_one_link_keeps_its_meaning():
         cluster="plant",
         confidence=0.9,
         from_training=True,
-        estimator=Estimator.RIDGE,
+        estimator=ESTIMATORS["ridge"],
         penalty=0.01,
     )
     reading = Reading("Data", 3, ";", ",", "cp1252", True, True, (("hp", "-99"),), (("zip", Kind.CATEGORY),))

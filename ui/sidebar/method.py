@@ -4,8 +4,10 @@ import streamlit as st
 
 from core import limits
 from core.data.table import Table
+from core.estimators import ESTIMATORS
 from core.spec.reading import Kind
-from core.spec.spec import Estimator, Spec, StandardErrorKind
+from core.spec.spec import Spec, StandardErrorKind
+from core.words import sentence_case
 from ui import controls, state, text
 
 
@@ -79,7 +81,7 @@ def _estimator(spec: Spec) -> None:
         "estimator",
         spec.estimator,
         Spec.with_estimator,
-        options=list(Estimator),
+        options=list(ESTIMATORS.values()),
         format_func=lambda estimator: estimator.label,
         help=text.tip("estimator"),
     )
@@ -102,7 +104,7 @@ def _errors(table: Table, spec: Spec) -> None:
         "Standard errors",
         "errors",
         options=list(StandardErrorKind),
-        format_func=lambda kind: kind.label[0].upper() + kind.label[1:],
+        format_func=lambda kind: sentence_case(kind.label),
         index=None,
         placeholder=f"Usual: {spec.but(errors=None).error_kind.label}",
         help=text.tip("standard error"),

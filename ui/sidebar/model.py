@@ -8,7 +8,8 @@ import streamlit as st
 from core import limits
 from core.data.table import Table
 from core.design.first_model import first_model
-from core.design.learn import is_category
+from core.design.terms import SEASONS
+from core.design.terms.base import is_category
 from core.design.validate import can_be_target
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
@@ -83,7 +84,7 @@ def _logs(table: Table, spec: Spec) -> None:
         features = tuple(replace(f, log=f.column in names) for f in spec.features)
         return spec.but(features=features, log_target=spec.target in names)
 
-    logged = [spec.target] * spec.log_target + [f.column for f in spec.features if f.log]
+    logged = spec.logged
     names = [spec.target, *(f.column for f in spec.features if not f.category)]
     options = controls.including([name for name in names if name in table.named(Kind.NUMBER)], *logged)
     controls.on_spec(st.multiselect, "Take the log of", "logs", logged, set_logs, options=options, help=text.tip("log"))
@@ -145,7 +146,7 @@ def _categories(table: Table, spec: Spec) -> None:
 
 def _dates(table: Table, spec: Spec) -> None:
     for feature in spec.features:
-        for part in ("month", "weekday"):
+        for part in SEASONS:
             name, chosen = feature.column, getattr(feature, part)
             if chosen or (table[name].kind is Kind.DATE and not feature.category):
                 label = text.literal(f"Add the {part} of {name}")

@@ -7,7 +7,7 @@ from core.charts.model import MOST_BARS, coefficient_plot
 from core.explain import tables
 from core.explain.equation import equation
 from core.explain.notes import coefficient_basis, coefficient_notes
-from core.spec.spec import Estimator, StandardErrorKind
+from core.spec.spec import StandardErrorKind
 from ui import cache, controls, draw, text
 
 _TIPS = {
@@ -31,7 +31,7 @@ def plots_and_table(analysis: Analysis) -> None:
     draw.table(cache.result(tables.coefficient_rows, analysis), _TIPS)
     some = [f"The plots show the {MOST_BARS} largest terms."] if terms > MOST_BARS else []
     text.aside(coefficient_basis(analysis), *coefficient_notes(analysis), *some)
-    if analysis.spec.estimator is Estimator.OLS:
+    if analysis.spec.estimator.least_squares:
         controls.on_spec(
             st.toggle,
             "Classical standard errors, as in Excel and R",

@@ -7,11 +7,13 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.models import BASELINE, LABELS, TREES, identity, result_of
+from core.compare.models import LABELS, identity, result_of
 from core.compare.run import Comparison
-from core.compare.shared_folds import Result, SharedFolds, Tick, shared_folds
+from core.compare.shared_folds import Result, SharedFolds, shared_folds
 from core.compare.verdict import Verdict
-from core.spec.spec import Estimator
+from core.estimators import ESTIMATORS
+from core.estimators.base import Estimator
+from core.evaluate.folds import Tick
 from ui import cache, draw, frame, state, text
 from ui.progress import watched
 
@@ -44,7 +46,7 @@ def all_models(analysis: Analysis) -> None:
         with table:
             draw.table(tables.model_rows(so_far), _TIPS)
 
-    for name in dict.fromkeys([shared.spec.estimator.value, *LABELS]):
+    for name in dict.fromkeys([shared.spec.estimator.name, *LABELS]):
         with waiting:
             results[name] = _result(shared, name, draw_so_far)
     draw_so_far()
@@ -74,13 +76,13 @@ def _next_step(analysis: Analysis, verdict: Verdict) -> None:
     choice = verdict.choice
     if verdict.missing:
         frame.page_link("Diagnostics", ":primary[**Look for it in Diagnostics →**]")
-    elif choice and choice not in (BASELINE, *TREES, analysis.spec.estimator):
-        st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(analysis, Estimator(choice)))
+    elif choice in ESTIMATORS and choice != analysis.spec.estimator.name:
+        st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(analysis, ESTIMATORS[choice]))
 
 
 def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
-    others = [e for e in Estimator if e is not analysis.spec.estimator]
-    others.sort(key=lambda e: results[e].scores.rmse if results[e].folds else float("inf"))
+    others = [e for e in ESTIMATORS.values() if e != analysis.spec.estimator]
+    others.sort(key=lambda e: results[e.name].scores.rmse if results[e.name].folds else float("inf"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
             "Another linear estimator", others, format_func=lambda e: e.label, width=280, help=text.tip("estimator")

@@ -7,16 +7,17 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.base import Chart
 from core.charts.compare import MOST_PATHS, degree_plot, path_plot
-from core.compare.degrees import bendable, degree_curve
+from core.compare.degrees import degree_curve
 from core.compare.paths import coefficient_path
 from core.compare.shared_folds import shared_folds
-from core.spec.spec import Estimator
+from core.estimators import ESTIMATORS
+from core.estimators.base import Estimator
 from ui import cache, draw, state, text
 from ui.progress import watched
 
 
 def degrees(analysis: Analysis) -> None:
-    shared, features = cache.result(shared_folds, analysis), bendable(analysis)
+    shared, features = cache.result(shared_folds, analysis), list(analysis.design.numbers)
     if not shared.folds or not features:
         return
     text.heading("How much curve does a feature need?", help=text.tip("degree"))
@@ -28,8 +29,7 @@ def degrees(analysis: Analysis) -> None:
     text.aside(
         "Training error keeps falling as the curve bends more; only the cross-validated error counts.", curve.stopped
     )
-    if curve.enough != analysis.spec.feature(feature).degree:
-        bent = analysis.spec.with_feature(feature, degree=curve.enough)
+    if (bent := analysis.spec.with_curve(feature, curve.enough)) != analysis.spec:
         st.button(f"Use degree {curve.enough}", on_click=state.change_spec, args=(bent,))
 
 
@@ -41,7 +41,8 @@ def paths(analysis: Analysis) -> None:
     if not cache.result(shared_folds, analysis).folds:
         return
     text.heading("What a penalty does to the coefficients", help=text.tip("penalty", "standardized"))
-    for cell, estimator in zip(st.columns(2, gap="large"), (Estimator.RIDGE, Estimator.LASSO), strict=True):
+    penalised = [estimator for estimator in ESTIMATORS.values() if estimator.penalised]
+    for cell, estimator in zip(st.columns(len(penalised), gap="large"), penalised, strict=True):
         with cell:
             with st.spinner("Tracing the path"):
                 path = cache.result(coefficient_path, analysis, estimator)

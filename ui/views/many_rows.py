@@ -8,7 +8,7 @@ import streamlit as st
 from core import limits
 from core.analysis import Analysis
 from core.data.write import to_csv
-from core.explain.equation import spreadsheet_formula
+from core.explain.spreadsheet import spreadsheet_formula
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, with_predictions
 from core.predict.sentences import many_predictions
@@ -59,4 +59,4 @@ def formula(analysis: Analysis) -> None:
     with st.expander("As a spreadsheet formula"), text.plain_errors():
         found = cache.result(spreadsheet_formula, analysis)
         st.code(found.text, language=None, wrap_lines=True)
-        text.aside("Paste it in row 2 beside your data and fill down.", found.legend)
+        text.aside(found.instructions)

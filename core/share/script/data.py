@@ -3,7 +3,6 @@
 import hashlib
 import io
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -34,10 +33,8 @@ def reads_plainly(file: bytes, table: Table, columns: Sequence[str]) -> bool:
     """Whether the lines that `reading` writes for the user's own file give exactly these columns."""
     types = {name: float if table[name].kind is Kind.NUMBER else str for name in columns}
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            plain = pd.read_csv(io.BytesIO(file), usecols=list(types), dtype=types)
-            return plain.index.equals(pd.RangeIndex(len(table))) and all(_same(plain[n], table[n]) for n in columns)
+        plain = pd.read_csv(io.BytesIO(file), usecols=list(types), dtype=types)
+        return plain.index.equals(pd.RangeIndex(len(table))) and all(_same(plain[n], table[n]) for n in columns)
     except (ValueError, TypeError, LookupError):
         return False
 

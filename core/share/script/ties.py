@@ -6,16 +6,15 @@ from scipy.linalg import solve_triangular
 
 from core.data.table import Table
 from core.design.basis import to_raw, to_standardized
+from core.estimators.base import Estimator
 from core.evaluate.model import Model
-from core.spec.spec import Estimator
+from core.evaluate.regression import Regression
 
 
 def is_tied(model: Model, table: Table, rows: np.ndarray, estimator: Estimator) -> bool:
-    if _spills(model, table, rows):
-        return True
-    if estimator is Estimator.LAD:
-        return not _lone_median_plane(model, table, rows)
-    return estimator in (Estimator.LASSO, Estimator.NONNEGATIVE) and not model.solution.kept.all()
+    return _spills(model, table, rows) or estimator.is_tied(
+        Regression.of(model.design, table, rows), model.coefficients
+    )
 
 
 def _spills(model: Model, table: Table, rows: np.ndarray) -> bool:
@@ -24,16 +23,6 @@ def _spills(model: Model, table: Table, rows: np.ndarray) -> bool:
         return False
     changes = to_raw(model.design), to_standardized(model.design, table, rows)
     return any(change.matrix[np.ix_(~model.kept, model.kept)].any() for change in changes)
-
-
-def _lone_median_plane(model: Model, table: Table, rows: np.ndarray) -> bool:
-    """It is the only best one if the rows on it can balance the pull of the others with room to spare."""
-    q = model.design.system(table, rows)
-    x, y = q[:, :-1] @ model.solution.inverse, q[:, -1]
-    misses = y - q[:, :-1] @ model.coefficients
-    on = np.abs(misses) <= 1e-10 * np.abs(y).max()
-    balance, _, rank, _ = np.linalg.lstsq(x[on].T, np.sign(misses[~on]) @ x[~on], rcond=1e-8)
-    return bool(rank == x.shape[1] and np.abs(balance).max(initial=0) < 0.999)
 
 
 def standardized(model: Model, table: Table, rows: np.ndarray, reported: bool) -> np.ndarray:

@@ -8,18 +8,12 @@ from textwrap import indent
 import numpy as np
 
 from core.analysis import Analysis
-from core.design.inputs import Number
 from core.errors import SpecError
+from core.estimators.base import ScriptContext
 from core.evaluate.model import Model
 from core.share.script import data, rows, ties
 from core.share.script.literals import cell, items, names, real
-from core.share.script.terms import Terms, keys
-from core.spec.reading import Kind
-from core.spec.spec import Estimator
-
-# Rounding allowed in a standardized coefficient, as a share of the target's spread. Iterative methods stop early.
-_ROUNDING = {Estimator.LASSO: 1e-5, Estimator.HUBER: 1e-6, Estimator.LAD: 1e-7}
-_USUAL_ROUNDING = 1e-8
+from core.share.script.terms import Terms
 
 _IMPORTS = """import sys
 from hashlib import sha256
@@ -31,10 +25,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from sklearn import metrics
-from sklearn.linear_model import Lasso
-from sklearn.linear_model import LinearRegression
-from sklearn.linear_model import QuantileRegressor
-from sklearn.linear_model import Ridge
+{estimator}
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler"""
@@ -59,12 +50,19 @@ def script(analysis: Analysis, clean: data.Clean | None) -> str:
         "The test scores": writer.scores(),
     }
     body = "".join(f"\n# %% {title}\n" + "\n".join(lines) + "\n" for title, lines in cells.items())
-    imports = [line for line in _IMPORTS.splitlines() if not line or _uses(body, line.split()[-1])]
+    possible = _IMPORTS.replace(
+        "{estimator}\n", "".join(f"{line}\n" for line in analysis.spec.estimator.script_imports)
+    )
+    imports = [line for line in possible.splitlines() if not line or _uses(body, line.split()[-1])]
     return "\n".join([_docstring(clean), "", *imports, body, "print('Everything matches Slopewise.')", ""])
 
 
 def _uses(body: str, name: str) -> bool:
     return re.search(rf"\b{name}[.(,]", body) is not None
+
+
+def _is_far_off(values: np.ndarray) -> bool:
+    return bool(np.abs(values).max() > 500 * np.ptp(values))
 
 
 def _docstring(clean: data.Clean | None) -> str:
@@ -86,76 +84,45 @@ class _Writer:
         fits += [(analysis.test.model, analysis.split.train)] if analysis.test else []
         self.tied = any(ties.is_tied(model, self.table, seen, self.spec.estimator) for model, seen in fits)
         # Raw columns read best, but powers and far-off values such as dates lose digits unless they are centred.
-        numbers = [source for source in analysis.design.inputs if isinstance(source, Number)]
-        awkward = any(source.degree > 1 or abs(source.centre) > 1e3 * source.scale for source in numbers)
-        self.terms = Terms(analysis, awkward or self.tied or self.spec.estimator is not Estimator.OLS)
-        self.drops = any(self.terms.lacking(model) for model, _ in fits)
-        self.weighted = self.spec.weights is not None
+        awkward = any(
+            n.size > 1 or _is_far_off(n.positions(self.table, fits[0][1])) for n in analysis.design.numbers.values()
+        )
+        self.terms = Terms(analysis, awkward or self.tied or not self.spec.estimator.least_squares)
+        self.drops = any(self.terms.dropped(model) for model, _ in fits)
         # Without an intercept, the target's level is part of what is fitted.
         level = abs(float(analysis.in_sample.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
-        self.rounding = _ROUNDING.get(self.spec.estimator, _USUAL_ROUNDING) * (analysis.in_sample.spread + level)
+        self.rounding = self.spec.estimator.script_rounding * (analysis.in_sample.spread + level)
+        self.context = ScriptContext(self.spec.weights is not None, self.spec.intercept, self.rounding)
 
     def model(self) -> Iterator[str]:
         target = self.analysis.design.target
         values = cell(target.column)
-        if self.table[target.column].kind is not Kind.NUMBER:
-            values = f"({values} == {target.yes!r}).astype(float)"
-        yield f"y = np.log({values})" if target.log else f"y = {values}"
+        yield f"actual = {values}" if target.yes is None else f"actual = ({values} == {target.yes!r}).astype(float)"
+        yield f"y = {target.family.script_link('actual')}"
         if self.spec.weights:
             yield f"w = {cell(self.spec.weights)}"
+        yield from self.terms.defining(self.analysis.design)
         parameters = "seen" + ", penalty" * self.spec.estimator.penalised + ", without" * self.drops
-        yield f"\n\ndef fit({parameters}{', theirs' * self.tied}):"
+        yield f"def fit({parameters}{', theirs' * self.tied}):"
         yield '    """Learn from the rows `seen`. Returns the coefficients, and a prediction for every row."""'
         yield indent("\n".join(self._fitting()), "    ") + "\n"
 
     def _fitting(self) -> Iterator[str]:
-        yield from self.terms.building(self.weighted)
+        yield from self.terms.building(self.context.weights("sample_weight"))
         yield "A = X.loc[seen]" + ".drop(columns=without)  # redundant, or not in these rows" * self.drops
-        yield from self._estimating()
+        yield from self.spec.estimator.script_lines(self.context)
         if self.drops:
             yield "b = b.reindex(X.columns, fill_value=0.0)"
         if self.tied:
             yield from self._tie()
         yield "predicted = X @ b"
-        if self.spec.log_target:
-            weights = ", weights=w[seen]" * self.weighted
-            yield f"smearing = np.average(np.exp(y[seen] - predicted[seen]){weights})  # Duan's, to undo the log"
-            yield "predicted = np.exp(predicted) * smearing"
+        yield from self.analysis.design.target.family.script_mean(self.context)
         yield from self.terms.unscaling()
         yield "return b, predicted"
 
-    def _estimating(self) -> Iterator[str]:
-        estimator, weighted, intercept = self.spec.estimator, self.weighted, self.spec.intercept
-        if estimator is Estimator.OLS:
-            yield f"b = sm.{'WLS(y[seen], A, w[seen])' if weighted else 'OLS(y[seen], A)'}.fit(method='qr').params"
-        elif estimator is Estimator.HUBER:
-            yield from ["root = np.sqrt(w[seen])"] * weighted
-            model = "sm.RLM(y[seen] * root, A.mul(root, axis=0))" if weighted else "sm.RLM(y[seen], A)"
-            yield f"b = {model}.fit(maxiter=200, conv='coefs', tol={1e-5 * self.rounding:.0e}).params  # Huber's"
-        elif estimator is Estimator.LAD:
-            yield "model = QuantileRegressor(quantile=0.5, alpha=0, fit_intercept=False, solver='highs-ipm')"
-            yield f"model.fit(A, y[seen] / y.std(){', sample_weight=np.sqrt(w[seen] / w.mean())' * weighted})"
-            yield "b = pd.Series(model.coef_ * y.std(), A.columns)"
-        else:
-            free, weights = "" if intercept else ", fit_intercept=False", ", weights=w[seen]" * weighted
-            if estimator is Estimator.RIDGE:
-                yield f"model = Ridge(penalty * {'w[seen].sum()' if weighted else 'len(A)'}, solver='svd'{free})"
-            elif estimator is Estimator.LASSO:
-                centred = f"(y[seen] - np.average(y[seen]{weights}))" if intercept else "y[seen]"
-                yield f"spread = np.sqrt(np.average({centred} ** 2{weights}))"
-                yield f"model = Lasso(penalty * spread, precompute=True, tol=1e-12, max_iter=200_000{free})"
-            else:
-                yield f"model = LinearRegression(positive=True{free})"
-            yield f"model.fit({'A.iloc[:, 1:]' if intercept else 'A'}, y[seen]{', sample_weight=w[seen]' * weighted})"
-            yield f"b = pd.Series({'[model.intercept_, *model.coef_]' if intercept else 'model.coef_'}, A.columns)"
-
     def _tie(self) -> Iterator[str]:
         yield "# Several answers can be equally good here. Check that Slopewise's is one of them, and go on with it."
-        if self.spec.estimator is Estimator.LAD:
-            weights = ", weights=np.sqrt(w[seen])" * self.weighted
-            yield f"best, found = (np.average(abs(y - X @ each)[seen]{weights}) for each in (b, theirs))"
-        else:
-            yield "best, found = X.loc[seen] @ b, X.loc[seen] @ theirs"
+        yield f"best, found = ({self.spec.estimator.script_objective(self.context)} for each in (b, theirs))"
         yield f"np.testing.assert_allclose(found, best, rtol=0, atol={10 * self.rounding:.0e})"
         yield "b = pd.Series(theirs, X.columns)"
 
@@ -166,12 +133,11 @@ class _Writer:
                 yield "# Slopewise chose the penalty by cross-validation on the training rows."
             arguments.append(f"penalty={real(model.penalty or 0)}")
         if self.drops:
-            yield f"without = {names(self.terms.lacking(model))}"
+            yield f"without = {names(self.terms.dropped(model))}"
             arguments.append("without=without")
         if self.tied:
             values = ties.standardized(model, self.table, seen, model is self.analysis.model)
-            known = dict(zip(keys(model.design), values, strict=True))
-            yield f"theirs = {items((real(known.get(key, 0)) for key in self.terms.names), filled=True)}"
+            yield f"theirs = {items(map(real, values), filled=True)}"
             arguments.append("theirs=theirs")
         yield f"{result} = fit({', '.join(arguments)})"
 
@@ -181,11 +147,11 @@ class _Writer:
         yield from self._call("coefficients, _", model, seen, "~test" if trained else "np.full(len(data), True)")
         expected = []
         units = ties.raw_units(model, self.table, seen)
-        for key, coefficient, unit in zip(keys(model.design), analysis.coefficients, units, strict=True):
+        for coefficient, unit in zip(analysis.coefficients, units, strict=True):
             if coefficient.repeats is None:
                 value = coefficient.raw.value
                 allowed = 1e-6 * abs(value) + self.rounding * unit
-                expected.append(f"{self.terms.names[key]!r}: ({real(value)}, {allowed:.0e})")
+                expected.append(f"{self.terms.names[coefficient.term]!r}: ({real(value)}, {allowed:.0e})")
         yield "# Slopewise's value for each term, and the rounding allowed."
         yield f"expected = {items(expected, '{}')}"
         yield "for term, (value, allowed) in expected.items():"
@@ -196,10 +162,15 @@ class _Writer:
         if (test := self.analysis.test) is None:
             yield "# This analysis has none."
             return
+        if (relearnt := list(self.terms.defining(test.model.design))) != list(
+            self.terms.defining(self.analysis.design)
+        ):
+            yield "# The terms again, with all that they learn taken from the training rows alone."
+            yield from relearnt
         yield from self._call("_, predicted", test.model, self.analysis.split.train, "~test")
-        yield f"actual = {cell(self.spec.target)}[test]" if self.spec.log_target else "actual = y[test]"
-        # On the fitted scale, a log target's rounding is a share of its value.
-        rounding = self.rounding * (float(test.actual.mean()) if self.spec.log_target else 1)
+        # The rounding is on the fitted scale, and the scores are in the target's own units.
+        family, mean = self.analysis.design.target.family, test.actual.mean(keepdims=True)
+        rounding = (family.inverse_link(family.link(mean) + self.rounding) - mean).item()
         rmse, mae, r2 = test.scores.rmse, test.scores.mae, test.scores.r2
         allowed = 1e-6 * rmse + 10 * rounding
         scores = [("RMSE", "root_mean_squared_error", rmse, allowed), ("MAE", "mean_absolute_error", mae, allowed)]
@@ -207,6 +178,6 @@ class _Writer:
             scores.append(("R2", "r2_score", r2, 1e-9 + (2 * allowed * (1 - r2) / rmse if rmse else 0)))
         listed = (f"('Test {name}', metrics.{how}, {real(value)}, {slack:.0e})" for name, how, value, slack in scores)
         yield f"for name, measure, value, allowed in {items(listed)}:"
-        yield f"    score = measure(actual, predicted[test]{', sample_weight=w[test]' * self.weighted})"
+        yield f"    score = measure(actual[test], predicted[test]{self.context.weights('sample_weight', 'w[test]')})"
         yield "    print(f'{name:30} {score:.8g}')"
         yield "    np.testing.assert_allclose(score, value, rtol=0, atol=allowed, err_msg=name)"

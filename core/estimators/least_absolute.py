@@ -1,0 +1,72 @@
+"""Least absolute deviations, also called median regression."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.estimators.base import Problem, ScriptContext
+from core.estimators.robust import Robust
+
+_WHOLE_ROWS = 3_000
+
+
+class LeastAbsoluteDeviations(Robust):
+    name, label, phrase = "lad", "Least absolute deviations", "least absolute deviations"
+    no_intervals = "This estimator comes with no intervals or p-values."
+    script_imports = ("from sklearn.linear_model import QuantileRegressor",)
+    script_rounding = 1e-7
+
+    def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
+        root_rows = np.sqrt(len(q))
+        unit = np.linalg.norm(residuals) / root_rows
+        change = _median_regression(q * root_rows, residuals / unit)
+        return (np.zeros(q.shape[1]), False, None) if change is None else (change * unit * root_rows, True, None)
+
+    def is_tied(self, problem: Problem, coefficients: np.ndarray) -> bool:
+        """The answer is unique if the rows on the fitted plane can balance the others' pull with room to spare."""
+        x, residuals = problem.orthonormal(self.label), problem.residuals(coefficients)
+        on = np.abs(residuals) <= 1e-10 * np.abs(problem.residuals(0 * coefficients)).max()
+        balance, _, rank, _ = np.linalg.lstsq(x[on].T, np.sign(residuals[~on]) @ x[~on], rcond=1e-8)
+        return bool(rank < x.shape[1] or np.abs(balance).max(initial=0) >= 0.999)
+
+    def script_lines(self, context: ScriptContext) -> Iterator[str]:
+        yield "model = QuantileRegressor(quantile=0.5, alpha=0, fit_intercept=False, solver='highs-ipm')"
+        yield f"model.fit(A, y[seen] / y.std(){context.weights('sample_weight', 'np.sqrt(w[seen] / w.mean())')})"
+        yield "b = pd.Series(model.coef_ * y.std(), A.columns)"
+
+    def script_objective(self, context: ScriptContext) -> str:
+        return f"np.average(abs(y - X @ each)[seen]{context.weights('weights', 'np.sqrt(w[seen])')})"
+
+
+def _median_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:
+    """Returns the exact coefficients, or `None` if the solver fails.
+
+    On many rows, those far from a first guess have their residual's sign fixed and then verified. That leaves a small
+    linear programme (Portnoy and Koenker 1997).
+    """
+    size = int(2 * len(x) ** (2 / 3) * np.sqrt(x.shape[1]))
+    if len(x) > max(_WHOLE_ROWS, 2 * size):
+        some = np.random.default_rng(0).choice(len(x), size, replace=False)
+        guess = _solve_dual(x[some], y[some], np.zeros(x.shape[1]))
+        residuals = y if guess is None else y - x @ guess
+        nearest = np.argsort(np.abs(residuals) / (np.linalg.norm(x, axis=1) + 1e-12))
+        free = np.zeros(len(x), bool)
+        free[nearest[:size]] = True
+        while free.mean() < 0.5:
+            sides = np.where(free, 0, np.where(residuals < 0, -1.0, 1.0))
+            plane = _solve_dual(x[free], y[free], -sides @ x)
+            if plane is None:
+                free[nearest[: 2 * free.sum()]] = True
+            elif (wrong := sides * (y - x @ plane) < -1e-9).any():
+                free |= wrong
+            else:
+                return plane
+    return _solve_dual(x, y, np.zeros(x.shape[1]))
+
+
+def _solve_dual(x: np.ndarray, y: np.ndarray, balance: np.ndarray) -> np.ndarray | None:
+    """The dual problem has a constraint per term rather than per row; its multipliers are the coefficients."""
+    from scipy.optimize import linprog
+
+    result = linprog(-y, A_eq=x.T, b_eq=balance, bounds=(-1, 1), method="highs-ipm", options={"presolve": False})
+    return -result.eqlin.marginals if result.success else None

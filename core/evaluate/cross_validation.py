@@ -1,0 +1,69 @@
+"""Cross-validation of any model: a regression, a tree or a baseline."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from core.data.table import Table
+from core.evaluate.baselines import MeanModel
+from core.evaluate.folds import Folds, Tick, unwatched
+from core.evaluate.scores import Scores, mean_scores
+from core.rows.split import Fold
+
+
+class Trained(Protocol):
+    @property
+    def converged(self) -> bool: ...
+
+    def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Returns actual less predicted: in the target's own units, and on the scale that the model fits."""
+
+
+Learner = Callable[[tuple[int, ...]], Trained]  # trains a model on these parts of the split
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    rows: np.ndarray  # the rows predicted, rising
+    residuals: np.ndarray  # each from a model that did not see the row, in the target's own units
+    link_residuals: np.ndarray  # the same on the fitted scale
+    folds: tuple[Scores, ...]
+    converged: bool
+    training_rmse: float  # the mean over the folds' own training rows; NaN unless it was asked for
+
+    @property
+    def scores(self) -> Scores:
+        return mean_scores(self.folds)
+
+
+def cross_validate(folds: Folds, learner: Learner, tick: Tick = unwatched, training: bool = False) -> CrossValidation:
+    """Returns the held-out residual of each row, and each fold's scores. There must be some folds."""
+    table, split = folds.table, folds.split
+    models = dict(folds.map(lambda fold: (fold.held, learner(fold.learn)), tick))
+    residuals, on_link = np.empty(len(table)), np.empty(len(table))
+    for part, rows in split.pieces(folds.design.block_rows):
+        if part in models:
+            residuals[rows], on_link[rows] = models[part].residuals(table, rows)
+
+    def held_out_scores(fold: Fold) -> Scores:
+        return folds.score(held := split.of([fold.held]), residuals[held])
+
+    def training_rmse(fold: Fold) -> float:
+        return folds.score(seen := split.of(fold.learn), models[fold.held].residuals(table, seen)[0]).rmse
+
+    rows = split.of(models)
+    own_units = residuals[rows]
+    return CrossValidation(
+        rows=rows,
+        residuals=own_units,
+        link_residuals=own_units if np.array_equal(own_units, on_link[rows]) else on_link[rows],
+        folds=tuple(folds.map(held_out_scores)),
+        converged=all(model.converged for model in models.values()),
+        training_rmse=float(np.mean(folds.map(training_rmse))) if training else np.nan,
+    )
+
+
+def cross_validate_baseline(folds: Folds) -> CrossValidation:
+    return cross_validate(folds, lambda parts: MeanModel.fit(folds.design, folds.table, folds.split.of(parts)))

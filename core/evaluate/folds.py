@@ -1,0 +1,47 @@
+"""Which folds of a split can judge a model, and the one loop over them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from core.data.table import Table
+from core.design.design import Design
+from core.evaluate.scores import Scores, score
+from core.rows.split import Fold, Split
+
+T = TypeVar("T")
+
+# Called before each fold with the share of the work that is done. It may raise, to abandon the work.
+Tick = Callable[[float], object]
+
+
+def unwatched(share: float) -> None:
+    """The Tick of work that nobody follows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """The folds that models are scored on. Any two models that are scored on the same `Folds` can be compared."""
+
+    table: Table
+    design: Design  # for its target and weights, which the scores use
+    split: Split
+    folds: tuple[Fold, ...]  # none if the rows are too few
+
+    def map(self, work: Callable[[Fold], T], tick: Tick = unwatched) -> list[T]:
+        """Returns the result of `work` on each fold."""
+        results = []
+        for done, fold in enumerate(self.folds):
+            tick(done / len(self.folds))
+            results.append(work(fold))
+        return results
+
+    def score(self, rows: np.ndarray, residuals: np.ndarray) -> Scores:
+        return score(self.design.target.actual(self.table, rows), residuals, self.design.weights(self.table, rows))
+
+
+def enough(split: Split, usable: list[Fold]) -> tuple[Fold, ...]:
+    """Returns the usable folds, or none if they are too few. Only a split by time may go without some of its folds."""
+    return tuple(usable) if len(usable) >= max(2, 0 if split.forward else len(split.folds)) else ()

@@ -1,0 +1,88 @@
+"""A small language for the formula of a term. Printers turn it into an equation, a spreadsheet formula or Python.
+
+An expression is only ever printed or matched, never evaluated as code.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Value:
+    """A column's number, or its date in days since 1970."""
+
+    column: str
+
+
+@dataclass(frozen=True)
+class IfMissing:
+    """`fill` where the column has a gap, and `otherwise` elsewhere."""
+
+    column: str
+    fill: float
+    otherwise: "Expression"
+
+
+@dataclass(frozen=True)
+class Log:
+    of: "Expression"
+
+
+@dataclass(frozen=True)
+class Minus:
+    of: "Expression"
+    constant: float
+
+
+@dataclass(frozen=True)
+class Power:
+    of: "Expression"
+    exponent: int
+
+
+@dataclass(frozen=True)
+class PositivePart:
+    """max(of, 0)"""
+
+    of: "Expression"
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """1 where a condition on the column holds, and 0 elsewhere. `name` says the condition in words."""
+
+    column: str
+    name: str
+
+
+@dataclass(frozen=True)
+class IsLevel(Indicator):
+    level: str
+
+
+@dataclass(frozen=True)
+class InMonth(Indicator):
+    month: int  # January is 1
+
+
+@dataclass(frozen=True)
+class OnWeekday(Indicator):
+    weekday: int  # Monday is 0
+
+
+@dataclass(frozen=True)
+class IsMissing(Indicator):
+    pass
+
+
+Expression = Value | IfMissing | Log | Minus | Power | PositivePart | Indicator
+
+# A sum of products, each with its coefficient. The empty product is the constant 1.
+Sum = dict[tuple[Expression, ...], float]
+
+
+def minus(of: Expression, constant: float) -> Expression:
+    return Minus(of, constant) if constant else of
+
+
+def power(of: Expression, exponent: int) -> Expression:
+    return Power(of, exponent) if exponent > 1 else of

@@ -1,0 +1,51 @@
+"""A positive number whose log is fitted, so that effects are percentages."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.estimators.base import ScriptContext
+from core.families.base import Family
+from core.spec.spec import Spec
+from core.words import number
+
+_LARGEST_LOG = 300.0  # a wild extrapolation must not overflow when its error is squared
+_LARGEST_CHANGE = 50.0
+
+
+class LogLinear(Family):
+    identity_link = False
+
+    def suits(self, spec: Spec, values: np.ndarray) -> bool:
+        return spec.log_target
+
+    def link(self, values: np.ndarray) -> np.ndarray:
+        return np.log(values)
+
+    def inverse_link(self, fitted: np.ndarray) -> np.ndarray:
+        return np.exp(np.minimum(fitted, _LARGEST_LOG))
+
+    def mean_factor(self, residuals: np.ndarray, weights: np.ndarray | None) -> float:
+        """Returns Duan's (1983) smearing factor. Without it, the prediction would be nearer the median."""
+        return float(np.average(np.exp(np.minimum(residuals, _LARGEST_CHANGE)), weights=weights))
+
+    def label(self, name: str) -> str:
+        return f"log({name})"
+
+    def size(self, change: float, digits: int) -> str:
+        return number(abs(100 * math.expm1(min(change, _LARGEST_CHANGE))), digits) + "%"
+
+    def coefficient_notes(self, name: str) -> list[str]:
+        return [f"Coefficients are changes in {self.label(name)}: 0.01 is about 1% more."]
+
+    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
+        return f"{mean_factor}*EXP({linear})"
+
+    def script_link(self, values: str) -> str:
+        return f"np.log({values})"
+
+    def script_mean(self, context: ScriptContext) -> Iterator[str]:
+        weights = context.weights("weights")
+        yield f"smearing = np.average(np.exp(y[seen] - predicted[seen]){weights})  # Duan's, to undo the log"
+        yield "predicted = np.exp(predicted) * smearing"
