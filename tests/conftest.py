@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from core.data.read import read
 from core.threads import use_one_thread
+from tests.making import unavailable
 
 ROOT = Path(__file__).parent.parent
 
@@ -46,8 +47,14 @@ def shared():
     """The folder of outside test files, which are not ours to ship."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("the outside test files in ../shared are absent")
+        unavailable("the outside test files in ../shared are absent")
     return folder
+
+
+@pytest.fixture
+def case(shared):
+    """Reads one of the made-up tables in ../shared/cases."""
+    return lambda name: read((shared / "cases" / name).read_bytes()).table
 
 
 def _sample(name):

@@ -1,7 +1,12 @@
 """Short ways to make tables and specs, and to read an analysis."""
 
+import os
+import re
+import unicodedata
+
 import numpy as np
 import pandas as pd
+import pytest
 
 from core.data.table import Table
 from core.spec.link import parse
@@ -41,3 +46,20 @@ def mixed_frame(seed=0, rows=120):
     )
     frame["y"] = 30 + 2 * frame.a - frame.b + 3 * (frame.kind == "q") + rng.normal(size=rows) * (1 + frame.b / 3)
     return frame
+
+
+def unavailable(reason):
+    """Skips a test that lacks an outside file or program. Under CI nothing may be missing, so it fails there."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def as_printed(equation, frame):
+    """Works out the right side of a printed equation for each row, as a reader with a calculator would."""
+    text = equation.partition(" = ")[2].translate(str.maketrans("−×", "-*"))
+    text = re.sub(r"(?<=\d),(?=\d)", "", text)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "**" + unicodedata.normalize("NFKC", power[0]), text)
+    text = re.sub(r"\[(\w+) (month|weekday) = (\w+)\]", r"(\2('\1') == '\3')", text)
+    text = re.sub(r"\[(\w+) = (\w+)\]", r"(\1.astype(str) == '\2')", text)
+    days = {name: (frame[name] - pd.Timestamp(0)).dt.days for name in frame.select_dtypes("datetime")}
+    functions = {"month": lambda name: frame[name].dt.month_name(), "weekday": lambda name: frame[name].dt.day_name()}
+    return eval(text, {**frame, **days, **functions, "log": np.log, "max": np.maximum})

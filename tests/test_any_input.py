@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.analysis import analyse
 from core.cli.main import run
 from core.data.read import read
 from core.errors import SlopewiseError
@@ -51,12 +52,13 @@ def random_case(seed):
     """A Parquet file, and a link with settings that may or may not suit it."""
     rng = np.random.default_rng(seed)
     rows, names = (
-        rng.choice([3, 5, 12, 30, 30, 60, 120, 120]),
+        rng.choice([3, 5, 12, 30, 30, 60, 60, 60, 120, 120, 120, 120]),
         [str(n) for n in rng.permutation(NAMES)[: rng.integers(3, 8)]],
     )
     frame = pd.DataFrame({name: random_column(rng, rows) for name in names})
     numbers = frame.select_dtypes("number")
-    if rng.random() < 0.7:
+    careless = rng.random() < 0.15  # then settings go to any column, whether or not they suit it
+    if not careless:
         frame[names[0]] = 20 + numbers.iloc[:, 1:3].sum(axis=1) + rng.choice([0, 1, 1, 1]) * rng.normal(size=rows)
     data = frame.to_parquet()
 
@@ -64,22 +66,27 @@ def random_case(seed):
         return ":".join(re.sub(r"([\\:])", r"\\\1", str(name)) for name in rng.choice(among, count))
 
     features = names[1 : rng.integers(2, len(names) + 1)]
+    numeric = [name for name in names if careless or name in numbers or name == names[0]]
+    positive = [name for name in numeric if careless or (frame[name] > 0).all()]
+    bendable = [name for name in features if name in numeric]
     choices = [
-        *[(flag, str(rng.choice(features))) for flag in ("log", "category")],
+        *[("log", name) for name in positive[:2]],
+        ("category", str(rng.choice(features))),
         *[(flag, name) for flag in ("month", "weekday") for name in frame.select_dtypes("datetime")],
-        *[(role, str(rng.choice(names[1:]))) for role in ("weights", "time", "group", "cluster")],
+        *[(role, str(rng.choice(names[1:]))) for role in ("group", "cluster")],
+        *[("weights", name) for name in positive[-1:]],
+        *[("time", name) for name in numeric[-1:]],
         *[(switch, "yes") for switch in ("fill", "fill", "together", "train-only")],
         *[(switch, "no") for switch in ("intercept", "shuffle")],
         *[("estimator", str(rng.choice(list(ESTIMATORS.values())))) for _ in range(2)],
         *[("interact", some(2, features)) for _ in range(3)],
-        *[("degree", f"{some(1, features)}:{rng.choice([2, 3, 10])}") for _ in range(2)],
-        ("log", names[0]),
+        *[("degree", f"{some(1, bendable)}:{rng.choice([2, 3, 10])}") for _ in bendable[:2]],
         ("se", str(rng.choice(list(StandardErrorKind)))),
         ("test", str(rng.choice([0, 0.01, 0.5, 0.9]))),
         ("folds", str(rng.choice([2, 20]))),
         ("penalty", str(rng.choice([1e-9, 1e9]))),
-        ("keep", f"{some()}:p:1"),
-        ("range", f"{some()}:0:"),
+        *[("keep", f"{some(1, [name])}:p:q:1") for name in names if careless or frame[name].eq("p").any()][:1],
+        ("range", f"{some(1, numeric)}:0:"),
         ("leave-out", "1,3"),
         ("at", f"{some()}:{rng.choice(['0', '-1e300', 'p', '2020-02-02'])}"),
         ("pin.target", str(rng.choice(names))),
@@ -92,6 +99,14 @@ def random_case(seed):
     if link.pin:
         link = link.but(pin=link.pin.with_features(name for name in names[:3] if name != link.pin.target))
     return data, link
+
+
+def test_most_cases_are_fitted_and_some_are_refused():
+    fitted = 0
+    for data, link in map(random_case, range(60)):
+        with suppress(SlopewiseError):
+            fitted += bool(analyse(read(data).table, link.spec))
+    assert 45 <= fitted < 60
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))

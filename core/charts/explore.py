@@ -147,7 +147,8 @@ def free_scatter(table: Table, found: Scatter) -> base.Chart:
     if not by:
         layers = [base.dots(frame).encode(*axes, tooltip=_tips(across, up)), whole]
     else:
-        frame["group"] = np.array(found.labels, object)[found.groups[shown]]
+        frame["group"] = np.array([*found.labels, ""], object)[found.groups[shown]]
+        coloured = found.groups[shown] >= 0
         labels, name = list(found.labels), base.title(by)
         legend = alt.Legend(title=name, orient="bottom", columns=3, symbolOpacity=1)
         colour = alt.Color("group:N", scale=alt.Scale(domain=labels, range=base.PALETTE), legend=legend)
@@ -156,7 +157,10 @@ def free_scatter(table: Table, found: Scatter) -> base.Chart:
         )
         tips = [*_tips(across, up), alt.Tooltip("group:N", title=name)]
         layers = [
-            base.dots(frame).encode(*axes, colour, alt.Shape("group:N", scale=shapes, legend=legend), tooltip=tips),
+            *[base.dots(frame[~coloured], color=base.GREY).encode(*axes, tooltip=tips[:-1])] * (not coloured.all()),
+            base.dots(frame[coloured]).encode(
+                *axes, colour, alt.Shape("group:N", scale=shapes, legend=legend), tooltip=tips
+            ),
             whole,
             base.on(lines[2:])
             .mark_line(strokeWidth=3)

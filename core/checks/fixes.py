@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from core.spec.spec import Spec
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
-_NOISE = 0.005  # a smaller change in the error counts as none
+_NEGLIGIBLE = 0.005  # a smaller change in the error counts as none
 _MOST_SHOWN = 3
 
 
@@ -51,6 +52,7 @@ class Preview:
 
     before: float
     after: float
+    steady: bool  # it falls in most folds, and not just in one lucky one
     rows: int
     sampled: bool
     same_rows: bool  # both models predict the very same rows
@@ -61,17 +63,18 @@ class Preview:
 
     @property
     def helps(self) -> bool:
-        return self.change <= -_NOISE
+        return self.change <= -_NEGLIGIBLE and self.steady
 
     @property
     def sentence(self) -> str:
         where = ""
         if self.sampled or not self.same_rows:
             where = f", on {'a sample of' if self.sampled else 'the'} {self.rows:,} rows that both models predict"
-        if abs(self.change) < _NOISE:
+        if abs(self.change) < _NEGLIGIBLE:
             return f"The cross-validated miss stays at about {number(self.before)}{where}."
         size = f" by {percent(abs(self.change))}" if -0.995 < self.change < 10 else ""
         way = "falls" if self.change < 0 else "rises"
+        where += ", but in most folds it does not" * (self.change < 0 and not self.steady)
         return f"The cross-validated miss {way}{size}, from {number(self.before)} to {number(self.after)}{where}."
 
 
@@ -98,28 +101,40 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
         return None
     if not before or not after or not len(common := np.intersect1d(before.rows, after.rows)):
         return None
-    scores = [_rmse(analysis, cv, splits[0], common) for cv in (before, after)]
+    old, new = (_fold_rmses(analysis, cv, splits[0], common) for cv in (before, after))
     same_rows = len(common) == len(before.rows) == len(after.rows)
-    return Preview(scores[0], scores[1], len(common), sampled, same_rows)
+    return Preview(
+        float(old.mean()), float(new.mean()), bool(np.median(new - old) < 0), len(common), sampled, same_rows
+    )
 
 
-def _rmse(analysis: Analysis, cv: CrossValidation, split: Split, rows: np.ndarray) -> float:
-    """The mean over the present model's folds, as on the Model page."""
+def _fold_rmses(analysis: Analysis, cv: CrossValidation, split: Split, rows: np.ndarray) -> np.ndarray:
+    """Returns the RMSE of `rows` in each of the present model's folds, as on the Model page."""
     squares, folds = cv.residuals[np.searchsorted(cv.rows, rows)] ** 2, split.parts[np.searchsorted(split.rows, rows)]
     weights = analysis.design.weights(analysis.table, rows)
     weights = np.ones(len(rows)) if weights is None else weights
     totals = np.bincount(folds, weights)
-    rmse = float(np.mean(np.sqrt(np.bincount(folds, weights * squares)[totals > 0] / totals[totals > 0])))
-    return 0.0 if rmse < 1e-10 * (analysis.cv_baseline.rmse if analysis.cv_baseline else 0) else rmse
+    rmses = np.sqrt(np.bincount(folds, weights * squares)[totals > 0] / totals[totals > 0])
+    return np.where(rmses < 1e-10 * (analysis.cv_baseline.rmse if analysis.cv_baseline else 0), 0, rmses)
 
 
-def shortlist(fixes: Sequence[Fix], previewed: Callable[[Spec], Preview | None]) -> list[Fix]:
-    """Fixes for honesty as they come, then the best few of the rest: where some help, only those."""
+Previewer = Callable[[Spec], Preview | None]
+
+
+def shortlist(fixes: Sequence[Fix], previewed: Previewer) -> tuple[list[Fix], list[Fix]]:
+    """Returns the fixes to recommend and, if none of those is for accuracy, a few that are not shown to help.
+
+    A fix for honesty is always recommended. One for accuracy must first lower the cross-validated error.
+    """
 
     def change(spec: Spec) -> float:
         return found.change if (found := previewed(spec)) else 0.0
 
-    scored = [f for f in fixes if not f.reason and not (f.rival and change(f.spec) > change(f.rival) - 2 * _NOISE)]
+    scored = [f for f in fixes if not f.reason and not (f.rival and change(f.spec) > change(f.rival) - 2 * _NEGLIGIBLE)]
     scored.sort(key=lambda fix: change(fix.spec))
-    helping = [fix for fix in scored if change(fix.spec) <= -_NOISE]
-    return [*(fix for fix in fixes if fix.reason), *(helping or scored)[:_MOST_SHOWN]]
+    helping = [fix for fix in scored if (found := previewed(fix.spec)) and found.helps]
+    return [*(fix for fix in fixes if fix.reason), *helping[:_MOST_SHOWN]], [] if helping else scored[:_MOST_SHOWN]
+
+
+def recommended(analysis: Analysis, fixes: Sequence[Fix]) -> list[Fix]:
+    return shortlist(fixes, cache(partial(preview, analysis)))[0]

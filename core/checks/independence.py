@@ -9,8 +9,10 @@ from core.checks import serial
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.groups import FEWEST_GROUPS, Grouping, groupings, widening
 from core.checks.verdict import EXACT, FAIR, TOO_FEW, errors_fix, has_enough_rows, judge
+from core.design.terms import SEASONS
+from core.spec.reading import Kind
 from core.spec.spec import StandardErrorKind
-from core.words import decimals, quoted
+from core.words import decimals, quoted, short
 
 # Each is (caution, problem).
 IN_TIME, IN_FILE = (0.2, 0.35), (0.2, 0.5)  # the correlation of each miss with the next
@@ -40,6 +42,9 @@ def _verdict(analysis: Analysis) -> Finding:
         plot = Plot(View.ORDER, (spec.time,) if spec.time else ())
         return Finding("independence", Status.PROBLEM, message, plot=plot, gist="the series may only share a trend")
 
+    if timed and analysis.time_pattern.period and has_enough_rows(analysis):
+        return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
+
     # In a tie, a named cause comes before the mere order of the file.
     found = [] if timed else _in_time(analysis)
     if not (spec.group or spec.cluster_column):
@@ -55,6 +60,23 @@ def _verdict(analysis: Analysis) -> Finding:
     if not has_enough_rows(analysis):
         return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW)
     return Finding("independence", Status.OK, "The misses show no runs in time, and no groups that miss alike.")
+
+
+def _season(analysis: Analysis, column: str | None, period: float) -> Finding:
+    spec, fixes = analysis.spec, []
+    every = f"{short(period, 3)} steps of {quoted(column)}" if column else f"{short(period, 3)} rows"
+    if column and analysis.table[column].kind is Kind.DATE:
+        every = f"{short(period, 3)} days"
+        for name, kind in SEASONS.items():
+            if period == kind.cycle_days:
+                added = spec.adding(column).with_feature(column, **{name: True})
+                fixes += [Fix(f"Add the {name} of {quoted(column)}", added)] * (added != spec)
+    message = (
+        f"The misses rise and fall about every {every}: a steady season that the model does not follow. Until it "
+        "does, its predictions are worse than they could be, and its intervals may be off."
+    )
+    plot, gist = Plot(View.ORDER, (column,) if column else ()), "the misses follow a season"
+    return Finding("independence", Status.CAUTION, message, tuple(fixes), plot, gist=gist)
 
 
 def _overruled(analysis: Analysis) -> Finding | None:
@@ -78,16 +100,17 @@ def _time_fix(analysis: Analysis, column: str) -> Fix:
 
 
 def _in_time(analysis: Analysis) -> list[Finding]:
-    clocks, found = serial.clocks(analysis), []
-    for clock in clocks:
-        if run := serial.in_time(analysis, clock, len(clocks)):
+    candidates, found = serial.time_columns(analysis), []
+    for times in candidates:
+        if run := serial.in_time(analysis, times, len(candidates)):
+            each = f"the average miss of each {quoted(times.name)}" if run.averaged else "each miss"
             message = (
-                f"In the order of {quoted(clock.name)}, the model runs too high for a while and then too low (each "
-                f"miss goes with the next, at a correlation of {decimals(run.correlation, 2)}). {_HARM}"
+                f"In the order of {quoted(times.name)}, the model runs too high for a while and then too low ({each} "
+                f"goes with the next, at a correlation of {decimals(run.correlation, 2)}). {_HARM}"
             )
-            status, plot = judge(analysis, run.correlation, run.p, *IN_TIME), Plot(View.ORDER, (clock.name,))
-            fixes, columns = (_time_fix(analysis, clock.name),), _outside(analysis, clock.name)
-            gist = f"the misses come in runs over {quoted(clock.name)}"
+            status, plot = judge(analysis, run.correlation, run.p, *IN_TIME), Plot(View.ORDER, (times.name,))
+            fixes, columns = (_time_fix(analysis, times.name),), _outside(analysis, times.name)
+            gist = f"the misses come in runs over {quoted(times.name)}"
             found.append(Finding("independence", status, message, fixes, plot, columns=columns, gist=gist))
     return found
 
@@ -100,8 +123,8 @@ def _in_file(analysis: Analysis) -> Finding | None:
         f"Rows next to each other in the file miss alike (a correlation of {decimals(run.correlation, 2)}), as when "
         f"they are close in time or place. {_HARM}"
     )
-    if clock := serial.file_clock(analysis):
-        fix, columns = _time_fix(analysis, clock.name), _outside(analysis, clock.name)
+    if times := serial.file_order_column(analysis):
+        fix, columns = _time_fix(analysis, times.name), _outside(analysis, times.name)
     else:
         in_order = spec.but(shuffle=False, errors=StandardErrorKind.HAC)
         fix, columns = Fix("Respect the order of the file", in_order, _WHY.format("whole stretches of the file")), ()

@@ -1,6 +1,6 @@
 """Looking for misses that follow one another, in time or in the order of the file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,11 @@ from scipy import stats
 from core.analysis import Analysis
 from core.data.hints import is_row_number
 from core.data.table import Column
-from core.evaluate.inference import serial_correlation
+from core.evaluate.time_pattern import serial_correlation
 from core.spec.reading import Kind
 
 _TIME_WORDS = {"date", "time", "timestamp", "t", "year", "yr", "quarter", "month", "week", "day", "period", "step"}
-_MOST_CLOCKS = 3
+_MOST_TIME_COLUMNS = 3
 _MOST_ROWS = 100_000
 _FEWEST_TIMES = 8
 
@@ -23,6 +23,7 @@ class Run:
     column: str | None  # `None`: the order of the file
     correlation: float
     p: float
+    averaged: bool = False  # several rows share a time, so the correlation is that of their averages
 
 
 def _run(column: str | None, correlation: float, steps: int, tries: int = 1) -> Run:
@@ -30,7 +31,7 @@ def _run(column: str | None, correlation: float, steps: int, tries: int = 1) -> 
     return Run(column, correlation, float(stats.norm.sf((correlation + 1 / steps) * np.sqrt(steps))) * tries)
 
 
-def clocks(analysis: Analysis) -> list[Column]:
+def time_columns(analysis: Analysis) -> list[Column]:
     """Columns that may tell the time: dates, then numbers with such a name."""
     columns = [c for c in analysis.table.columns if c.name != analysis.spec.target]
     named = [c for c in columns if c.name_words & _TIME_WORDS and c.kind is Kind.NUMBER]
@@ -39,7 +40,7 @@ def clocks(analysis: Analysis) -> list[Column]:
         for c in [*(c for c in columns if c.kind is Kind.DATE), *named]
         if c.count >= 0.9 * len(analysis.in_sample.rows)
     )
-    return list(full)[:_MOST_CLOCKS]
+    return list(full)[:_MOST_TIME_COLUMNS]
 
 
 def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
@@ -52,7 +53,8 @@ def in_time(analysis: Analysis, column: Column, tries: int = 1) -> Run | None:
     steps = len(pd.unique(times[known]))
     if steps < _FEWEST_TIMES:
         return None
-    return _run(column.name, serial_correlation(residuals[known], times[known]), steps, tries)
+    run = _run(column.name, serial_correlation(residuals[known], times[known]), steps, tries)
+    return replace(run, averaged=steps < int(known.sum()))
 
 
 def in_file_order(analysis: Analysis) -> Run | None:
@@ -81,7 +83,7 @@ def sorted_by(analysis: Analysis, columns: list[Column], fewest: int = _FEWEST_T
     return None
 
 
-def file_clock(analysis: Analysis) -> Column | None:
+def file_order_column(analysis: Analysis) -> Column | None:
     """A column that stands for the order of the file, and so can be the time column."""
     counters = [c for c in analysis.table.columns if c.name != analysis.spec.target and is_row_number(c)]
-    return sorted_by(analysis, [*clocks(analysis), *counters])
+    return sorted_by(analysis, [*time_columns(analysis), *counters])

@@ -5,6 +5,7 @@ from typing import Any
 
 from core.analysis import Analysis
 from core.checks.finding import Finding
+from core.checks.fixes import recommended
 from core.checks.run import findings, summary
 from core.cli.inputs import note
 from core.cli.output import print_json, print_table
@@ -69,17 +70,17 @@ def _record(analysis: Analysis) -> dict[str, Any]:
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
         "cv": cv and baseline and {"model": asdict(cv.scores), "baseline": asdict(baseline), "folds": len(cv.folds)},
-        "checks": [_check(finding) for finding in findings(analysis)],
+        "checks": [_check(analysis, finding) for finding in findings(analysis)],
     }
 
 
-def _check(finding: Finding) -> dict[str, Any]:
+def _check(analysis: Analysis, finding: Finding) -> dict[str, Any]:
     return {
         "name": finding.name,
         "status": finding.status,
         "message": finding.message,
         "statistics": dict(finding.statistics),
-        "fixes": [fix.label for fix in finding.fixes],
+        "fixes": [fix.label for fix in recommended(analysis, finding.fixes)],
     }
 
 

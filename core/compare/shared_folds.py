@@ -73,7 +73,9 @@ def shared_folds(analysis: Analysis, rival: Analysis | None = None) -> SharedFol
         training = training.only(rival.split.rows)
     terms = max(len(each.design.terms) for each in analyses)
     split = training.sample(sample_size(terms))
-    usable = [Trainer(table, each.spec, split, each.split.rows).folds.folds for each in analyses]
+    trainers = (Trainer(table, each.spec, split, each.split.rows) for each in analyses)
+    same = len(split.rows) == len(analysis.split.train) and not rival
+    usable = [analysis.folds.folds] if same else [trainer.folds.folds for trainer in trainers]
     folds = enough(split, [fold for fold in usable[0] if fold in usable[-1]])
     rows = analysis.split.rows
     return SharedFolds(table, analysis.design, split, folds, analysis.spec, rows, len(training.rows), terms)

@@ -16,7 +16,6 @@ from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
 from core.fit.refine import needs_refining, refine
 from core.lazy import cached_property
-from core.spec.reading import Kind
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
 
@@ -133,6 +132,7 @@ def _covariance(
         if not times.max():
             return None
         q = orthonormal(model.design, model.solution, table, rows, "Newey-West errors")
+        blind = sandwich.blind_directions(q, times)
         q *= in_sample.weighted[:, None]
         filling, dof = sandwich.newey_west(q, times), min(dof, int(times.max()))
     elif column := spec.cluster_column:
@@ -140,35 +140,11 @@ def _covariance(
         if not groups.max():
             raise SpecError(f"{quoted(column)} has one group in the rows used; choose another group column, or none.")
         q = orthonormal(model.design, model.solution, table, rows, "clustered errors")
+        blind = sandwich.blind_directions(q, groups)
         if kind is StandardErrorKind.JACKKNIFE:
-            filling, blind = sandwich.jackknife(q, in_sample.weighted, groups)
+            filling = sandwich.jackknife(q, in_sample.weighted, groups)
         else:
             q *= in_sample.weighted[:, None]
             filling = sandwich.clustered(q, groups) * (len(rows) - 1) / dof
         dof = int(groups.max())
     return Covariance(inverse, square_root(filling), blind, dof)
-
-
-def serial_correlation(residuals: np.ndarray, times: np.ndarray | None = None) -> float:
-    """Between each residual and the next in time, or in file order. Those of one time are averaged."""
-    if times is not None:
-        codes = dense_codes(times)
-        residuals = np.bincount(codes, residuals) / np.bincount(codes)
-    centred = residuals - residuals.mean()
-    total = centred @ centred
-    return float(centred[1:] @ centred[:-1] / total) if total else 0.0
-
-
-def nonstationary(table: Table, spec: Spec, in_sample: InSample) -> bool:
-    """In the order of the time column, or else of a date feature that has a value of its own for most rows."""
-    dates = (name for name in spec.feature_names if table[name].kind is Kind.DATE)
-    column = spec.time or next(dates, None)
-    if in_sample.exact or not (column or spec.error_kind is StandardErrorKind.HAC):
-        return False
-    times = table[column].numbers[in_sample.rows] if column else in_sample.rows
-    count = len(np.unique(times))
-    if not spec.time and count < len(times) / 2:
-        return False
-    correlation = serial_correlation(in_sample.weighted, times)
-    # The second rule is Dickey and Fuller's coefficient test: a short random walk shows less correlation.
-    return correlation > 0.8 or (correlation > 0.3 and count * (1 - correlation) < 25)

@@ -10,8 +10,11 @@ from core.evaluate.model import Model
 from core.evaluate.penalty import choose_penalty
 from core.evaluate.regression import SplitRegressions
 from core.lazy import cached_property
-from core.rows.split import TEST, Split
+from core.rows.split import TEST, Fold, Split
 from core.spec.spec import Spec
+
+_MOST_UNKNOWN = 0.1  # the share of a fold's held-out rows whose level it has not seen
+_MOST_LEVERAGE = 2  # their mean leverage: the variance from not knowing the coefficients, over that of the noise
 
 
 class Trainer:
@@ -42,10 +45,34 @@ class Trainer:
 
     @cached_property
     def folds(self) -> Folds:
-        """The folds that can judge this model."""
-        split = self.split
-        usable = [fold for fold in split.folds if self.can_learn_from(split.sizes[list(fold.learn)].sum())]
+        """The folds that can judge this model. Every estimator gets the same, unless only a penalty can fit."""
+        split, rows = self.split, self._rows_learnt_from
+        usable = [fold for fold in split.folds if rows(fold) >= max(2, len(self.design.terms))]
+        if not enough(split, usable):
+            usable = [fold for fold in split.folds if self.can_learn_from(rows(fold))]
+        elif split.forward:
+            usable = list(filter(self._has_seen_enough, usable))
         return Folds(self.table, self.design, split, enough(split, usable))
+
+    def _rows_learnt_from(self, fold: Fold) -> int:
+        return int(self.split.sizes[list(fold.learn)].sum())
+
+    def _has_seen_enough(self, fold: Fold) -> bool:
+        """An early fold in time may lack some months, or be unable to tell a trend from a season. It judges nothing.
+
+        Curves are left out of this test: one that swings out beyond its rows must be seen to fail.
+        """
+        trained = self._straight.on(fold.learn)
+        held = self._straight.held_out(trained, fold.held)
+        if trained.design.has_unknown_level(self.table, held.rows).mean() > _MOST_UNKNOWN:
+            return False
+        return bool(np.sum((held.r[:, :-1] @ trained.solution.inverse) ** 2) <= _MOST_LEVERAGE * len(held.rows))
+
+    @cached_property
+    def _straight(self) -> SplitRegressions:
+        if (spec := self.spec.straightened()) == self.spec:
+            return self._regressions
+        return SplitRegressions(learn(self.table, spec, self.split.rows), self.table, self.split)
 
     def cross_validate(self) -> CrossValidation | None:
         """Returns `None` if the rows are too few for folds."""

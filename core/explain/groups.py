@@ -27,9 +27,9 @@ class Scatter:
     rows: np.ndarray
     x: np.ndarray
     y: np.ndarray
-    groups: np.ndarray  # places among `labels`
+    groups: np.ndarray  # places among `labels`; -1 for a row that lacks a group, or has one of the others
     labels: tuple[str, ...]
-    other_groups: int  # too many to colour, and left out
+    other_groups: int  # too many to colour
     lines: tuple[Line, ...]
 
 
@@ -42,11 +42,11 @@ def groupings(table: Table) -> list[str]:
 def scatter(table: Table, rows: np.ndarray, across: str, up: str, by: str | None) -> Scatter:
     x, y = as_numbers(table[across], rows), as_numbers(table[up], rows)
     codes = table[by].levels.codes[rows] if by else np.zeros(len(rows), int)
-    known = ~np.isnan(x) & ~np.isnan(y) & (codes >= 0)
-    sizes = np.bincount(codes[known])
+    known = ~np.isnan(x) & ~np.isnan(y)
+    x, y, codes = x[known], y[known], codes[known]
+    sizes = np.bincount(codes + 1)[1:]
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(MOST_GROUPS, np.count_nonzero(sizes))])
-    known &= np.isin(codes, kept)
-    x, y, groups = x[known], y[known], np.searchsorted(kept, codes[known])
+    groups = np.where(np.isin(codes, kept), np.searchsorted(kept, codes), -1)
     labels = tuple(table[by].levels.labels[kept]) if by else ()
     lines = [_line(None, x, y), *(_line(label, x[groups == k], y[groups == k]) for k, label in enumerate(labels))]
     others = int(np.count_nonzero(sizes)) - len(kept)
@@ -71,6 +71,7 @@ def sentence(found: Scatter) -> str:
     if not found.lines:
         return f"Too few rows have different values of {across} and a value of {up} to draw a line."
     whole, *parts = found.lines
+    every = f"every {by}" + " that has a line" * bool(found.other_groups or len(parts) < len(found.labels))
     verbs = {1: "rises", -1: "falls"}
     if whole.direction:
         said = f"Over all rows, {up} {verbs[whole.direction]} as {across} rises"
@@ -79,13 +80,15 @@ def sentence(found: Scatter) -> str:
     against = [line for line in parts if line.direction not in (0, whole.direction)]
     if against and len(against) == len(parts) and len({line.direction for line in against}) == 1:
         flip = ": the slope flips" if whole.direction else ""
-        said += f", but within every {by} it {verbs[against[0].direction]}{flip}"
+        said += f", but within {every} it {verbs[against[0].direction]}{flip}"
     elif against:
         ways = {way: [words.quoted(line.group or "") for line in against if line.direction == way] for way in verbs}
         said += ", but it " + " and ".join(
             f"{verbs[w]} for {words.listing(names)}" for w, names in ways.items() if names
         )
     elif parts and whole.direction and all(line.direction for line in parts):
-        said += f", and so it does within every {by}"
-    left_out = f" Only the {MOST_GROUPS} commonest groups are drawn and counted." if found.other_groups else ""
-    return f"{said}.{left_out}"
+        said += f", and so it does within {every}"
+    if grey := int((found.groups < 0).sum()):
+        why = f"none of the {MOST_GROUPS} commonest values of {by}" if found.other_groups else f"no {by}"
+        return f"{said}. Grey points are the {words.count(grey, 'row')} with {why}."
+    return f"{said}."

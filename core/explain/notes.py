@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
+from core.data.table import as_date, label
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted, short
 
@@ -35,7 +36,8 @@ def _dropped(analysis: Analysis) -> Iterator[str]:
 def _rows(analysis: Analysis) -> Iterator[str]:
     spec, table, rows = analysis.spec, analysis.table, analysis.split.rows
     if spec.fill and (gappy := [name for name in spec.feature_names if table[name].missing[rows].any()]):
-        yield f"Gaps in {listing(map(quoted, gappy))} are filled with a typical value, and marked by a term."
+        fills = listing(f"{quoted(name)} with {_fill(analysis, name)}" for name in gappy)
+        yield f"Gaps are filled with a typical value, and marked by a term: {fills}."
     if analysis.test and (unknown := analysis.test.unknown_levels):
         yield f"{count(unknown, 'test row')} had a level that training lacked, and got the average level's effect."
     if spec.time and spec.group:
@@ -44,6 +46,13 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         groups = len(np.unique(table[column].levels.codes[rows]))
         if groups < _FEW_GROUPS:
             yield f"{quoted(column)} has only {count(groups, 'group')}; it may serve better as a feature."
+
+
+def _fill(analysis: Analysis, name: str) -> str:
+    if category := analysis.design.categories.get(name):
+        return quoted(category.levels[category.fill or 0])
+    fill = analysis.design.numbers[name].fill or 0
+    return label(as_date(fill)) if analysis.table[name].kind is Kind.DATE else short(fill, 8)
 
 
 def _fit(analysis: Analysis) -> Iterator[str]:
@@ -96,6 +105,18 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
         notes.append(f"Levels are compared with {listing(references)}.")
     if dates := [f.column for f in spec.features if analysis.table[f.column].kind is Kind.DATE and not f.category]:
         notes.append(f"{listing(map(quoted, dates))}: the raw trend is per day, counted from 1 January 1970.")
-    if analysis.covariance and any(c.repeats is None and np.isnan(c.raw.error) for c in analysis.coefficients):
-        notes.append("A coefficient that rests on one row or one group alone has no interval.")
+    blind = [quoted(c.term.name) for c in analysis.coefficients if c.repeats is None and np.isnan(c.raw.error)]
+    if analysis.covariance and blind:
+        notes.append(f"There is no interval or p-value for {listing(blind, 4)}: {no_interval_reason(analysis)}.")
     return notes
+
+
+def no_interval_reason(analysis: Analysis) -> str:
+    """Returns why some estimates lack an interval although the model has standard errors."""
+    spec = analysis.spec
+    if column := spec.cluster_column or (spec.error_kind.for_related_rows and spec.time):
+        return (
+            f"the errors treat the rows of each {quoted(column)} as one observation, and an estimate that rests on a "
+            "single observation cannot be judged"
+        )
+    return "an estimate that rests on a single row cannot be judged"

@@ -36,10 +36,12 @@ def headline(analysis: Analysis) -> str:
         return f"{sentence} That is too few rows to judge by."
     if test.gain.high < 0:
         return f"{sentence} The model is worse than guessing."
-    if not test.gain.low > 0:
+    if test.gain.spans_zero:
         return f"{sentence} The model is not shown to be better."
-    if test.last_value and test.last_value.rmse < test.scores.rmse:
+    if test.last_value and test.last_value.rmse < min(test.scores.rmse, test.baseline.rmse):
         return f"{sentence} Repeating the last known value does better than either."
+    if not test.gain.clear and (column := analysis.spec.time or analysis.spec.group) and math.isfinite(test.gain.value):
+        return f"{sentence} Those rows share one {column}, so the gap between the two has no interval."
     return sentence
 
 

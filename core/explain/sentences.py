@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from core.analysis import Analysis
 from core.explain.effects import Contrast, Effect, Variation
+from core.explain.notes import no_interval_reason
 from core.fit.covariance import Estimate
 from core.words import listing, quoted, sentence_case
 
@@ -58,7 +59,7 @@ class _EffectWriter:
         change, phrase = contrast.change, contrast.label
         phrase = f"on average, {phrase}" if self.effect.bend or self.effect.variations else phrase
         fixed = ", holding the others fixed" * self.others
-        if _unclear(change):
+        if change.spans_zero:
             return f"There is no clear direction: {phrase} goes with {self._span(change)}{fixed}."
         return f"{sentence_case(phrase)} goes with {self._amount(change)}{fixed}."
 
@@ -71,7 +72,7 @@ class _EffectWriter:
         return f"{against}{' and holding the others fixed' * self.others}, {'; '.join(map(self._level, shown))}.{rest}"
 
     def _level(self, contrast: Contrast) -> str:
-        if _unclear(contrast.change):
+        if contrast.change.spans_zero:
             return f"{quoted(contrast.label)} shows no clear direction ({self._span(contrast.change)})"
         return f"{quoted(contrast.label)} goes with {self._amount(contrast.change)}"
 
@@ -121,7 +122,7 @@ class _EffectWriter:
         if aliased := [name for name in dict.fromkeys(aliased) if name != self.feature]:
             yield f"This includes whatever belongs to {listing(aliased)}, which cannot be told apart from it."
         if self.analysis.covariance and all(math.isnan(c.change.error) for c in self.effect.changes):
-            yield "This rests on one row or group, so it has no interval."
+            yield f"This has no interval: {no_interval_reason(self.analysis)}."
 
     def _redundant(self) -> str:
         own = [c for c in self.analysis.coefficients if c.term.features == (self.feature,)]
@@ -129,7 +130,3 @@ class _EffectWriter:
         if others:
             return f"{self.feature} only repeats {listing(others)}, so it has no effect of its own here."
         return f"{self.feature} is the same in every row used, so nothing can be said of it."
-
-
-def _unclear(change: Estimate) -> bool:
-    return not change.clear and not math.isnan(change.error)

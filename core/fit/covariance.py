@@ -21,6 +21,11 @@ class Estimate:
         """The interval lies on one side of zero."""
         return self.low > 0 or self.high < 0
 
+    @property
+    def spans_zero(self) -> bool:
+        """There is an interval, and zero is in it. With no interval, neither this nor `clear` holds."""
+        return self.low <= 0 <= self.high
+
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, self.error * abs(factor), low, high, self.p)

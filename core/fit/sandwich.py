@@ -3,6 +3,8 @@
 Each function gives the sandwich's filling; residuals are times the root of their weights.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 _ONE = 1 - 1e-9
@@ -19,7 +21,7 @@ def independent(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:
 
 
 def left_out_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
-    """Each row's residual from a fit without it; zero for a lone row. HC3 is `independent` on these."""
+    """Each row's residual from a fit without it; zero for a row of leverage 1. HC3 is `independent` on these."""
     return np.divide(residuals, 1 - leverage, out=np.zeros_like(residuals), where=~has_unit_leverage(leverage))
 
 
@@ -46,19 +48,32 @@ def newey_west(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
     return moving.T @ moving / window
 
 
-def jackknife(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From the change in the coefficients without each group (CV3 in MacKinnon, Nielsen and Webb 2023).
-
-    Also gives the directions that rest on one group alone.
-    """
-    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
-    starts = np.cumsum(sizes) - sizes
-    filling, blind = np.zeros((q.shape[1], q.shape[1])), []
-    for size in np.unique(sizes):
-        rows = order[starts[sizes == size, None] + np.arange(size)]
+def jackknife(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """From the change in the coefficients without each group (CV3 in MacKinnon, Nielsen and Webb 2023)."""
+    count, filling = int(groups.max()) + 1, np.zeros((q.shape[1], q.shape[1]))
+    for rows in _rows_by_group(groups, np.ones(count, bool)):
         u, s, vt = np.linalg.svd(q[rows], full_matrices=False)
         along = left_out_residuals(s * np.einsum("gmk,gm->gk", u, residuals[rows]), s**2)
         changes = np.einsum("gk,gkp->gp", along, vt)
         filling += changes.T @ changes
+    return filling * (count - 1) / count
+
+
+def blind_directions(q: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Returns, as columns, the directions in which the fit rests on one group alone, such as that group's own dummy.
+
+    The group's residuals sum to zero along such a direction whatever the noise, so no sandwich can measure it.
+    """
+    blind = [np.empty((0, q.shape[1]))]
+    for rows in _rows_by_group(groups, has_unit_leverage(np.bincount(groups, np.einsum("ij,ij->i", q, q)))):
+        _, s, vt = np.linalg.svd(q[rows], full_matrices=False)
         blind.append(vt[has_unit_leverage(s**2)])
-    return filling * (len(sizes) - 1) / len(sizes), np.concatenate(blind).T
+    return np.concatenate(blind).T
+
+
+def _rows_by_group(groups: np.ndarray, wanted: np.ndarray) -> Iterator[np.ndarray]:
+    """Yields the rows of the wanted groups as arrays of groups by rows, one array for each size of group."""
+    order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+    starts = np.cumsum(sizes) - sizes
+    for size in np.unique(sizes[wanted]):
+        yield order[starts[wanted & (sizes == size), None] + np.arange(size)]

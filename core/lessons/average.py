@@ -39,9 +39,12 @@ def r2_sentences(tilt: float) -> tuple[str, ...]:
 
 def miss_sentence(size: float) -> str:
     found = with_one_miss(size)
+    moral = (
+        "RMSE squares each miss first, so one big miss counts for more" if size > 1 else "equal misses make them equal"
+    )
     return (
         f"With nine misses of 1 and one of {short(size)}, MAE is {decimals(found.mae, 2)} and RMSE is "
-        f"{decimals(found.rmse, 2)}: RMSE squares each miss first, so one big miss counts for more."
+        f"{decimals(found.rmse, 2)}: {moral}."
     )
 
 

@@ -38,8 +38,10 @@ class ExtrapolationCheck:
             met = np.bincount(codes[a] * shape[1] + codes[b], minlength=shape[0] * shape[1]).reshape(shape)
             self.unseen_pairs.append((a, b, (met == 0) & (np.outer(met.sum(1), met.sum(0)) >= 5 * met.sum())))
 
-    def warnings(self, table: Table, rows: np.ndarray, leverage: np.ndarray, off_plane: np.ndarray) -> np.ndarray:
-        """A phrase for each row that is an extrapolation, and an empty one for the others."""
+    def warnings(
+        self, table: Table, rows: np.ndarray, leverage: np.ndarray, off_plane: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns why each row is an extrapolation, and its first feature that is out of range. Either may be empty."""
         unusual = leverage > self.most_leverage * (1 + 1e-6)
         for category in self.rare:
             codes = category.positions(table, rows)
@@ -48,7 +50,9 @@ class ExtrapolationCheck:
         for a, b, never in self.unseen_pairs:
             unusual |= never[a.positions(table, rows), b.positions(table, rows)]
         phrases = np.where(unusual, "each value is in range, but this combination was not seen", "").astype(object)
+        outside = np.full(len(rows), "", object)
         for number, (low, high, phrase) in reversed(self.ranges.items()):
             values = number.actual(table, rows)
-            phrases[(values < low) | (values > high)] = phrase
-        return phrases
+            beyond = (values < low) | (values > high)
+            phrases[beyond], outside[beyond] = phrase, number.column
+        return phrases, outside

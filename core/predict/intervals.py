@@ -1,15 +1,20 @@
 """How far a new row's target may fall from its prediction, on the fitted scale. See docs/methods.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import stats
 
 from core.analysis import Analysis
+from core.predict.gaps import gap_variance, gaps_of
+from core.rows.split import Fold
 from core.spec.spec import StandardErrorKind
 
 _ROWS_A_BIN = 60
 _MOST_BINS = 12
+_FEWEST_ROWS = 15
+_NARROWEST = 0.85  # as a share of the overall spread
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,42 +25,93 @@ class Margins:
     high: float
     knots: np.ndarray  # centred predictions, rising
     spreads: np.ndarray
-    usual_leverage: float  # already in the errors that the margins were taken from
     method: str
+    usual_leverage: float = 0.0  # already in the errors that the margins were taken from
+    gap_factor: float = 0.0  # the squared margin that one unit of `gap_variance` adds
 
-    def around(self, centred: np.ndarray, leverage: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """`leverage` is that of a row of weight 1."""
+    def around(
+        self, centred: np.ndarray, leverage: np.ndarray, weights: np.ndarray, gap_variance: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the intervals' two ends. `leverage` is that of a row of weight 1."""
         room = np.sqrt(1 / weights + np.maximum(leverage - self.usual_leverage, 0))
-        reach = np.interp(centred, self.knots, self.spreads) * room
-        return centred + self.low * reach, centred + self.high * reach
+        reach, unknown = np.interp(centred, self.knots, self.spreads) * room, np.sqrt(self.gap_factor * gap_variance)
+        low, high = (np.copysign(np.hypot(margin * reach, unknown), margin) for margin in (self.low, self.high))
+        return centred + low, centred + high
+
+
+@dataclass(frozen=True, eq=False)
+class _Errors:
+    """Errors like those that new rows will have, scaled to weight 1."""
+
+    rows: np.ndarray
+    values: np.ndarray
+    fitted: np.ndarray
+    dof: int
+    usual_leverage: float
 
 
 def margins(analysis: Analysis) -> Margins:
-    spec, in_sample, cv, table = analysis.spec, analysis.in_sample, analysis.cv, analysis.table
-    tail, least_squares = (1 - spec.confidence) / 2, spec.estimator.least_squares
-    classical = least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
-    if cv and not classical and (not least_squares or spec.group or spec.time):
-        weights = analysis.design.weights(table, cv.rows)
-        errors = cv.link_residuals if weights is None else cv.link_residuals * np.sqrt(weights)
-        fitted = analysis.design.target.centred(table, cv.rows) - cv.link_residuals
-        usual = float(np.mean(in_sample.leverage / (1 if in_sample.weights is None else in_sample.weights)))
-        spread, dof = float(np.sqrt(np.mean(errors**2))), len(errors)
-    else:
-        # For least squares this is the error of leaving a row out, scaled to a common variance.
-        told = ~in_sample.unit_leverage
-        errors = in_sample.weighted[told] / np.sqrt(1 - in_sample.leverage[told])
-        fitted = in_sample.fitted[told] - analysis.design.target.centre
-        usual, spread, dof = 0.0, in_sample.residual_sd, in_sample.dof
+    spec, in_sample = analysis.spec, analysis.in_sample
+    tail, errors = (1 - spec.confidence) / 2, _errors(analysis)
+    classical = spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
+    # Rows with a filled gap miss by more. The margins come from the others, and each gap then widens them.
+    gaps = gaps_of(analysis, analysis.table, errors.rows)
+    whole, gap_factor = ~gaps.any(axis=1), float(stats.norm.isf(tail)) ** 2
+    if _FEWEST_ROWS <= whole.sum() < len(gaps):
+        excess = np.mean(errors.values[~whole] ** 2) - np.mean(errors.values[whole] ** 2)
+        if (expected := gap_variance(analysis, gaps[~whole]).mean()) > 1e-12 * in_sample.spread**2:
+            gap_factor *= max(1, excess / expected)
+            errors = replace(errors, values=errors.values[whole], fitted=errors.fitted[whole])
 
-    # Each tail needs two errors in it before its quantile can be read off.
-    if classical or in_sample.exact or (len(errors) + 1) * tail < 2 - 1e-9 or not errors.any():
-        t = float(stats.t.isf(tail, dof)) if dof else np.nan
+    if classical or in_sample.exact or len(errors.values) < _FEWEST_ROWS or not errors.values.any():
+        t = float(stats.t.isf(tail, in_sample.dof)) if in_sample.dof else np.nan
+        spread = in_sample.residual_sd if classical or not len(errors.values) else np.sqrt(np.mean(errors.values**2))
         method = "the classical formula, which assumes bell-shaped misses of one size"
-        return Margins(-t, t, np.zeros(1), np.array([spread]), usual, method)
-    knots, spreads = _spread_curve(fitted, errors)
-    low, high = np.quantile(errors / np.interp(fitted, knots, spreads), [tail, 1 - tail], method="weibull")
-    method = "the misses on rows that the model had not seen, so they follow any skew or change in spread"
-    return Margins(float(low), float(high), knots, spreads, usual, method)
+        found = Margins(-t, t, np.zeros(1), np.array([spread]), method)
+    elif (len(errors.values) + 1) * tail < 2 - 1e-9:  # each tail needs two errors before its quantile can be read off
+        t = float(stats.t.isf(tail, max(1, min(errors.dof, len(errors.values)) - 1)))
+        method = "a bell curve whose width follows the size of the misses, as there are too few rows to learn its shape"
+        found = Margins(-t, t, *_spread_line(errors.fitted, errors.values), method)
+    else:
+        knots, spreads = _spread_curve(errors.fitted, errors.values)
+        scaled = errors.values / np.interp(errors.fitted, knots, spreads)
+        low, high = np.quantile(scaled, [tail, 1 - tail], method="weibull").tolist()
+        method = "the misses on rows that the model had not seen, so they follow any skew or change in spread"
+        found = Margins(low, high, knots, spreads, method)
+    return replace(found, usual_leverage=0.0 if classical else errors.usual_leverage, gap_factor=gap_factor)
+
+
+def _errors(analysis: Analysis) -> _Errors:
+    spec, in_sample, cv, table, design = analysis.spec, analysis.in_sample, analysis.cv, analysis.table, analysis.design
+    if cv and (not spec.estimator.least_squares or spec.group or spec.time):
+        # A row whose level its fold never saw is no guide: such a row gets no prediction.
+        known = ~np.isin(cv.rows, np.concatenate(analysis.folds.map(partial(_of_unknown_levels, analysis))))
+        if known.sum() >= min(_FEWEST_ROWS, len(known)):
+            rows, residuals = cv.rows[known], cv.link_residuals[known]
+            weights = design.weights(table, rows)
+            usual = float(np.mean(in_sample.leverage / (1 if in_sample.weights is None else in_sample.weights)))
+            errors = residuals if weights is None else residuals * np.sqrt(weights)
+            return _Errors(rows, errors, design.target.centred(table, rows) - residuals, len(rows), usual)
+    # For least squares this is the error of leaving a row out, scaled to a common variance.
+    kept = ~in_sample.unit_leverage
+    errors = in_sample.weighted[kept] / np.sqrt(1 - in_sample.leverage[kept])
+    return _Errors(in_sample.rows[kept], errors, in_sample.fitted[kept] - design.target.centre, in_sample.dof, 0.0)
+
+
+def _of_unknown_levels(analysis: Analysis, fold: Fold) -> np.ndarray:
+    table, held = analysis.table, analysis.split.of([fold.held])
+    return held[analysis.design.refit(table, analysis.split.of(fold.learn)).has_unknown_level(table, held)]
+
+
+def _spread_line(fitted: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Returns the errors' standard deviation along the predictions, as a straight line with a floor.
+
+    On few rows the line's slope is partly chance, and the floor keeps it from making any interval much too narrow.
+    """
+    overall, centred = np.sqrt(np.mean(errors**2)), fitted - fitted.mean()
+    slope = (centred @ np.abs(errors)) / ((centred @ centred) or np.inf) / np.abs(errors).mean()
+    knots = np.linspace(fitted.min(), fitted.max(), 20)
+    return knots, overall * np.maximum(1 + slope * (knots - fitted.mean()), _NARROWEST)
 
 
 def _spread_curve(fitted: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,16 +1,18 @@
 """Predictions with intervals. A row that cannot be predicted keeps its place, with the reason."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis
 from core.data.table import Table
 from core.predict.extrapolation import ExtrapolationCheck
+from core.predict.gaps import gap_variance, gaps_of
 from core.predict.intervals import margins
 from core.predict.new_rows import conformed
-from core.words import count, percent
+from core.words import count, listing, percent
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +24,10 @@ class Predictions:
     high: np.ndarray
     average_low: np.ndarray
     average_high: np.ndarray
-    notes: np.ndarray  # why a row has no prediction, or why it is an extrapolation
-
-    @property
-    def extrapolated(self) -> np.ndarray:
-        return (self.notes != "") & ~np.isnan(self.estimate)
+    notes: np.ndarray  # why a row has no prediction, why it is an extrapolation, or which of its gaps were filled
+    extrapolated: np.ndarray
+    filled: np.ndarray
+    out_of_range: np.ndarray  # the first feature that is outside the range seen, or an empty text
 
 
 class Predictor:
@@ -46,22 +47,32 @@ class Predictor:
                 notes[faulty] = reason
         good = notes == ""
         rows = rows[good]
+        gaps = gaps_of(self.analysis, table, rows)
 
         # Far enough out, powers overflow; such a row gets no prediction.
         with np.errstate(over="ignore", invalid="ignore"):
             centred, leverage, error, off_plane = design.per_row(table, rows, self._measure).T
-            notes[good] = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
-            low, high = self.margins.around(centred, leverage, self._weights(table, rows))
-            found = [
-                model.back_transform(centred),
-                design.target.back_transform(low),
-                design.target.back_transform(high),
-            ]
-            found += [model.back_transform(centred - error), model.back_transform(centred + error)]
+            warnings, outside = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
+            weights, unknown = self._weights(table, rows), gap_variance(self.analysis, gaps)
+            low, high = map(design.target.back_transform, self.margins.around(centred, leverage, weights, unknown))
+            found = [model.back_transform(centred), low, high, *model.back_transform(centred + [[-1], [1]] * error)]
         columns = np.full((5, len(good)), np.nan)
         columns[:, good] = np.where(np.isfinite(found), found, np.nan)
         estimate, low, high, average_low, average_high = columns
-        return Predictions(estimate, low, high, average_low, average_high, notes)
+
+        extrapolated, filled, out_of_range = np.zeros_like(good), np.zeros_like(good), np.full(len(good), "", object)
+        extrapolated[good], filled[good], out_of_range[good] = warnings != "", gaps.any(axis=1), outside
+        notes[good] = warnings
+        notes[filled] += np.where(extrapolated[filled], "; ", "") + self._fill_notes(gaps[gaps.any(axis=1)])
+        extrapolated &= ~np.isnan(estimate)
+        return Predictions(estimate, low, high, average_low, average_high, notes, extrapolated, filled, out_of_range)
+
+    def _fill_notes(self, gaps: np.ndarray) -> np.ndarray:
+        patterns, of_row = np.unique(gaps, axis=0, return_inverse=True)
+        names = (listing(compress(self.analysis.spec.feature_names, pattern)) for pattern in patterns)
+        return np.array([f"a typical value fills the gap in {n}, so the interval is wider" for n in names], object)[
+            of_row
+        ]
 
     def _measure(self, matrix: np.ndarray) -> np.ndarray:
         analysis, solution = self.analysis, self.analysis.model.solution
@@ -107,8 +118,7 @@ def coverage(analysis: Analysis) -> str | None:
     if analysis.test is None:
         return None
     spec, test = analysis.spec, analysis.test
-    trained = analysis if spec.from_training else analyse(analysis.table, spec.but(from_training=True))
-    predictions = Predictor(trained).predict(analysis.table, test.rows)
+    predictions = Predictor(analysis.on_training).predict(analysis.table, test.rows)
     if not (judged := int(np.isfinite(predictions.low).sum())):
         return None
     slack = 1e-9 * np.ptp(test.actual)

@@ -40,11 +40,8 @@ def extrapolation(analysis: Analysis, found: Predictions) -> list[str]:
     if not found.extrapolated[0]:
         return []
     warning = [f"This is an extrapolation, so trust it less than the interval says: {found.notes[0]}."]
-    for name in analysis.spec.feature_names:
-        if analysis.table[name].kind is Kind.DATE and found.notes[0].startswith(f"{name} is outside"):
-            warning.append(
-                f"It assumes that the trend over time goes on; to do without, take {name} out of the features."
-            )
+    if (name := found.out_of_range[0]) and analysis.table[name].kind is Kind.DATE:
+        warning.append(f"It assumes that the trend over time goes on; to do without, take {name} out of the features.")
     return warning
 
 
@@ -53,4 +50,6 @@ def many_predictions(found: Predictions) -> str:
     sentence = f"Predicted {len(found.estimate) - missing:,} of {count(len(found.estimate), 'row')}."
     if beyond:
         sentence += f" {beyond:,} {'is' if beyond == 1 else 'are'} unlike any that the model learnt from."
-    return sentence + (" The note column says why." if missing or beyond else "")
+    if filled := int(found.filled.sum()):
+        sentence += f" In {count(filled, 'row')} a typical value fills a gap, which widens the interval."
+    return sentence + (" See the note column." if missing or beyond or filled else "")

@@ -14,6 +14,7 @@ from core.charts.base import Chart
 from core.charts.diagnostics import evidence, how_to_read
 from core.charts.effects import effect_chart
 from core.charts.model import MOST_BARS, coefficient_plot, predicted_against_actual, ranking_bars
+from core.checks.fixes import recommended
 from core.checks.run import findings, summary
 from core.data.remarks import Remark
 from core.data.samples import sample
@@ -84,7 +85,10 @@ def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks
         most_bars=MOST_BARS if terms > MOST_BARS else None,
         how_to_read=how_to_read,
         checks=summary(found),
-        findings=[(finding, svg(evidence(analysis, finding), _WHOLE)) for finding in found],
+        findings=[
+            (finding, recommended(analysis, finding.fixes), svg(evidence(analysis, finding), _WHOLE))
+            for finding in found
+        ],
     )
 
 

@@ -11,10 +11,14 @@ from sklearn.model_selection import KFold, cross_val_score, train_test_split
 from benchmarks.faults import FAULTS
 from core.analysis import analyse
 from core.checks.finding import Fix
-from core.checks.fixes import can_be_fitted, preview, shortlist
+from core.checks.fixes import can_be_fitted, preview, recommended, shortlist
 from core.checks.run import findings
+from core.data.read import read
 from core.data.samples import sample
 from core.data.table import Table
+from core.design.first_model import first_model
+from core.spec.spec import Spec
+from tests.making import spec_of, table_of
 
 CARS = sample("cars").spec
 
@@ -76,13 +80,53 @@ def test_too_few_rows_give_no_preview():
 
 def test_the_shortlist_ranks_by_score_and_drops_what_does_not_help(concrete):
     analysis = analyse(concrete, sample("concrete").spec)
-    labels = [fix.label for fix in shortlist(findings(analysis)[0].fixes, partial(preview, analysis))]
+    labels = [fix.label for fix in shortlist(findings(analysis)[0].fixes, partial(preview, analysis))[0]]
     assert labels == ["Use the log of “age”", "Add the square and cube of “age”", "Add the square of “age”"]
 
 
 def test_a_cube_must_beat_the_square_and_honesty_is_never_ranked(cars):
     analysis = analyse(cars, CARS)
     honest = Fix("Drop the leak", CARS.without_feature("weight"), "It is not known beforehand.")
-    shown = shortlist([*findings(analysis)[0].fixes, honest], partial(preview, analysis))
+    shown = shortlist([*findings(analysis)[0].fixes, honest], partial(preview, analysis))[0]
     assert shown[0] is honest
     assert not any("cube" in fix.label for fix in shown)
+
+
+def accuracy_fixes(analysis):
+    return {fix.label for finding in findings(analysis) for fix in finding.fixes if not fix.reason}
+
+
+@pytest.mark.parametrize("fault", ["bend", "interaction", "outliers", "spread", "group"])
+def test_a_pattern_in_the_test_rows_alone_leads_to_no_fix_for_accuracy(fault):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": rng.uniform(1, 9, 600), "b": rng.uniform(1, 9, 600), "g": rng.choice([*"pqr"], 600)})
+    frame["y"], spec = 100 + 9 * frame.a + frame.b + rng.normal(size=600), spec_of("y", "a b", "test=0.5")
+    clean = analyse(table_of(frame), spec)
+    added = {
+        "bend": (frame.a - 5) ** 2,
+        "interaction": (frame.a - 5) * (frame.b - 5),
+        "outliers": 80.0 * (frame.index % 25 == 0),
+        "spread": frame.a * rng.normal(size=600),
+        "group": 9.0 * (frame.g == "p"),
+    }[fault]
+    frame.loc[clean.split.test, "y"] += added[clean.split.test]
+    spoilt = analyse(table_of(frame), spec)
+    assert findings(spoilt)[0].status.raised and not accuracy_fixes(spoilt) | accuracy_fixes(clean)
+
+
+def test_following_the_recommended_fixes_on_a_wide_table_does_no_harm(shared):
+    table = read((shared / "tables/predict/ames.csv").read_bytes()).table
+    analysis = first = analyse(table, first_model(table, Spec("Sale_Price")).spec)
+    assert len(first.design.terms) > 60
+    for _ in range(3):
+        fixes = (fix for finding in findings(analysis) for fix in recommended(analysis, finding.fixes))
+        if fix := next((fix for fix in fixes if not fix.reason), None):
+            before, analysis = analysis, analyse(table, fix.spec)
+            assert analysis.cv.scores.rmse < before.cv.scores.rmse
+    assert analysis is not first and analysis.test.scores.rmse < 1.1 * first.test.scores.rmse
+
+
+def test_a_fix_that_could_not_be_tried_is_not_recommended(cars):
+    fixes = findings(analyse(cars, CARS))[0].fixes
+    shown, others = shortlist(fixes, lambda spec: None)
+    assert not shown and others

@@ -72,7 +72,7 @@ def test_the_interval_is_nadeau_and_bengios(diabetes):
 def test_the_current_model_has_the_score_of_the_model_page(cars, changes):
     analysis = analyse(cars, Spec("mpg", **changes).adding("weight", "origin"))
     shared = shared_folds(analysis)
-    assert result_of(shared, analysis.spec.estimator).rmses == pytest.approx([f.rmse for f in analysis.cv.folds])
+    assert result_of(shared, analysis.spec.estimator.name).rmses == pytest.approx([f.rmse for f in analysis.cv.folds])
     assert result_of(shared, "baseline").scores == analysis.cv_baseline
     assert not np.isin(shared.split.rows, analysis.split.test).any()
 
@@ -90,7 +90,7 @@ def test_a_model_that_cannot_be_fitted_has_a_row_that_says_why():
     shared = shared_folds(analyse(table, spec.but(estimator=ESTIMATORS["ridge"], penalty=1.0)))
     comparison = Comparison(shared, {name: result_of(shared, name) for name in ("ridge", "ols")})
     assert "not fitted" in tables.model_rows(comparison).set_index("Model").loc["Least squares"].tolist()
-    assert tables.model_notes(comparison) == ["Least squares: a fold's 9 rows cannot determine 13 terms."]
+    assert tables.model_notes(comparison) == ["Least squares: A fold's 9 rows cannot determine 13 terms."]
 
 
 def test_a_fit_that_did_not_converge_says_so(cars, monkeypatch):

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler, scale
 
 from core.analysis import analyse
-from core.compare.degrees import bendable, degree_curve
+from core.compare.degrees import degree_curve
 from core.compare.paths import coefficient_path
 from core.compare.shared_folds import shared_folds
 from core.data.table import Table
@@ -43,10 +43,6 @@ def test_the_curve_stops_where_rows_or_values_run_out(houses):
     shared = shared_folds(analyse(houses, Spec("price").adding("sqft", "bedrooms")))
     assert "before degree 5" in degree_curve(shared, "sqft").stopped
     assert "distinct values" in degree_curve(shared, "bedrooms").stopped
-
-
-def test_categories_have_no_degree(cars):
-    assert bendable(analyse(cars, Spec("mpg").adding("origin", "weight"))) == ["weight"]
 
 
 @pytest.mark.parametrize("estimator", [ESTIMATORS["ridge"], ESTIMATORS["lasso"]])

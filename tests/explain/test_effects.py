@@ -9,6 +9,7 @@ from sklearn.model_selection import KFold, cross_val_score
 from core.analysis import analyse
 from core.explain.curves import effect_curve
 from core.explain.effects import Effects
+from core.explain.performance import headline
 from core.explain.ranking import rank_features
 from core.explain.sentences import describe
 from tests.making import mixed_frame, spec_of, table_of
@@ -47,7 +48,7 @@ def test_an_average_effect_and_its_error_agree_with_statsmodels(more, formula):
 
 def test_a_logged_feature_is_stepped_by_a_ratio():
     effect = Effects(analyse(table_of(FRAME), spec_of("y", "a b", "log=b&interact=a:b"))).of("b")
-    ratio = {"Doubling b": 2, "10% more b": 1.1}[effect.step.phrase]
+    ratio = {"doubling b": 2, "10% more b": 1.1}[effect.step.phrase]
     expected = average_change("y ~ a * np.log(b)", FRAME, FRAME.assign(b=FRAME.b * ratio))
     assert_allclose([effect.changes[0].change.value, effect.changes[0].change.error], expected)
 
@@ -125,3 +126,10 @@ def test_overlapping_features_are_said_to_share_the_credit(cars):
     sentence = rank_features(analyse(cars, spec_of("mpg", "horsepower weight year"))).sentence
     assert "horsepower and weight" in sentence
     assert "share the credit" in sentence
+
+
+@pytest.mark.parametrize("split", ["time=year", "group=year"])
+def test_a_gain_without_an_interval_is_not_read_as_no_gain(case, split):
+    analysis = analyse(case("five_years.csv"), spec_of("sales", "ads", split))
+    assert np.isnan(analysis.test.gain.low)
+    assert headline(analysis).endswith("share one year, so the gap between the two has no interval.")

@@ -5,6 +5,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from core.analysis import analyse
+from core.explain.notes import coefficient_notes
 from tests.making import mixed_frame, raw, spec_of, table_of
 
 FRAME = mixed_frame()
@@ -101,3 +102,12 @@ def test_newey_west_the_jackknife_and_the_criteria_agree_with_r(cars, galton):
     # vcovCL(m, cluster = ~family, type = "HC3", cadjust = FALSE)
     families = analyse(galton, spec_of("height", "father mother", "group=family"))
     assert_allclose(raw(families, "error"), [4.86413825276342, 0.0457382139854262, 0.0594755577319401], rtol=1e-10)
+
+
+@pytest.mark.parametrize("more", ["se=cluster&cluster=state", "se=jackknife&cluster=state", "time=state"])
+def test_errors_by_group_cannot_judge_a_groups_own_term(case, more):
+    frame = case("cluster_is_feature.csv").frame()
+    frame["state"] = frame.state.cat.codes
+    analysis = analyse(table_of(frame), spec_of("y", "x state", f"category=state&{more}"))
+    assert np.isfinite([raw(analysis, what) for what in ("p", "low")]).tolist() == [[False, True, *[False] * 4]] * 2
+    assert "each “state” as one observation" in coefficient_notes(analysis)[-1]

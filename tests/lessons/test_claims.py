@@ -1,6 +1,7 @@
 """What each lesson says, held against the numbers that it computes."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -76,6 +77,10 @@ def test_one_big_miss_counts_for_more_in_rmse():
     even, uneven = average.with_one_miss(1), average.with_one_miss(20)
     assert (even.rmse, even.mae) == (1, 1)
     assert (uneven.rmse, uneven.mae) == pytest.approx((40.9**0.5, 2.9))
+    for size in range(1, average.LARGEST_MISS + 1):
+        assert ("counts for more" in average.miss_sentence(size)) == (
+            ((9 + size**2) / 10) ** 0.5 > (9 + size) / 10 + 0.005
+        )
 
 
 def test_a_high_degree_fits_closer_and_predicts_worse():
@@ -122,3 +127,60 @@ def test_heights_regress_to_the_mean_in_both_directions(way):
     assert line_of(way.example.analysis) == pytest.approx((expected.intercept, expected.slope))
     known, guessed = way.averages
     assert all(0 < (way.predict(height) - guessed) / (height - known) < 0.5 for height in galton.HEIGHTS)
+
+
+@pytest.mark.parametrize("x", [0, 3, 5.5, 6, 6.5, 9, 13, 15, 20, 30, 40])
+def test_the_bad_point_is_said_to_do_only_what_it_does(x):
+    others = np.polyfit(bad_point._X, bad_point._Y, 1)
+    for y in np.arange(-10, 45.1, 5):
+        found = bad_point.pull(x, y)
+        said, change = bad_point.sentences(found)[1], np.polyfit([*bad_point._X, x], [*bad_point._Y, y], 1) - others
+        assert ("it tilts" in said) == (abs(change[0]) >= 0.1), (y, said)
+        if "it tilts" in said:
+            robust = [moved(found)[ESTIMATORS[name]] >= 0.1 for name in ("huber", "lad")]
+            assert ("resist" in said, "even the two" in said) == (not any(robust), all(robust)), (y, said)
+        else:
+            shift = np.polyval(change, 6)
+            assert ("lifts" in said, "lowers" in said) == (shift >= 0.3, shift <= -0.3), (y, said)
+
+
+def figures(sentence):
+    return [float(text.replace("−", "-").replace(",", "")) for text in re.findall(r"−?\d[\d,]*(?:\.\d+)?", sentence)]
+
+
+@pytest.mark.parametrize("way", galton.DIRECTIONS.values())
+def test_the_relative_is_always_said_to_be_nearer_the_average_and_on_the_same_side(way):
+    for height in np.arange(62, 78.1, 0.5):
+        said = galton.sentences(way, height)[0]
+        known, guessed = figures(said)
+        assert guessed < known and ("above" in said) != ("below" in said), said
+
+
+def test_the_r2_sentence_adds_up_at_every_tilt():
+    for tilt in np.arange(-10, 11) / 10:
+        said = average.r2_sentences(tilt)[1]
+        assert figures(said)[-1] == pytest.approx(1 - (1 - tilt) ** 2, abs=0.005)
+        assert ("worse than no model" in said) == (tilt < 0)
+
+
+def test_a_line_by_hand_is_called_close_only_when_it_is():
+    for intercept, slope in itertools.product((-5, -0.1, -0.02, 0, 0.1, 5), (0, 2, 2.01, 2.02, 2.05, 4)):
+        times = np.mean((by_hand.Y - intercept - slope * by_hand.X) ** 2) / (0.128 / 6)
+        said = by_hand.sentences(intercept, slope)[2]
+        assert "within a tenth" in said if times < 1.1 else figures(said) == [pytest.approx(times, rel=0.05)]
+
+
+@pytest.mark.parametrize("rate", downhill.RATES)
+def test_a_descent_is_said_to_overshoot_only_if_its_error_grows(rate):
+    for scaled in (False, True):
+        descent = descend(rate, scaled)
+        last = [np.mean((downhill._columns(scaled) @ step - by_hand.Y) ** 2) for step in descent.path[-2:]]
+        assert ("overshoots more" in downhill.sentences(descent)[1]) == (last[1] > last[0])
+
+
+def test_the_curves_sentence_has_the_errors_of_numpys_polynomial_at_every_degree(cars):
+    split, x, y = curve.example(1, 0).analysis.split, cars["horsepower"].numbers, cars["mpg"].numbers
+    for degree in range(1, 11):
+        fit = np.polynomial.Polynomial.fit(x[split.train], y[split.train], degree)
+        training, test = (np.sqrt(np.mean((y[rows] - fit(x[rows])) ** 2)) for rows in (split.train, split.test))
+        assert figures(curve.sentences(degree, 0)[0])[1::2] == pytest.approx([training, test], rel=0.05)

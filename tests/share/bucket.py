@@ -14,6 +14,7 @@ import pytest
 import s3fs
 
 from tests.browser.driver import free_port, wait_for
+from tests.making import unavailable
 
 KEY, SECRET, BUCKET = "test-key", "test-secret", "slopewise"
 
@@ -37,7 +38,7 @@ def settings(endpoint, store=f"s3://{BUCKET}/store"):
 def seaweedfs():
     """Yields the endpoint, and a client of its own for looking into the bucket."""
     if not shutil.which("weed"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no SeaweedFS (weed) on the PATH; see .ci/seaweedfs")
+        unavailable("no SeaweedFS (weed) on the PATH; see .ci/seaweedfs")
     # Not pytest's folder, whose path can be too long for a socket.
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}], "actions": ["Admin"]}

@@ -8,17 +8,15 @@ import numpy as np
 import streamlit as st
 
 from core.analysis import Analysis
-from core.checks.finding import Finding, Status
-from core.checks.fixes import Preview, preview, shortlist
+from core.checks.finding import Finding, Fix, Status
+from core.checks.fixes import preview, shortlist
 from core.checks.run import findings, summary
 from core.explain.performance import rows_used
-from core.spec.spec import Spec
 from core.words import count, listing
 from ui import cache, frame, state, text
 from ui.views import residuals
 
 _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Status.CAUTION: "orange"}
-_PREVIEWED_UNASKED = 60  # terms
 
 
 def of(analysis: Analysis) -> tuple[Finding, ...]:
@@ -44,14 +42,11 @@ def headline(analysis: Analysis) -> None:
 
 def raised(analysis: Analysis) -> None:
     found = [finding for finding in of(analysis) if finding.status.raised]
-    scored = analysis.cv is not None
-    if scored and len(analysis.design.terms) > _PREVIEWED_UNASKED and any(finding.fixes for finding in found):
-        scored = st.toggle("Try each fix first (this refits the model several times)")
     # Every picture is drawn before any fix is tried, since that can take a while.
     places = [_card(analysis, finding) for finding in found]
     for finding, place in zip(found, places, strict=True):
         with place:
-            _fixes(analysis, finding, scored)
+            _fixes(analysis, finding)
 
 
 def _card(analysis: Analysis, finding: Finding) -> "st.delta_generator.DeltaGenerator":
@@ -69,40 +64,46 @@ def _card(analysis: Analysis, finding: Finding) -> "st.delta_generator.DeltaGene
     return words
 
 
-def _untried(spec: Spec) -> Preview | None:
-    return None
-
-
-def _fixes(analysis: Analysis, finding: Finding, scored: bool) -> None:
-    previewed = partial(cache.result, preview, analysis) if scored else _untried
+def _fixes(analysis: Analysis, finding: Finding) -> None:
     with st.spinner("Trying the fixes"):
-        fixes = [(fix, previewed(fix.spec)) for fix in shortlist(finding.fixes, previewed)]
-    for place, (fix, tried) in enumerate(fixes):
-        with st.container(gap="xxsmall"):
-            best = not place and not fix.reason and tried is not None and tried.helps
-            st.button(
-                text.literal(fix.label),
-                key=f"fix {finding.name} {fix.label}",
-                type="primary" if best else "secondary",
-                on_click=state.change_spec,
-                args=(fix.spec,),
-            )
-            text.aside(*filter(None, [tried.sentence if tried else "", fix.reason]))
-    if fixes and all(tried and not tried.helps and not fix.reason for fix, tried in fixes):
-        text.aside("No fix here predicts better. If prediction is all you need, leave the model as it is.")
+        recommended, others = shortlist(finding.fixes, partial(cache.result, preview, analysis))
+    for fix in recommended:
+        _fix(analysis, finding, fix, best=fix is recommended[0] and not fix.reason)
+    if others:
+        text.aside(
+            "No fix here is shown to predict better. If prediction is all you need, leave the model as it is."
+            if analysis.cv
+            else "There are too few rows to test whether a fix would help."
+        )
+        with st.expander("Try one anyway"):
+            for fix in others:
+                _fix(analysis, finding, fix, best=False)
+
+
+def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
+    tried = cache.result(preview, analysis, fix.spec)
+    with st.container(gap="xxsmall"):
+        st.button(
+            text.literal(fix.label),
+            key=f"fix {finding.name} {fix.label}",
+            type="primary" if best else "secondary",
+            on_click=state.change_spec,
+            args=(fix.spec,),
+        )
+        text.aside(*filter(None, [tried.sentence if tried else "", fix.reason]))
 
 
 def passed(analysis: Analysis) -> None:
     rest = [finding for finding in of(analysis) if not finding.status.raised]
     if rest:
-        with st.expander(_tally(rest)):
+        with st.expander(_passed_title(rest)):
             for finding in rest:
                 st.markdown(
                     f"**{text.literal(finding.title)}** · {finding.status.label} · {text.literal(finding.message)}"
                 )
 
 
-def _tally(rest: Sequence[Finding]) -> str:
+def _passed_title(rest: Sequence[Finding]) -> str:
     ok = sum(finding.status is Status.OK for finding in rest)
     counts = {"passed": ok, "could not be judged": len(rest) - ok}
     return listing(f"{count(checks, 'check')} {verb}" for verb, checks in counts.items() if checks)
