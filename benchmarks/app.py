@@ -15,6 +15,7 @@ from benchmarks.visitor import Response, Server, Visitor, serving
 from core.analysis import analyse
 from core.data.table import Table
 from core.explain.performance import headline
+from core.share.contents import Contents
 from core.share.store import Store
 from core.spec.link import Link, Origin, Source
 from core.spec.spec import Spec
@@ -65,7 +66,7 @@ def _change_the_model(server: Server, link: Link, number: int) -> list[tuple[Spe
 def crowd() -> None:
     table = Table.from_frame(linear(100_000, 8))
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, SLOPEWISE_STORE=folder), serving() as server:
-        entry, _ = Store().put(table, table.names)
+        entry, _ = Store().put(table, Contents(tuple(table.names)))
         link = Link(Source(Origin.SHARED, entry.id), spec=Spec("y").with_features(table.names[:-1]))
         alone = [response for _, response in _change_the_model(server, link, CROWD)]
         with ThreadPoolExecutor(CROWD) as pool:

@@ -26,6 +26,7 @@ class Sizes:
     cells: int = 100_000_000
     rows: int = 100_000_000
     cache_bytes: int = 2_000 * MB
+    kept_bytes: int = 1_000 * MB  # the uploads of visitors who have left and may come back
 
     @property
     def matrix_cells(self) -> int:
@@ -48,4 +49,5 @@ def sizes() -> Sizes:
         cells=min(full.cells, spare // 110 * 1_000_000),
         rows=min(full.rows, spare * 600),
         cache_bytes=spare // 6 * MB,
+        kept_bytes=spare // 15 * MB,
     )

@@ -48,7 +48,13 @@ def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
 
 
 def preview(frame: pd.DataFrame) -> None:
-    """The top left of a table of the user's."""
-    corner = frame.iloc[:PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    """Shows the top left of a table of the user's."""
+    rows(frame.iloc[:PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True)
+
+
+def rows(frame: pd.DataFrame, **options: Any) -> None:
+    """Shows rows of the user's. Options are those of `st.dataframe`."""
     # A category would bring all its levels to the browser.
-    st.dataframe(corner.astype(dict.fromkeys(corner.select_dtypes("category"), "str")), hide_index=True, placeholder="")
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
+    days = [name for name, cells in frame.select_dtypes("datetime").items() if cells.dt.normalize().equals(cells)]
+    st.dataframe(frame, column_config=dict.fromkeys(days, st.column_config.DateColumn()), placeholder="", **options)

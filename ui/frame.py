@@ -12,7 +12,7 @@ from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import cache, server, share, state, text, workspace
+from ui import browser, cache, server, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -113,6 +113,7 @@ def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseErro
             model.show(dataset.table)
             rows.show(dataset.table)
             method.show(dataset.table)
+        browser.set_cookie()
     with top:
         _menu()
     with notices:

@@ -10,6 +10,7 @@ import streamlit as st
 from core.data.read import Dataset
 from core.errors import SlopewiseError, StoreError
 from core.share.store import GoneError, Store, configured_location
+from core.words import count
 from ui import cache, text
 
 _TIDY_SECONDS = 3_600
@@ -33,16 +34,24 @@ def open_stored(entry_id: str) -> Dataset:
 def deletion(entry_id: str) -> None:
     with st.form(f"delete {entry_id}", border=False):
         secret = st.text_input("Delete secret", type="password", autocomplete="off")
-        text.aside("Its owner got this with the link. Deleting ends every link to this data, and cannot be undone.")
+        text.aside(
+            "Its owner got this with the link. Deleting ends this link, whatever settings it is opened with, and "
+            "cannot be undone. Other links created from the same file have data and secrets of their own."
+        )
         asked = st.form_submit_button("Delete the data")
     if asked:
-        delete(entry_id, secret)
+        delete((entry_id, secret))
 
 
-def delete(entry_id: str, secret: str) -> None:
-    with text.plain_errors():
-        Store().delete(entry_id, secret)
-        st.toast("The data is deleted.")
+def delete(*entries: tuple[str, str]) -> None:
+    """Deletes the data of each (id, secret). If one fails, it says so, and the others are still deleted."""
+    store, done = Store(), 0
+    for entry_id, secret in entries:
+        with text.plain_errors():
+            store.delete(entry_id, secret)
+            done += 1
+    if done == len(entries):
+        st.toast(f"The data of {count(done, 'link')} is deleted.")
         st.rerun()
 
 

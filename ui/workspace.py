@@ -1,57 +1,31 @@
 """The table that the link names, opened for this visitor."""
 
-import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache as once
 from pathlib import Path
 
 import streamlit as st
 
-from core.data.read import Dataset, read
+from core.data.read import Dataset
 from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.design.first_model import first_model
-from core.errors import FileError, SlopewiseError
+from core.design.validate import can_be_target
+from core.errors import FileError, SlopewiseError, StoreError
+from core.share.store import Store
+from core.spec.carry import carried_over, model_alone
 from core.spec.link import Link, Origin, Source
-from core.spec.reading import Reading
+from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 from core.words import listing, quoted
-from ui import cache, state
+from ui import browser, cache, state
 from ui.stored import open_stored
+from ui.upload import Upload
 
 _KEPT_UPLOADS = 2  # so that Back can undo an upload
-_PROGRESS_BYTES = 2_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    """Lives in one visitor's session, and nowhere else."""
-
-    name: str
-    data: bytes
-    fingerprint: str
-
-    @classmethod
-    def of(cls, name: str, data: bytes) -> "Upload":
-        return cls(name, data, hashlib.sha256(data).hexdigest())
-
-    @property
-    def source(self) -> Source:
-        return Source.upload(self.fingerprint)
-
-    def open(self, reading: Reading) -> Dataset:
-        return cache.cached(("upload", self.fingerprint, reading), lambda: self._read(reading))
-
-    def _read(self, reading: Reading) -> Dataset:
-        if len(self.data) < _PROGRESS_BYTES:
-            return read(self.data, reading)
-        bar = st.progress(0.0, "Reading the file")
-        try:
-            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"))
-        finally:
-            bar.empty()
+_LAPSED = "Filters, left-out rows, reference levels and changes to the reading stay with the earlier table."
 
 
 @once
@@ -62,7 +36,9 @@ def _launched_with(path: str) -> Upload:
 def uploads() -> dict[Source, Upload]:
     """This visitor's files, and the one that `slopewise FILE` was started on."""
     launched = [_launched_with(path)] if (path := os.environ.get("SLOPEWISE_FILE")) else []
-    return {upload.source: upload for upload in [*launched, *st.session_state.get("uploads", [])]}
+    # Another tab's uploads can push this tab's file out of the browser's memory.
+    in_use = filter(None, [st.session_state.get("in use")])
+    return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads]}
 
 
 def home() -> Link:
@@ -71,30 +47,105 @@ def home() -> Link:
 
 
 def receive(upload: Upload) -> None:
-    """Switch to a new file. It keeps the model of the user's earlier file if it has that model's columns."""
-    link = state.link()
-    # Kept even if it cannot be read, so that the Data page can try other settings; never in place of the file in use.
-    others = [other for other in st.session_state.get("uploads", []) if other.source != upload.source]
-    st.session_state.uploads = [*sorted(others, key=lambda other: other.source == link.source), upload][-_KEPT_UPLOADS:]
-    own = link.source.origin is not Origin.SAMPLE
-    if own and (reading := _reading_that_suits(upload, link)):
-        link, notes = link.but(reading=reading).with_file(upload.fingerprint)
-        state.tell(*notes)
+    """Switches to a new file. One that cannot be read is not kept, and leaves everything as it was."""
+    memory, link = browser.memory(), state.link()
+    if link.source.origin is not Origin.SAMPLE and not _has_table(link):
+        new = _for_awaited_file(upload, link)
     else:
-        table = upload.open(Reading()).table
-        if own:
-            lacking = listing(quoted(name) for name in link.spec.columns if name not in table)
-            state.tell(f"This file lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
-        link = Link(upload.source, spec=cache.result(first_model, table).spec)
-    state.change(link)
+        new = _remembered(upload.source) or _starting_link(upload, Reading(), link)
+    others = [other for other in memory.uploads if other.source != upload.source]
+    memory.uploads = [*sorted(others, key=lambda other: other.source == link.source), upload][-_KEPT_UPLOADS:]
+    state.change(new)
 
 
-def _reading_that_suits(upload: Upload, link: Link) -> Reading | None:
-    for reading in dict.fromkeys([link.reading, Reading()]):
+def remove(source: Source) -> None:
+    """Forgets an upload, and leaves it if it is on show."""
+    memory = browser.memory()
+    memory.uploads = [upload for upload in memory.uploads if upload.source != source]
+    memory.settings = {key: link for key, link in memory.settings.items() if key[0] != source}
+    st.session_state.pop("in use", None)
+    if state.link().source == source:
+        state.change(link_for(home().source))
+
+
+def link_for(source: Source) -> Link:
+    """Returns a table with the settings that it last had in this browser."""
+    return _remembered(source) or Link(source)
+
+
+def link_for_sheet(link: Link, sheet: str | None) -> Link:
+    """Returns another sheet of the same workbook, with its own settings."""
+    if link.source not in uploads():
+        return link.but(reading=Reading(sheet=sheet))
+    upload = uploads()[link.source]
+    remembered = browser.memory().settings.get((link.source, sheet or upload.open(Reading()).detected.sheet))
+    return remembered or _starting_link(upload, Reading(sheet=sheet), link)
+
+
+def _remembered(source: Source) -> Link | None:
+    return next((link for link in reversed([*browser.memory().settings.values()]) if link.source == source), None)
+
+
+def _has_table(link: Link) -> bool:
+    try:
+        return link.source in uploads() or bool(
+            link.source.origin is Origin.SHARED and Store().live_entry(link.source.name)
+        )
+    except StoreError:
+        return False
+
+
+def _for_awaited_file(upload: Upload, link: Link) -> Link:
+    """The link has settings but no table, and asked for the file. So the file gets all the settings, if it can."""
+    if upload.source == link.source:
+        return link
+    if not (reading := _reading_that_suits(upload, link.spec, [link.reading, Reading()])):
+        return _starting_link(upload, Reading(), link)
+    link, notes = link.but(reading=reading).with_file(upload.fingerprint)
+    state.tell(*[carried_over(link)] * bool(link.spec.target), *notes)
+    return link
+
+
+def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
+    """A table keeps the model of the user's earlier one if it has that model's columns, and nothing else of it."""
+    spec, own = model_alone(before.spec), before.source.origin is not Origin.SAMPLE and bool(before.spec.target)
+    layout = replace(reading, header_row=before.reading.header_row, separator=before.reading.separator)
+    if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
+        link = Link(upload.source, suited, spec)
+        lapsed = spec != before.spec or replace(before.reading, sheet=suited.sheet) != suited
+        state.tell(carried_over(link) + f" {_LAPSED}" * lapsed)
+        return link
+    table = upload.open(reading).table
+    if own:
+        lacking = listing(quoted(name) for name in spec.columns if name not in table)
+        state.tell(f"This table lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
+    return Link(upload.source, reading, cache.result(first_model, table).spec)
+
+
+def _reading_that_suits(upload: Upload, spec: Spec, readings: list[Reading]) -> Reading | None:
+    for reading in dict.fromkeys(readings):
         with suppress(SlopewiseError):
-            if set(link.spec.columns) <= set(upload.open(reading).table.names):
+            if set(spec.columns) <= set(upload.open(reading).table.names):
                 return reading
     return None
+
+
+def reread(link: Link, reading: Reading) -> Link:
+    """Returns the link with another reading of its file. Features that were only a first choice are chosen again."""
+    old, spec = link.reading, link.spec
+    if reading.sheet != old.sheet:
+        return link_for_sheet(link, reading.sheet)
+    if (reading.header_row, reading.separator) != (old.header_row, old.separator):
+        spec = spec.but(left_out=frozenset())  # those positions would now be other rows
+    for name, kind in set(reading.kinds) - set(old.kinds):
+        if kind is Kind.TEXT:
+            spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
+    with suppress(SlopewiseError):
+        before, after = _open(link).table, _open(link.but(reading=reading)).table
+        if link.spec == cache.result(first_model, before, link.spec.with_features([])).spec:
+            kept = spec.target in after and can_be_target(after[spec.target])
+            spec = first_model(after, spec.with_features([]).with_target(spec.target if kept else "")).spec
+    return link.but(reading=reading, spec=spec)
 
 
 def open_current() -> Dataset:
@@ -109,6 +160,10 @@ def open_current() -> Dataset:
     if not spec.target or (lacking and not spec.features):
         spec = _opening(link.source, table, spec)
     state.amend(link.but(spec=spec))
+    settings, key = browser.memory().settings, (link.source, dataset.detected.sheet)
+    settings.pop(key, None)
+    settings[key] = state.link()
+    st.session_state["in use"] = uploads().get(link.source)
     return dataset
 
 
@@ -120,8 +175,8 @@ def _open(link: Link) -> Dataset:
         return open_stored(source.name)
     if source not in uploads():
         raise FileError(
-            "This analysis is of an uploaded file, and uploads are not kept. Upload the file again in the sidebar: "
-            "every setting is still here."
+            "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "
+            "while. Upload the file again in the sidebar: every setting is still here."
         )
     return uploads()[source].open(link.reading)
 

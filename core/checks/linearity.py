@@ -90,7 +90,7 @@ def _pairs(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
     design, spec = analysis.design, analysis.spec
     encoders = map(design.encoder, spec.feature_names)
     main = [design.main_terms[design.place(encoder), k] for encoder in encoders for k in encoder.interacting()]
-    owners = np.array([spec.feature_names.index(design.terms[place].features[0]) for place in main])
+    owners = np.array([spec.feature_names.index(design.terms[place].features[0]) for place in main], int)
     centred = test.matrix[:, main] - test.matrix[:, main].mean(axis=0)
     squares, sizes = centred**2, np.bincount(owners)
     pull, noise = centred.T @ (centred * test.weighted(test.residuals)[:, None]), squares.T @ squares

@@ -30,7 +30,16 @@ def fit(options: Namespace) -> None:
         new = read_new_rows(analysis, file_bytes(options.predict), dataset) if options.predict else None
         if new:
             note(*(remark.text for remark in new.remarks))
-        exports.write(analysis, link, options.report, options.script, options.file, dataset.remarks, [options.predict])
+        exports.write(
+            analysis,
+            link,
+            options.report,
+            options.script,
+            options.file,
+            dataset.remarks,
+            [options.predict],
+            options.row_labels,
+        )
     fit_output.show(analysis, link, new.table if new else None, options.json)
 
 

@@ -19,13 +19,14 @@ def write(
     file: Path | None = None,
     remarks: Sequence[Remark] = (),
     keep: Sequence[Path | None] = (),
+    row_labels: bool = False,
 ) -> None:
     """`file` is the table's own, with the reader's `remarks` on it. Neither it nor those in `keep` are overwritten."""
     outputs: list[tuple[Path, bytes]] = []
     if report:
         from core.share.report import report as as_html
 
-        outputs.append((report, as_html(analysis, link, file.name if file else None, remarks).encode()))
+        outputs.append((report, as_html(analysis, link, file.name if file else None, remarks, row_labels).encode()))
     if script:
         from core.share.script import data
         from core.share.script.write import script as as_python

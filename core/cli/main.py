@@ -84,6 +84,9 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add = parser.add_argument_group("more output").add_argument
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
         add("--report", metavar="OUT.html", type=Path, help="write a self-contained report")
+        add(
+            "--row-labels", action="store_true", help="let the report name rows by their labels, not just their numbers"
+        )
         add("--script", metavar="OUT.py", type=Path, help="write a Python script that reproduces the numbers")
     return parser
 

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Self
@@ -129,6 +129,10 @@ class Table:
     columns: tuple[Column, ...]
     # Caches key on this, so two tables share one only if they hold the same cells.
     digest: str = field(default_factory=lambda: secrets.token_hex(32))
+    labelled: bool = True  # whether rows are named by their label as well as their number
+    # A shared table keeps a blank place for each row that its owner held back, so that no other row's number moves.
+    withheld: np.ndarray | None = None  # a mask of those rows
+    splits: Mapping[str, np.ndarray] = field(default_factory=dict)  # those that their values decided, by `split_key`
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, digest: str | None = None) -> Self:
@@ -171,9 +175,14 @@ class Table:
         return pd.DataFrame({column.name: column.values for column in chosen}, copy=False)
 
     @property
+    def visible_rows(self) -> np.ndarray:
+        """The positions of the rows that were not withheld."""
+        return np.arange(len(self)) if self.withheld is None else np.flatnonzero(~self.withheld)
+
+    @property
     def label_column(self) -> str | None:
         """The column that names rows in charts: the first of free text."""
-        return next(iter(self.named(Kind.TEXT)), None)
+        return next(iter(self.named(Kind.TEXT)), None) if self.labelled else None
 
     def row_labels(self, rows: np.ndarray) -> list[str]:
         """Returns each row's cell in the label column, or an empty text."""

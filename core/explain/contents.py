@@ -8,14 +8,14 @@ from core.data.formats.decode import ENCODINGS
 from core.data.formats.separator import SEPARATORS
 from core.data.read import TEXT, Dataset
 from core.data.table import Column, Table, label
-from core.spec.reading import Kind
+from core.spec.reading import Kind, Reading
 
 _BARS = 16
 
 
-def how_read(dataset: Dataset) -> str:
+def how_read(dataset: Dataset, reading: Reading) -> str:
     table, found = dataset.table, dataset.detected
-    sentence = f"Read {words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
+    sentence = f"Read {words.count(len(table.visible_rows), 'row')} and {words.count(len(table.columns), 'column')}"
     if found.sheet:
         sentence += f" from the sheet {words.quoted(found.sheet)}"
     elif dataset.format != TEXT:
@@ -29,13 +29,17 @@ def how_read(dataset: Dataset) -> str:
         details.append(f"the header on line {found.header_row}" if found.header_row else "no header")
     if details:
         sentence += f", with {words.listing(details)}"
+    if withheld := len(table) - len(table.visible_rows):
+        return f"{sentence}; the owner did not share {words.count(withheld, 'other row')}."
     if dataset.doubts:
         return f"{sentence}; please check {words.count(len(dataset.doubts), 'point')} below."
+    if reading != Reading():
+        return f"{sentence}, with the changes that you asked for."
     return sentence + ("." if dataset.notes else "; nothing was skipped or changed.")
 
 
 def column_lines(table: Table) -> pd.DataFrame:
-    lines = [(c.name, c.kind.value, len(table) - c.count, *_spread(c)) for c in table.columns]
+    lines = [(c.name, c.kind.value, len(table.visible_rows) - c.count, *_spread(c)) for c in table.columns]
     return pd.DataFrame(lines, columns=["Column", "Kind", "Missing", "Range", "Distribution"])
 
 

@@ -1,1 +1,1 @@
-"""Which rows are used, and how they are split."""
+"""Which rows an analysis uses (`select.py`), and how they are split into a test set and folds (`split.py`)."""

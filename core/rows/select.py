@@ -25,11 +25,16 @@ class Selection:
     weightless: int
 
 
-def select(table: Table, spec: Spec) -> Selection:
-    eligible = np.ones(len(table), bool)
+def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
+    """Returns a mask of the rows that no filter hides."""
+    eligible = np.ones(len(table), bool) if table.withheld is None else ~table.withheld
     for rule in spec.filters:
         eligible &= _passes(table[rule.column], rule)
+    return eligible
 
+
+def select(table: Table, spec: Spec) -> Selection:
+    eligible = eligible_rows(table, spec)
     roles = [spec.target, spec.weights, spec.time, spec.group, spec.cluster_column]
     needed = dict.fromkeys(filter(None, roles + ([] if spec.fill else [*spec.feature_names])))
     gappy = [table[name] for name in needed if table[name].count < len(table)]

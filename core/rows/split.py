@@ -1,5 +1,6 @@
 """The test set and the folds. Each used row is in one part; a fit takes whole parts."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from math import ceil
@@ -78,13 +79,26 @@ class Split:
 
 
 def draw_parts(table: Table, spec: Spec, selection: Selection) -> np.ndarray:
-    """A part for every row of the table, used or not, so that a change of features moves no row."""
+    """Returns a part for every row of the table, used or not, so that a change of features moves no row."""
+    if (key := split_key(spec)) in table.splits:
+        return table.splits[key]
     pool = np.arange(len(table))
     if spec.time:
         pool = pool[selection.eligible & ~table[spec.time].missing & ~table[spec.target].missing]
     parts = np.zeros(len(table), np.int8)
     parts[pool] = _parts(table, spec, pool, spec.test_size)
     return parts
+
+
+def split_key(spec: Spec) -> str:
+    """Returns a name for the settings of a split that depends on the values of filtered rows, or else an empty text.
+
+    Shared tables store splits under this name, so it must never change.
+    """
+    if spec.time or not (spec.group or spec.together):
+        return ""
+    units = spec.group or [spec.target, *spec.feature_names]
+    return json.dumps([units, float(spec.test_size), spec.seed, spec.folds, spec.shuffle])
 
 
 def draw_folds(table: Table, spec: Spec, rows: np.ndarray) -> Split:

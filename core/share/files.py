@@ -19,13 +19,9 @@ PARTIAL = ".part"
 _BUCKET = "s3://"
 _UNREACHABLE = "The store of shared data cannot be reached; try again in a moment, or tell the host."
 _ONE_REQUEST = 2**31  # an upload in several parts would leave them behind, unseen, if it broke off
-# A silent bucket gets two tries of 3 seconds. One that trickles, or stops taking a file, runs into the deadline.
-_SILENCE_SECONDS, _DEADLINE_SECONDS, _SLOWEST_BYTES_A_SECOND = 3, 7, 500_000
-_CLIENT = {
-    "connect_timeout": _SILENCE_SECONDS,
-    "read_timeout": _SILENCE_SECONDS,
-    "retries": {"total_max_attempts": 2, "mode": "standard"},
-}
+# A call to a bucket gets this long, retries included, and more for the bytes that it carries.
+_DEADLINE_SECONDS, _SLOWEST_BYTES_A_SECOND = 8, 500_000
+_CLIENT = {"connect_timeout": 3, "retries": {"total_max_attempts": 2, "mode": "standard"}}
 
 
 @dataclass(frozen=True)
@@ -114,7 +110,7 @@ class Files:
         try:
             yield
         except Exception as error:  # s3fs lets through those of botocore and aiohttp, which share no base
-            self._hung = self.in_bucket and time.monotonic() - started >= _SILENCE_SECONDS
+            self._hung = self.in_bucket and time.monotonic() - started >= _DEADLINE_SECONDS / 2
             # A file's name holds the id, which is the key to the data.
             logging.getLogger("slopewise").error("The store failed: %s", re.sub("[0-9a-f]{32}", "ID", repr(error)))
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):

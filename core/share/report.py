@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.resources import files
 from itertools import count
 
@@ -27,7 +28,7 @@ from core.explain.sentences import describe
 from core.predict.predictor import Predictor
 from core.predict.sentences import extrapolation, one_prediction
 from core.predict.what_if import complete_inputs, input_fields, one_row
-from core.share.contents import remarks_on
+from core.share.contents import least_contents
 from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
 from core.words import listing
@@ -43,8 +44,16 @@ _CHART_STYLE = {
 }
 
 
-def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = ()) -> str:
+def report(
+    analysis: Analysis,
+    link: Link,
+    file_name: str | None = None,
+    remarks: Sequence[Remark] = (),
+    row_labels: bool = False,
+) -> str:
     """`remarks` are the reader's notes and doubts. No link is shown: that of shared data is the key to it."""
+    labels = None if row_labels else analysis.table.label_column
+    analysis = replace(analysis, table=replace(analysis.table, labelled=row_labels))
     spec, effects, found = analysis.spec, Effects(analysis), findings(analysis)
     source = link.source
     known = sample(source.name) if source.origin is Origin.SAMPLE else None
@@ -63,7 +72,7 @@ def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks
         if known
         else file_name or ("Shared data" if source.origin is Origin.SHARED else "A file"),
         credit=[known.description, known.credit] if known else [],
-        remarks=[remark.text for remark in remarks_on(spec.columns, remarks)],
+        remarks=[remark.text for remark in least_contents(analysis.table, spec).remarks(analysis.table, remarks)],
         settings=settings_in_words(analysis),
         performance=performance,
         notes=notes,
@@ -86,7 +95,11 @@ def report(analysis: Analysis, link: Link, file_name: str | None = None, remarks
         how_to_read=how_to_read,
         checks=summary(found),
         findings=[
-            (finding, recommended(analysis, finding.fixes), svg(evidence(analysis, finding), _WHOLE))
+            (
+                finding,
+                recommended(analysis, finding.fixes),
+                None if labels in finding.columns else svg(evidence(analysis, finding), _WHOLE),
+            )
             for finding in found
         ],
     )

@@ -58,7 +58,7 @@ def rows_csv(analysis: Analysis) -> bytes:
         while heading in frame:
             heading += " (model)"
         frame.insert(place, heading, values)
-    return _in_blocks(frame)
+    return _in_blocks(frame if table.withheld is None else frame[~table.withheld])
 
 
 def _in_blocks(frame: pd.DataFrame) -> bytes:

@@ -21,10 +21,11 @@ from core.data.remarks import Remark
 from core.data.table import Table
 from core.errors import StoreError
 from core.limits import MB
+from core.share.contents import Contents
 from core.share.files import PARTIAL, Files
 from core.share.packing import pack, unpack
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT_QUOTA_MB = 5_000
 UNFINISHED_SECONDS = 3_600
 
@@ -68,10 +69,10 @@ class Store:
         self.files = Files(location or configured_location())
 
     def put(
-        self, table: Table, names: Sequence[str], doubts: Sequence[Remark] = (), days: int | None = None
+        self, table: Table, contents: Contents, doubts: Sequence[Remark] = (), days: int | None = None
     ) -> tuple[Entry, str]:
-        """Store these columns. Returns the entry and the secret that deletes it."""
-        data, secret = pack(table, names, doubts), secrets.token_hex(16)
+        """Stores these contents of the table. Returns the entry and the secret that deletes it."""
+        data, secret = pack(table, contents, doubts), secrets.token_hex(16)
         expires = None if days is None else int(time.time()) + days * 86_400
         entry = Entry(secrets.token_hex(16), _sha256(data), _sha256(secret.encode()), expires)
         self.tidy()

@@ -45,12 +45,22 @@ class Source:
 
 
 @dataclass(frozen=True)
+class ScatterChoice:
+    """The columns of the Explore page's free scatter plot. `None` leaves the choice to the page."""
+
+    across: str | None = None
+    up: str | None = None
+    colour: str | None = None  # an empty text asks for no colour
+
+
+@dataclass(frozen=True)
 class Link:
     source: Source = field(default_factory=Source)
     reading: Reading = field(default_factory=Reading)
     spec: Spec = field(default_factory=Spec)
     pin: Spec | None = None  # the model pinned on the Compare page
     inputs: tuple[Pair, ...] = ()  # the what-if values on the Predict page: (column, value as text)
+    scatter: ScatterChoice = field(default_factory=ScatterChoice)
     lesson: str | None = None
 
     def but(self, **changes: Any) -> Self:
@@ -83,9 +93,18 @@ def _with_input(link: Link, text: str) -> Link:
     return link.but(inputs=tuple((dict(link.inputs) | {column: value}).items()))
 
 
+def _scatter_setting(role: str) -> Setting:
+    return Setting(
+        role,
+        lambda link, text: link.but(scatter=replace(link.scatter, **{role: text})),
+        lambda link: [] if (name := getattr(link.scatter, role)) is None else [name],
+    )
+
+
 # What the pages show. These change no number of the analysis.
 PAGE_SETTINGS = (
     Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
+    *map(_scatter_setting, vars(ScatterChoice())),
     Setting("lesson", lambda link, text: link.but(lesson=text or None), lambda link: filter(None, [link.lesson])),
 )
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 
+from core.share.contents import Contents
 from core.share.store import Store
 from tests.browser.driver import serving, upload, visit
 from tests.browser.sharing import press
@@ -33,7 +34,7 @@ def test_large_files_that_differ_in_one_cell_reach_their_own_visitors(new_page, 
 
 
 def test_a_download_after_deletion_says_why_and_logs_no_traceback(page, houses, capfd):
-    entry, secret = Store().put(houses, houses.names)
+    entry, secret = Store().put(houses, Contents(tuple(houses.names)))
     with serving() as server:
         visit(page, f"{server.url}?v=1&shared={entry.id}")
         open_downloads(page)

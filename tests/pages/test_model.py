@@ -142,4 +142,4 @@ def test_a_file_that_cannot_be_read_does_not_displace_the_one_in_use(open_page):
         app.file_uploader(key="file").set_value(("junk.csv", junk, "text/csv")).run()
         assert len(app.error) == 1
     assert headline(app) == before
-    assert "junk.csv" in app.selectbox(key="source").options
+    assert "junk.csv" not in app.selectbox(key="source").options

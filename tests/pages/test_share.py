@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 import pytest
 from starlette.formparsers import MultiPartParser
 
+from core.share.contents import Contents
 from core.share.store import Store, open_shared
 from core.spec.link import parse
 from tests.pages.reading import headline, plain, words
@@ -35,7 +36,7 @@ def links(app):
 
 def test_nothing_is_stored_until_asked_and_then_only_once(open_page, store, tmp_path):
     app = open_page(query=MODEL, file=FILE)
-    assert "all 120 rows of 2 of 4 columns" in press(app)
+    assert "all 120 rows, of 2 of the 4 columns: sales and price." in press(app)
     assert not (tmp_path / "store").exists()
     assert MultiPartParser.spool_max_size == 0
     press(app, "Create link")
@@ -44,11 +45,26 @@ def test_nothing_is_stored_until_asked_and_then_only_once(open_page, store, tmp_
     press(app)
     assert links(app)[0] == first and len(store.files.within("tables")) == 1
 
-    next(toggle for toggle in app.toggle if "whole table" in toggle.label).set_value(True)
+    assert not any(box.value for box in app.checkbox if "can be tried" in box.label)
+    next(box for box in app.checkbox if box.label == "Every other column").set_value(True)
     press(app)
     press(app, "Create link")
     assert open_shared(links(app)[0].source.name).table.names == ["sales", "price", "size", "age"]
     assert links(app)[1] == first
+
+
+def test_the_owner_sees_every_live_link_to_the_file_and_can_end_one_or_all(open_page, store):
+    app = open_page(query=MODEL, file=FILE)
+    press(app)
+    for lifetime in ("1 day", "7 days", "30 days"):
+        next(box for box in app.selectbox if box.label == "Keep the data").select(lifetime)
+        press(app)
+        said = press(app, "Create link")
+    assert "3 live links to this file" in said and "The other links go on" in said and "every link" not in said
+    press(app, "Delete the data")
+    assert len(store.files.within("tables")) == 2 and "2 live links" in press(app)
+    press(app, "Delete the data of all of them")
+    assert not store.files.within("tables") and "live link" not in press(app)
 
 
 def test_the_owner_can_choose_an_expiry_and_delete_at_once(open_page, store):
@@ -62,7 +78,7 @@ def test_the_owner_can_choose_an_expiry_and_delete_at_once(open_page, store):
 
 
 def test_visitors_share_one_copy_which_a_deletion_ends(open_page, store, houses, monkeypatch):
-    entry, secret = store.put(houses, houses.names)
+    entry, secret = store.put(houses, Contents(tuple(houses.names)))
     loads, load = [], Store.load
     monkeypatch.setattr(Store, "load", lambda self, entry: loads.append(entry) or load(self, entry))
     first, second = (open_page(query=f"shared={entry.id}") for _ in range(2))
@@ -75,7 +91,7 @@ def test_visitors_share_one_copy_which_a_deletion_ends(open_page, store, houses,
 
 @pytest.mark.parametrize("manifest_stays", [False, True])
 def test_a_deletion_holds_though_its_marker_cannot_be_written(open_page, store, houses, monkeypatch, manifest_stays):
-    entry, secret = store.put(houses, houses.names)
+    entry, secret = store.put(houses, Contents(tuple(houses.names)))
     assert headline(open_page(query=f"shared={entry.id}"))
     manifest = store.files.read(name := f"entries/{entry.id}.json")
 
@@ -92,7 +108,15 @@ def test_a_deletion_holds_though_its_marker_cannot_be_written(open_page, store, 
 
 
 def test_a_damaged_entry_can_still_be_deleted(open_page, store, galton):
-    entry, secret = store.put(galton, ["height", "father"])
+    entry, secret = store.put(
+        galton,
+        Contents(
+            (
+                "height",
+                "father",
+            )
+        ),
+    )
     store.files.write(entry.table_name, b"cut short")
     app = open_page(query=f"shared={entry.id}")
     assert "damaged" in words(app)

@@ -1,57 +1,109 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from core.analysis import analyse
 from core.checks.run import findings
+from core.cli.exports import write
 from core.data.read import read
-from core.data.samples import SAMPLES, open_sample
-from core.data.table import Table
+from core.explain.contents import how_read
+from core.explain.performance import rows_used
 from core.share import address
-from core.share.contents import needed_columns, remarks_on, shared_link
+from core.share.contents import Contents, least_contents, optional_columns, shared_link
+from core.share.sheets import rows_csv
 from core.share.store import Store, open_shared
-from core.spec.link import parse
-from core.spec.spec import Spec
+from core.spec.link import Link, parse
+from core.spec.reading import Reading
+from tests.making import raw, spec_of
+from tests.share.scripts import run
 
 
-def said(analysis):
-    return [(finding.status, finding.message, finding.fixes) for finding in findings(analysis)]
-
-
-@pytest.mark.parametrize("name", ["cars", "penguins", "galton"])
-def test_the_colleague_gets_the_same_numbers_labels_and_findings(name, tmp_path, monkeypatch):
-    monkeypatch.setenv("SLOPEWISE_STORE", str(tmp_path))
-    table, spec = open_sample(name).table, SAMPLES[name].spec.leaving_out([4, 9])
-    ours = analyse(table, spec)
-    names = needed_columns(ours, None)
-    assert len(names) < len(table.names)
-    theirs = analyse(open_shared(Store().put(table, names)[0].id).table, spec)
-    assert [c.raw for c in theirs.coefficients] == [c.raw for c in ours.coefficients]
-    assert theirs.test.scores == ours.test.scores
-    assert theirs.table.row_names(theirs.test.rows) == table.row_names(ours.test.rows)
-    assert said(theirs) == said(ours)
-
-
-def test_the_columns_are_those_of_the_model_the_pin_the_labels_and_the_findings():
+def staff():
+    """Ops has names, a site, a stray cell and a pay of its own, none of which may be stored."""
     random = np.random.default_rng(1)
-    frame = pd.DataFrame(random.normal(size=(300, 4)), columns=["y", "x", "pinned", "salary"])
-    frame["school"] = random.integers(0, 20, 300)
-    frame["y"] += frame["x"] + 3 * random.normal(size=20)[frame["school"]]
-    frame["name"], frame["address"] = [f"pupil {row}" for row in range(300)], [f"{row} High St" for row in range(300)]
-    analysis = analyse(Table.from_frame(frame), Spec("y").adding("x"))
-    assert needed_columns(analysis, Spec("y").adding("pinned", "gone")) == ["y", "x", "pinned", "school", "name"]
+    frame = pd.DataFrame({"name": [f"Person {row}" for row in range(240)], "site": random.integers(100, 120, 240)})
+    frame["team"], frame["years"] = random.choice(["Sales", "Ops"], 240), random.integers(1, 30, 240)
+    frame["grade"] = np.where(frame.team == "Ops", "Secret grade", random.choice([*"ABCDEFGH"], 240))
+    frame["pay"] = (30 + frame.years + 5 * random.normal(size=120)[frame.site] + random.normal(size=240)).round(2)
+    frame["pay"] = frame.pay.astype(object).where(frame.team == "Sales", 777.25)
+    frame.loc[frame.index[frame.team == "Ops"][0], "pay"] = "garden leave"
+    return read(frame.to_csv(index=False).encode())
+
+
+def share(dataset, *specs):
+    store = Store()
+    entry, _ = store.put(dataset.table, least_contents(dataset.table, *specs), dataset.doubts)
+    return open_shared(entry.id), pq.read_table(pa.BufferReader(store.files.read(entry.table_name)))
+
+
+def test_by_default_nothing_is_stored_of_other_columns_or_hidden_rows():
+    dataset, spec = staff(), spec_of("pay", "years", "keep=team:Sales")
+    assert "garden leave" in dataset.doubts[0].text
+    opened, stored = share(dataset, spec, spec.adding("grade"))
+    assert opened.table.names == ["team", "years", "grade", "pay"]
+    assert len(stored) == (dataset.table["team"].values == "Sales").sum()
+    everything = str(
+        [stored.to_pydict(), stored.schema.metadata, [getattr(c.chunk(0), "dictionary", "") for c in stored]]
+    )
+    assert "Sales" in everything
+    assert not [word for word in ("Person", "site", "Ops", "Secret", "777", "garden") if word in everything]
+
+
+@pytest.mark.parametrize(
+    "more", ["", "group=grade", "group=site&shuffle=no", "together=yes", "time=years", "group=site&estimator=ridge"]
+)
+def test_the_colleague_gets_the_same_split_row_numbers_and_numbers(more, tmp_path):
+    dataset, spec = staff(), spec_of("pay", "years", f"keep=team:Sales&range=years:3:&leave-out=1-20&{more}")
+    pin = spec.but(filters=spec.filters[:1], seed=3)
+    table = share(dataset, spec, pin)[0].table
+    for each in (spec, pin):
+        ours, theirs = analyse(dataset.table, each), analyse(table, each)
+        assert (theirs.split.rows.tolist(), theirs.split.parts.tolist()) == (
+            ours.split.rows.tolist(),
+            ours.split.parts.tolist(),
+        )
+        assert raw(theirs).tolist() == raw(ours).tolist() and rows_used(theirs) == rows_used(ours)
+        assert (theirs.test.scores, theirs.cv.folds) == (ours.test.scores, ours.cv.folds)
+    write(theirs, Link(), None, tmp_path / "out.py")
+    assert "Everything matches" in run(tmp_path / "out.py")[1]
+
+
+def test_a_colleague_who_drops_the_filter_gets_no_withheld_row():
+    dataset, spec = staff(), spec_of("pay", "years", "keep=team:Sales")
+    opened, stored = share(dataset, spec)
+    analysis = analyse(opened.table, spec.but(filters=(), fill=True))
+    assert len(analysis.split.rows) == len(stored) == rows_csv(analysis).count(b"\n") - 1
+    assert not analysis.selection.incomplete
+    assert f"did not share {240 - len(stored)} other rows" in how_read(opened, Reading())
+
+
+def test_every_other_column_says_what_storing_it_would_give():
+    table, spec = staff().table, spec_of("pay", "years", "keep=team:Sales")
+    analysis = analyse(table, spec)
+    assert optional_columns(analysis, findings(analysis), least_contents(table, spec)) == {
+        "site": "shows the finding that rows with the same “site” miss alike",
+        "name": "names the rows in charts and findings",
+        "grade": "can be tried as a feature",
+    }
 
 
 def test_the_link_drops_the_reading_and_inputs_of_other_columns():
-    link, _ = parse("?upload=abc&sheet=Payroll&missing=salary:0&target=y&feature=x&at=x:1&at=salary:9&pin.target=y")
-    assert shared_link(link, "ab12", ["x", "y"]).query() == "?v=1&shared=ab12&target=y&feature=x&pin.target=y&at=x:1"
+    link, _ = parse(
+        "?upload=abc&sheet=Payroll&missing=salary:0&target=y&feature=x&at=x:1&at=salary:9&pin.target=y&across=x&up=salary"
+    )
+    assert (
+        shared_link(link, "ab12", ["x", "y"]).query()
+        == "?v=1&shared=ab12&target=y&feature=x&pin.target=y&at=x:1&across=x"
+    )
 
 
 def test_doubts_about_other_columns_stay_behind():
     rows = [f"{n},{'refused' if n == 3 else n * n},{'on leave' if n == 5 else n + 7}" for n in range(60)]
     dataset = read("\n".join(["x,y,salary", *rows]).encode())
-    assert remarks_on(dataset.table.names, dataset.doubts) == list(dataset.doubts)
-    kept = " ".join(remark.text for remark in remarks_on(["x", "y"], dataset.doubts))
+    assert Contents(tuple(dataset.table.names)).remarks(dataset.table, dataset.doubts) == list(dataset.doubts)
+    kept = " ".join(remark.text for remark in Contents(("x", "y")).remarks(dataset.table, dataset.doubts))
     assert "refused" in kept
     assert "on leave" not in kept and "salary" not in kept
 

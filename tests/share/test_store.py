@@ -17,6 +17,7 @@ from core.data.remarks import Remark
 from core.data.table import Column, Table
 from core.errors import LimitError, StoreError
 from core.share import files
+from core.share.contents import Contents
 from core.share.files import Files
 from core.share.store import Store, open_shared
 from tests.share.bucket import BUCKET, seaweedfs, settings
@@ -68,24 +69,46 @@ def test_every_kind_of_column_comes_back_as_it_was(store):
         "blank": pd.Series([np.nan] * 4),
     }
     table = Table(tuple(Column(*pair) for pair in values.items()))
-    entry, _ = store.put(table, table.names, [Remark("A doubt.")])
+    entry, _ = store.put(table, Contents(tuple(table.names)), [Remark("A doubt.")])
     dataset = open_shared(entry.id)
     pd.testing.assert_frame_equal(dataset.table.frame(), table.frame(), check_exact=True)
     assert [doubt.text for doubt in dataset.doubts] == ["A doubt."]
 
 
 def test_only_the_named_columns_are_stored_and_never_the_secret(store, cars):
-    entry, secret = store.put(cars, ["weight", "mpg"])
+    entry, secret = store.put(
+        cars,
+        Contents(
+            (
+                "weight",
+                "mpg",
+            )
+        ),
+    )
     assert open_shared(entry.id).table.names == ["weight", "mpg"]
     assert b"weight" in everything(store)
     assert b"horsepower" not in everything(store)
     assert secret.encode() not in everything(store)
     assert len(bytes.fromhex(entry.id)) >= 16
-    assert store.put(cars, ["weight", "mpg"])[0].id != entry.id
+    assert (
+        store.put(
+            cars,
+            Contents(
+                (
+                    "weight",
+                    "mpg",
+                )
+            ),
+        )[0].id
+        != entry.id
+    )
 
 
 def test_only_its_secret_deletes_an_entry(store, houses):
-    (entry, secret), (other, others_secret) = store.put(houses, ["price"]), store.put(houses, ["sqft"])
+    (entry, secret), (other, others_secret) = (
+        store.put(houses, Contents(("price",))),
+        store.put(houses, Contents(("sqft",))),
+    )
     for wrong in ("", "é", entry.id, entry.secret_sha256, others_secret):
         with pytest.raises(StoreError, match="nothing was deleted"):
             store.delete(entry.id, wrong)
@@ -98,7 +121,7 @@ def test_only_its_secret_deletes_an_entry(store, houses):
 
 @pytest.mark.parametrize("tidied", [False, True])
 def test_expired_data_is_removed_and_says_so(store, houses, monkeypatch, tidied):
-    (brief, _), (kept, _) = store.put(houses, ["price"], days=1), store.put(houses, ["sqft"])
+    (brief, _), (kept, _) = store.put(houses, Contents(("price",)), days=1), store.put(houses, Contents(("sqft",)))
     later(monkeypatch, 23)
     store.tidy()
     assert open_shared(brief.id).table.names == ["price"]
@@ -115,16 +138,16 @@ def test_expired_data_is_removed_and_says_so(store, houses, monkeypatch, tidied)
 
 def test_a_full_store_refuses_and_evicts_nothing(store, monkeypatch):
     monkeypatch.setenv("SLOPEWISE_STORE_MB", "1")
-    first, secret = store.put(noise(70_000), ["x"])
+    first, secret = store.put(noise(70_000), Contents(("x",)))
     with pytest.raises(StoreError, match="store is full"):
-        store.put(noise(70_000), ["x"])
+        store.put(noise(70_000), Contents(("x",)))
     assert len(open_shared(first.id).table) == 70_000
     store.delete(first.id, secret)
-    assert len(open_shared(store.put(noise(70_000), ["x"])[0].id).table) == 70_000
+    assert len(open_shared(store.put(noise(70_000), Contents(("x",)))[0].id).table) == 70_000
 
 
 def test_an_unfinished_share_never_opens_and_frees_its_room(store, houses, monkeypatch):
-    (broken, _), (whole, _) = store.put(houses, ["price"]), store.put(houses, ["sqft"])
+    (broken, _), (whole, _) = store.put(houses, Contents(("price",))), store.put(houses, Contents(("sqft",)))
     store.files.remove(f"entries/{broken.id}.json")
     with pytest.raises(StoreError, match="not on this server"):
         open_shared(broken.id)
@@ -137,7 +160,7 @@ def test_an_unfinished_share_never_opens_and_frees_its_room(store, houses, monke
 
 @pytest.mark.parametrize("harm", ["cut", "lost", "manifest", "fields"])
 def test_damage_is_named(store, houses, harm):
-    entry, _ = store.put(houses, houses.names)
+    entry, _ = store.put(houses, Contents(tuple(houses.names)))
     if harm == "cut":
         store.files.write(entry.table_name, store.files.read(entry.table_name)[:-20])
     elif harm == "lost":
@@ -149,21 +172,21 @@ def test_damage_is_named(store, houses, harm):
 
 
 def test_a_newer_format_asks_for_an_update(folder, houses):
-    entry, _ = folder.put(houses, houses.names)
-    folder.files.write(f"entries/{entry.id}.json", json.dumps({"format": 2}).encode())
+    entry, _ = folder.put(houses, Contents(tuple(houses.names)))
+    folder.files.write(f"entries/{entry.id}.json", json.dumps({"format": 3}).encode())
     with pytest.raises(StoreError, match="newer Slopewise"):
         open_shared(entry.id)
 
 
 def test_an_id_is_never_a_path(folder, houses):
-    entry, _ = folder.put(houses, houses.names)
+    entry, _ = folder.put(houses, Contents(tuple(houses.names)))
     for name in (f"../entries/{entry.id}", "*", ""):
         with pytest.raises(StoreError, match="not on this server"):
             open_shared(name)
 
 
 def test_a_table_past_this_servers_limit_is_refused(folder, monkeypatch):
-    entry, _ = folder.put(Table.from_frame(pd.DataFrame({"x": np.zeros(2_000_001)})), ["x"])
+    entry, _ = folder.put(Table.from_frame(pd.DataFrame({"x": np.zeros(2_000_001)})), Contents(("x",)))
     monkeypatch.setenv("SLOPEWISE_MEMORY_MB", "780")
     with pytest.raises(LimitError, match="2,000,000 cells"):
         open_shared(entry.id)
@@ -179,7 +202,7 @@ def test_a_full_disk_is_named_and_leaves_nothing(folder, houses, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", fills_up)
     with pytest.raises(StoreError, match="disk is full"):
-        folder.put(houses, houses.names)
+        folder.put(houses, Contents(tuple(houses.names)))
     assert not everything(folder)
 
 
@@ -187,7 +210,7 @@ def test_a_store_that_cannot_be_reached_is_not_taken_for_an_empty_one(monkeypatc
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         store = use(monkeypatch, settings(f"http://127.0.0.1:{closed.getsockname()[1]}"))
-        for attempt in (lambda: store.put(houses, houses.names), lambda: open_shared("0" * 32)):
+        for attempt in (lambda: store.put(houses, Contents(tuple(houses.names))), lambda: open_shared("0" * 32)):
             with pytest.raises(StoreError, match="cannot be reached"):
                 attempt()
 
@@ -197,10 +220,9 @@ def test_a_store_that_cannot_be_reached_is_not_taken_for_an_empty_one(monkeypatc
 )
 def test_a_bucket_that_hangs_is_given_up_on_once(monkeypatch, houses, answer):
     """The waits are scaled down; at their own size, they must come to under ten seconds."""
-    assert files._CLIENT["retries"]["total_max_attempts"] * files._SILENCE_SECONDS <= files._DEADLINE_SECONDS < 10
-    monkeypatch.setattr(files, "_SILENCE_SECONDS", 0.5)
+    assert files._DEADLINE_SECONDS < 10
     monkeypatch.setattr(files, "_DEADLINE_SECONDS", 2)
-    requests, done = [], threading.Event()
+    requests, counts, done = [], [], threading.Event()
 
     class Hanging(socketserver.BaseRequestHandler):
         def handle(self):
@@ -214,17 +236,22 @@ def test_a_bucket_that_hangs_is_given_up_on_once(monkeypatch, houses, answer):
         threading.Thread(target=server.serve_forever).start()
         try:
             store = use(monkeypatch, settings(f"http://127.0.0.1:{server.server_address[1]}"))
-            for attempt in (lambda: store.entry("0" * 32), store.tidy, lambda: store.put(houses, houses.names)):
+            for attempt in (
+                lambda: store.entry("0" * 32),
+                store.tidy,
+                lambda: store.put(houses, Contents(tuple(houses.names))),
+            ):
                 with pytest.raises(StoreError, match="cannot be reached"):
                     attempt()
+                counts.append(len(requests))
         finally:
             done.set()
             server.shutdown()
-    assert len(requests) <= 1
+    assert counts[0] == counts[-1]
 
 
 def test_a_failure_reaches_the_hosts_log_without_the_id(folder, houses, monkeypatch, caplog):
-    entry, _ = folder.put(houses, houses.names)
+    entry, _ = folder.put(houses, Contents(tuple(houses.names)))
 
     def refuse(path):
         raise PermissionError(f"no access to {path}")

@@ -5,9 +5,9 @@ from starlette.formparsers import MultiPartParser
 
 from core import limits
 from core.data.samples import SAMPLES
-from core.spec.link import Link, Origin, Source
-from ui import controls, state, text, workspace
-from ui.workspace import Upload
+from core.spec.link import Origin, Source
+from ui import browser, controls, state, text, workspace
+from ui.upload import Upload
 
 # Only sharing may put a table on disk, but Streamlit's web server passes uploads over 1 MB through a temporary
 # file. Zero keeps them in memory, where they end up anyway.
@@ -20,9 +20,12 @@ def take_upload() -> None:
         workspace.receive(upload)
 
 
-def _file_arrived() -> None:
+def _file_changed() -> None:
     if file := st.session_state.file:
-        st.session_state.arrived = Upload.of(file.name, file.getvalue())
+        st.session_state.arrived = upload = Upload.of(file.name, file.getvalue())
+        st.session_state.in_uploader = upload.source
+    elif source := st.session_state.pop("in_uploader", None):  # the uploader's ×
+        workspace.remove(source)
 
 
 def _cells_arrived() -> None:
@@ -33,9 +36,10 @@ def uploader() -> None:
     st.file_uploader(
         "Upload your CSV",
         key="file",
-        on_change=_file_arrived,
+        on_change=_file_changed,
         max_upload_size=limits.sizes().file_bytes // limits.MB,
-        help="Or an Excel, OpenDocument, Parquet, Stata or SPSS file. It is not stored unless you share it.",
+        help="Or an Excel, OpenDocument, Parquet, Stata or SPSS file. "
+        "It stays in memory for this browser alone, and is not stored unless you share it.",
     )
     with st.popover("Or paste cells", type="tertiary"), st.form("paste", clear_on_submit=True, border=False):
         st.text_area("Cells copied from a spreadsheet, with their header", key="cells", height=160)
@@ -61,9 +65,12 @@ def picker() -> None:
         "Data",
         "source",
         chosen,
-        lambda _, key: Link(sources[key]),
+        lambda _, key: workspace.link_for(sources[key]),
         options=sources,
         format_func=shown.get,
     )
     if current.origin is Origin.SAMPLE and current.name in SAMPLES:
         text.aside(SAMPLES[current.name].description, SAMPLES[current.name].credit)
+    # A reload or a change of page empties the uploader, and takes its × away.
+    if any(upload.source == current for upload in browser.memory().uploads) and not st.session_state.get("file"):
+        st.button("Remove this file", type="tertiary", on_click=workspace.remove, args=(current,))

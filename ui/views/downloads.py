@@ -13,6 +13,7 @@ from core.share import sheets
 from core.share.script import data
 from core.share.script.write import require_reproducible, script
 from ui import cache, download, state, text, workspace
+from ui.upload import Upload
 
 
 def show(dataset: Dataset, analysis: Analysis | None) -> None:
@@ -25,9 +26,13 @@ def show(dataset: Dataset, analysis: Analysis | None) -> None:
     def report() -> str:
         from core.share.report import report  # its chart renderer is large, and most visits never need it
 
-        return report(analysis, link, upload.name if upload else None, dataset.remarks)
+        return report(analysis, link, upload.name if upload else None, dataset.remarks, row_labels)
 
     _offer("Report", "report.html", report, "One page that works offline and prints well. Its charts show rows.")
+    column = analysis.table.label_column
+    row_labels = bool(column) and st.checkbox(
+        text.literal(f"In the report, name rows by {column} as well as by number")
+    )
     _offer("Coefficients", "coefficients.csv", lambda: sheets.coefficients_csv(analysis), "CSV, with every digit.")
     _offer("Rows", "rows.csv", lambda: sheets.rows_csv(analysis), "The table as CSV, with predictions and residuals.")
     try:
@@ -38,7 +43,7 @@ def show(dataset: Dataset, analysis: Analysis | None) -> None:
         _script(analysis, upload)
 
 
-def _script(analysis: Analysis, upload: workspace.Upload | None) -> None:
+def _script(analysis: Analysis, upload: Upload | None) -> None:
     table, columns = analysis.table, analysis.spec.columns
     key = cache.key_of(table, data.reads_plainly, *columns)
     does = "Recomputes the coefficients and test scores"

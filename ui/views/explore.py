@@ -1,6 +1,7 @@
 """The parts of the Explore page."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -11,7 +12,7 @@ from core.explain import groups, relations
 from core.explain.relations import Exploration, Relation
 from core.spec.reading import Kind
 from core.words import count
-from ui import cache, draw, layout, state, text
+from ui import cache, controls, draw, layout, state, text
 
 _AT_ONCE = 6
 _NO_COLOUR = "No colour\u2060"  # the joiner keeps it apart from a column of that name
@@ -76,15 +77,15 @@ def any_two(table: Table, found: Exploration) -> None:
         return
     text.heading("Any two columns")
     ranked = [relation.column for relation in found.relations]
-    colours = [_NO_COLOUR, *cache.result(groups.groupings, table)]
+    colours = ["", *cache.result(groups.groupings, table)]
     first, second, third = st.columns(3)
     with first:
-        across = _pick("Across", acrosses, ranked, found)
+        across = _pick("Across", "across", acrosses, ranked)
     with second:
-        up = _pick("Up", ups, [found.target, *(name for name in ranked if name != across)], found)
+        up = _pick("Up", "up", ups, [found.target, *(name for name in ranked if name != across)])
     with third:
-        by = _pick("Colour by", colours, [name for name in ranked if table[name].kind is Kind.CATEGORY], found)
-    choice = across, up, None if by == _NO_COLOUR else by
+        by = _pick("Colour by", "colour", colours, [name for name in ranked if table[name].kind is Kind.CATEGORY])
+    choice = across, up, by or None
     key = cache.key_of(table, groups.scatter, relations.scope(state.link().spec), *choice)
     scatter = cache.cached(key, lambda: groups.scatter(table, found.rows, *choice))
     text.say(groups.sentence(scatter))
@@ -93,6 +94,17 @@ def any_two(table: Table, found: Exploration) -> None:
         text.aside("The dashed line fits all rows" + (", and each solid line one group." if choice[2] else "."))
 
 
-def _pick(label: str, options: list[str], preferred: list[str], found: Exploration) -> str:
-    usual = next((name for name in preferred if name in options), options[0])
-    return st.selectbox(label, options, options.index(usual), key=f"{label} for {found.target}")
+def _pick(label: str, role: str, options: list[str], preferred: list[str]) -> str:
+    """Draws the chooser of one field of the link's `scatter`. The empty option stands for no colour."""
+    wanted = [getattr(state.link().scatter, role), *preferred]
+    chosen = next((name for name in wanted if name in options), options[0])
+    controls.on_link(
+        st.selectbox,
+        label,
+        f"scatter {role}",
+        chosen,
+        lambda link, name: link.but(scatter=replace(link.scatter, **{role: name})),
+        options=options,
+        format_func=lambda name: name or _NO_COLOUR,
+    )
+    return chosen

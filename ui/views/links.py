@@ -1,30 +1,21 @@
 """The Share dialog's links."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
 from core.analysis import Analysis
 from core.data.read import Dataset
 from core.errors import StoreError
 from core.share import address
-from core.share.contents import needed_columns, remarks_on, shared_link
-from core.share.store import Entry, GoneError, Store, day
+from core.share.contents import Contents, least_contents, optional_columns, shared_link
+from core.share.store import GoneError, Store, day
 from core.spec.link import Link, Origin
-from core.words import count
-from ui import cache, state, stored, text
+from core.words import count, listing
+from ui import browser, state, stored, text
+from ui.browser import Share
+from ui.views import findings
 
+_MOST_BOXES = 100
 _LIFETIMES = {"Until deleted": None, "1 day": 1, "7 days": 7, "30 days": 30, "1 year": 365}
-
-
-@dataclass(frozen=True)
-class Share:
-    """Kept for this tab, so that closing the dialog loses no secret and the same data is stored once."""
-
-    choice: tuple[object, ...]
-    entry: Entry
-    secret: str
-    url: str
 
 
 def show(dataset: Dataset, analysis: Analysis | None) -> None:
@@ -33,6 +24,8 @@ def show(dataset: Dataset, analysis: Analysis | None) -> None:
     if link.source.origin is Origin.UPLOAD:
         with text.plain_errors():
             _with_data(dataset, analysis, link)
+        with text.plain_errors():
+            _live_links(link)
         with st.expander("A link with the settings only"):
             text.aside(
                 "It stores nothing, and asks whoever opens it for the file. It does show column names, filters "
@@ -68,60 +61,102 @@ def _with_data(dataset: Dataset, analysis: Analysis | None, link: Link) -> None:
             "instead, or ask the host to set up a bucket."
         )
         return
-    with st.spinner("Finding the columns in use"):
-        names = cache.result(needed_columns, analysis, link.pin)
-    if len(names) < len(table.names) and st.toggle("Store the whole table, so that others can try other features"):
-        names = table.names
-    doubts = remarks_on(names, dataset.doubts)
-    some = f"{len(names):,} of {len(table.names):,}" if len(names) < len(table.names) else f"all {len(names):,}"
-    text.say(f"A link stores all {count(len(table), 'row')} of {some} columns:")
-    with st.container(border=True, height="content" if len(names) <= 30 else 160):
-        st.text(", ".join(names))
-    if doubts:
-        text.aside("It also stores what was doubtful in reading them:", *(doubt.text for doubt in doubts))
-    text.say("Anyone with the link can see and download them, including rows that are filtered or left out.")
+    contents = _chosen_contents(dataset, analysis, link)
+    names = contents.names
 
     # In hand before storing: any use of the session can end the run for a newer click, and would lose the secret.
-    shares: list[Share] = st.session_state.setdefault("shares", [])
-    shares[:] = [made for made in shares if _stands(made, store)]
+    shares = browser.memory().shares
     with st.container(horizontal=True, vertical_alignment="bottom"):
         days = _LIFETIMES[st.selectbox("Keep the data", _LIFETIMES, width=180)]
-        choice = (table.digest, tuple(names), days)
-        share = next((made for made in shares if made.choice == choice), None)
+        choice = (table.digest, contents, days)
+        share = next((made for made in _live_shares(link, store) if made.choice == choice), None)
         place = st.empty()
         create = not share and place.button("Create link", type="primary")
     if create:
         shared_link(link, "0" * 32, names).query()  # an id is longer than an upload's name, and may not fit
         with st.spinner("Storing"):
-            entry, secret = store.put(table, names, doubts, days)
-            share = Share(choice, entry, secret, _url(shared_link(link, entry.id, names)))
+            entry, secret = store.put(table, contents, dataset.doubts, days)
+            share = Share(link.source, choice, entry, secret, _url(shared_link(link, entry.id, names)))
             shares.append(share)
         place.empty()
     if share:
         _receipt(share, _url(shared_link(link, share.entry.id, names)))
-    for earlier in shares:
-        if earlier is not share:
-            with st.expander("A link that you made earlier"):
-                _receipt(earlier, earlier.url)
 
 
-def _stands(share: Share, store: Store) -> bool:
-    try:
-        store.entry(share.entry.id)
-    except GoneError:
-        return False
-    except StoreError:
-        pass  # the store may be down, and the owner still needs the secret
-    return True
+def _chosen_contents(dataset: Dataset, analysis: Analysis, link: Link) -> Contents:
+    """Draws what a link would store. All that the model and the pin do not need is a box, and is off."""
+    table, summary = dataset.table, st.container()
+    least = contents = least_contents(table, link.spec, link.pin)
+    hidden = len(table) - int(least.kept_rows(table).sum())
+    optional = optional_columns(analysis, findings.of(analysis), least)
+    if optional or hidden:
+        with st.container(border=True, gap="xxsmall", height="content" if len(optional) <= 6 else 220):
+            text.aside("Not stored, unless you tick them:")
+            rows = f"The {count(hidden, 'row')} that the filters hide, so that others can change the filters"
+            every_row = hidden and st.checkbox(rows)
+            whole = len(optional) > 1 and st.checkbox("Every other column")
+            ticked = {*least.names, *(optional if whole else _ticked(optional, link))}
+        contents = Contents(
+            tuple(name for name in table.names if name in ticked), least.specs if hidden and not every_row else ()
+        )
+    with summary:
+        kept = int(contents.kept_rows(table).sum())
+        text.say(
+            f"A link stores {_share_of(kept, len(table))} rows, of {_share_of(len(contents.names), len(table.names))} "
+            f"columns: {listing(contents.names, 30)}. Anyone with the link can see and download them."
+        )
+        if doubts := contents.remarks(table, dataset.doubts):
+            text.aside("It also stores what was doubtful in reading them:", *(doubt.text for doubt in doubts))
+    return contents if hidden else Contents(contents.names)
+
+
+def _ticked(optional: dict[str, str], link: Link) -> list[str]:
+    boxes, rest = list(optional)[:_MOST_BOXES], list(optional)[_MOST_BOXES:]
+    labels = {name: f"**{text.literal(name)}** · {text.literal(optional[name])}" for name in boxes}
+    ticked = [name for name in boxes if st.checkbox(labels[name], key=f"store {link.source.name} {name}")]
+    return ticked + (st.multiselect(f"Any of the other {len(rest):,} columns", rest) if rest else [])
+
+
+def _share_of(part: int, whole: int) -> str:
+    return f"{part:,} of the {whole:,}" if part < whole else f"all {whole:,}"
+
+
+def _live_shares(link: Link, store: Store) -> list[Share]:
+    """Returns this browser's links to the file, and forgets those that have ended."""
+    shares = browser.memory().shares
+    for share in [share for share in shares if share.source == link.source]:
+        try:
+            store.entry(share.entry.id)
+        except GoneError:
+            shares.remove(share)
+        except StoreError:
+            pass  # the store may be down, and the owner still needs the secret
+    return [share for share in shares if share.source == link.source]
 
 
 def _receipt(share: Share, url: str) -> None:
     lasts = f"until {day(share.entry.expires)} (UTC)" if share.entry.expires else "until you delete its data"
     text.say(f"Send this link. It works {lasts}.")
     _copyable(url)
-    text.say("Keep this secret for yourself: it is shown only in this tab. To delete, open the link, then Share.")
+    text.say("Keep this secret for yourself: this browser remembers it for a day at most after you leave.")
+    text.aside("With it you can delete the data at any time: open the link, then Share.")
     _copyable(share.secret)
-    with st.popover("Delete now", type="tertiary"):
-        text.aside("Deleting ends every link to this data, and cannot be undone.")
-        if st.button("Delete the data", key=f"delete {share.entry.id}"):
-            stored.delete(share.entry.id, share.secret)
+
+
+def _live_links(link: Link) -> None:
+    """Lists every link that this browser has made to the file, each with a way to end it."""
+    if not (shares := _live_shares(link, Store())):
+        return
+    text.heading(f"{count(len(shares), 'live link')} to this file")
+    for share in shares:
+        with st.expander(text.literal(f"With {listing(share.choice[1].names)}")):
+            _copyable(share.url)
+            _copyable(share.secret)
+            text.aside("Deleting ends this link and cannot be undone." + " The other links go on." * (len(shares) > 1))
+            if st.button("Delete the data", key=f"delete {share.entry.id}"):
+                stored.delete((share.entry.id, share.secret))
+    text.aside("Links that were made in another browser, or that this one has forgotten, are not listed here.")
+    if len(shares) > 1:
+        with st.popover(f"End all {len(shares)} links"):
+            if st.button("Delete the data of all of them"):
+                stored.delete(*((share.entry.id, share.secret) for share in shares))

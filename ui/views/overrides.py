@@ -10,9 +10,10 @@ from core.data.formats.decode import ENCODINGS
 from core.data.formats.separator import SEPARATORS
 from core.data.read import TEXT, WORKBOOK, Dataset
 from core.data.table import Table
+from core.errors import SlopewiseError
 from core.spec.link import Link, Origin
 from core.spec.reading import Kind, Reading
-from ui import controls, state
+from ui import controls, state, workspace
 
 _DECIMALS = {".": "Point: 1,250 is a thousand and more", ",": "Comma: 1,250 is one and a quarter"}
 _ORDERS = {True: "Day first", False: "Month first"}
@@ -26,17 +27,10 @@ def possible() -> bool:
 
 
 def change(reading: Reading) -> None:
-    state.change(_read_as(state.link(), reading))
-
-
-def _read_as(link: Link, reading: Reading) -> Link:
-    spec, old = link.spec, link.reading
-    if (reading.sheet, reading.header_row, reading.separator) != (old.sheet, old.header_row, old.separator):
-        spec = spec.but(left_out=frozenset())  # those positions would now be other rows
-    for name, kind in set(reading.kinds) - set(old.kinds):
-        if kind is Kind.TEXT:
-            spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
-    return link.but(reading=reading, spec=spec)
+    try:
+        state.change(workspace.reread(state.link(), reading))
+    except SlopewiseError as error:
+        state.tell(str(error))
 
 
 def show(dataset: Dataset) -> None:
@@ -103,7 +97,7 @@ def _column(table: Table) -> None:
 
     def with_kind(link: Link, kind: Kind | None) -> Link:
         others = tuple(pair for pair in link.reading.kinds if pair[0] != name)
-        return _read_as(link, replace(link.reading, kinds=others + (((name, kind),) if kind else ())))
+        return workspace.reread(link, replace(link.reading, kinds=others + (((name, kind),) if kind else ())))
 
     with second:
         _select("Its kind", "kind", _KINDS, kinds.get(name), table[name].kind.capitalize(), with_kind)
@@ -114,7 +108,7 @@ def _column(table: Table) -> None:
 def _missing(label: str, column: str) -> None:
     def with_codes(link: Link, codes: list[str]) -> Link:
         others = [pair for pair in link.reading.missing if pair[0] != column]
-        return _read_as(link, replace(link.reading, missing=(*others, *((column, code) for code in codes))))
+        return workspace.reread(link, replace(link.reading, missing=(*others, *((column, code) for code in codes))))
 
     codes = list(dict.fromkeys(code for name, code in state.link().reading.missing if name == column))
     options = controls.including(["-99", "-999", "999", "9999", "0"], *codes)
@@ -131,15 +125,16 @@ def _missing(label: str, column: str) -> None:
 
 
 def _undo() -> None:
-    if state.link().reading != Reading():
-        st.button("Undo these changes", on_click=change, args=[Reading()])
+    reading = state.link().reading
+    if reading != Reading():
+        undone = Reading(sheet=reading.sheet)
+        st.button("Undo these changes", on_click=change, args=[Reading() if undone == reading else undone])
 
 
 def _with(field: str) -> Callable[[Link, Any], Link]:
     def edit(link: Link, value: Any) -> Link:
-        # A header's line belongs to its sheet.
-        changes: dict[str, Any] = {field: value} | ({"header_row": None} if field == "sheet" else {})
-        return _read_as(link, replace(link.reading, **changes))
+        changes: dict[str, Any] = {field: value}
+        return workspace.reread(link, replace(link.reading, **changes))
 
     return edit
 

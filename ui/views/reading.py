@@ -16,7 +16,7 @@ _MOST_HINTS = 4
 
 
 def headline(dataset: Dataset) -> None:
-    text.lead(how_read(dataset))
+    text.lead(how_read(dataset, state.link().reading))
 
 
 def remarks(dataset: Dataset) -> None:
@@ -40,11 +40,11 @@ def _lines(remarks: Sequence[Remark], key: str) -> None:
 
 
 def preview(dataset: Dataset) -> None:
-    table = dataset.table
+    rows = dataset.table.visible_rows
     text.heading("The table")
-    draw.preview(table.frame())
-    if len(table) > draw.PREVIEW_ROWS:
-        text.aside(f"The first {draw.PREVIEW_ROWS} of {count(len(table), 'row')}.")
+    draw.preview(dataset.table.frame().iloc[rows[: draw.PREVIEW_ROWS]])
+    if len(rows) > draw.PREVIEW_ROWS:
+        text.aside(f"The first {draw.PREVIEW_ROWS} of {count(len(rows), 'row')}.")
 
 
 def columns(dataset: Dataset) -> None:

@@ -38,9 +38,7 @@ def show(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), explained
 
 def table(analysis: Analysis, rows: np.ndarray) -> None:
     frame = listed(analysis, rows).iloc[:, :_MOST_COLUMNS]
-    # A category would bring all its levels to the browser.
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
-    st.dataframe(frame, height="content" if len(frame) <= 6 else 250, placeholder="")
+    draw.rows(frame, height="content" if len(frame) <= 6 else 250)
     if len(rows) > MOST_LISTED:
         text.aside(f"These are the {MOST_LISTED} worst missed of {len(rows):,} rows.")
 

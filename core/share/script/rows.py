@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
+from core.rows.split import split_key
 from core.share.script.literals import cell, items, level, names, real
 from core.spec.reading import Kind
 from core.spec.spec import LevelFilter
@@ -13,7 +14,10 @@ from core.spec.spec import LevelFilter
 def choosing(analysis: Analysis) -> Iterator[str]:
     """They leave the rows in use in `data`, and the mask `test` if there is a test set."""
     spec, tested = analysis.spec, len(analysis.split.test) > 0
-    if tested and not spec.time:
+    if tested and split_key(spec) in analysis.table.splits:
+        yield "# The split was drawn over rows that were not shared too, so its test rows are listed; counted from 0."
+        yield f"test_rows = {items(map(str, analysis.split.test), filled=True)}"
+    elif tested and not spec.time:
         yield "# The split is drawn over all the file's rows, before any is left out."
         yield from _by_chance(analysis)
     yield from (f"data = data[{condition}]" for condition in _filters(analysis))

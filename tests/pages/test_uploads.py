@@ -1,0 +1,72 @@
+"""Settings belong to their file and sheet."""
+
+import io
+
+import pandas as pd
+
+from core.spec.link import parse
+from core.spec.reading import Reading
+from tests.making import mixed_frame
+from tests.pages.reading import headline, words
+
+FRAME = mixed_frame()[["a", "b", "kind", "day", "y"]]
+SET = "upload=abc&target=y&feature=a&feature=kind&degree=a:2&seed=3&keep=kind:p:q&missing=a:0&day-first=yes"
+
+
+def send(app, name, frame):
+    return app.file_uploader(key="file").set_value((name, frame.to_csv(index=False).encode(), "text/csv")).run()
+
+
+def pick(app, title):
+    box = app.selectbox(key="source")
+    return box.select_index(box.options.index(title)).run()
+
+
+def test_another_file_with_the_same_columns_keeps_the_model_alone_and_says_so(open_page):
+    app = open_page(query=SET, file=FRAME.to_csv(index=False))
+    first = app.session_state.link
+    link = send(app, "next.csv", FRAME[10:]).session_state.link
+    assert (link.reading, link.spec) == (Reading(), parse("target=y&feature=a&feature=kind&degree=a:2&seed=3")[0].spec)
+    assert "Carried over: the model of y from a and kind, with these settings: degree = a:2; seed = 3." in words(app)
+    assert pick(app, "table.csv").session_state.link == first
+
+
+def test_a_visit_to_a_sample_loses_nothing(open_page):
+    app = open_page(query=SET, file=FRAME.to_csv(index=False))
+    first = app.session_state.link
+    assert pick(app, "Penguins").session_state.link.spec.target == "body_mass_g"
+    assert pick(app, "table.csv").session_state.link == first
+
+
+def test_each_sheet_has_its_own_settings(open_page):
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        FRAME.to_excel(book, sheet_name="One", index=False)
+        FRAME.rename(columns={"b": "c", "y": "z"}).to_excel(book, sheet_name="Two", index=False)
+    app = open_page("data", SET, file.getvalue())
+    first = app.session_state.link
+    link = app.selectbox(key="reading sheet").select("Two").run().session_state.link
+    assert (link.reading, link.spec.target, link.spec.filters, link.spec.seed) == (Reading(sheet="Two"), "z", (), 42)
+    assert app.selectbox(key="reading sheet").select("One").run().session_state.link == first
+
+
+def test_the_uploaders_cross_removes_the_file(open_page):
+    app = open_page(file=FRAME.to_csv(index=False))
+    app.file_uploader(key="file").set_value(None).run()
+    assert "table.csv" not in app.selectbox(key="source").options and "mpg" in headline(app)
+
+
+def test_a_column_whose_kind_is_corrected_enters_the_first_model(open_page):
+    frame = FRAME.assign(size=[f"{row % 50:04d}" for row in range(120)])[["size", "a", "y"]]
+    app = open_page("data", file=frame.to_csv(index=False))
+    assert app.session_state.link.spec.feature_names == ["a"]
+    app.selectbox(key="reading kind").select("Number").run()
+    assert app.session_state.link.spec.feature_names == ["size", "a"]
+    assert headline(app).endswith("with the changes that you asked for.")
+
+
+def test_explores_choices_are_in_the_link(open_page):
+    app = open_page("explore", "sample=penguins")
+    app.selectbox(key="scatter across").set_value("bill_depth_mm").run()
+    app.selectbox(key="scatter colour").set_value("").run()
+    other = open_page("explore", app.session_state.link.query())
+    assert [other.selectbox(key=f"scatter {role}").value for role in ("across", "colour")] == ["bill_depth_mm", ""]
