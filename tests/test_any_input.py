@@ -66,12 +66,14 @@ def random_case(seed):
         return ":".join(re.sub(r"([\\:])", r"\\\1", str(name)) for name in rng.choice(among, count))
 
     features = names[1 : rng.integers(2, len(names) + 1)]
+    unique = [name for name in features if frame[name].dtype == "str" and frame[name].nunique() > 4]
+    features = [name for name in features if careless or name not in unique] or features
     numeric = [name for name in names if careless or name in numbers or name == names[0]]
     positive = [name for name in numeric if careless or (frame[name] > 0).all()]
     bendable = [name for name in features if name in numeric]
     choices = [
         *[("log", name) for name in positive[:2]],
-        ("category", str(rng.choice(features))),
+        *[("category", name) for name in features if careless or frame[name].nunique() <= 10][:1],
         *[(flag, name) for flag in ("month", "weekday") for name in frame.select_dtypes("datetime")],
         *[(role, str(rng.choice(names[1:]))) for role in ("group", "cluster")],
         *[("weights", name) for name in positive[-1:]],

@@ -33,6 +33,11 @@ def link() -> Link:
     return st.session_state.link
 
 
+def locale() -> str:
+    """Returns the language of the visitor's browser, such as pl-PL."""
+    return st.context.locale or ""
+
+
 def stop_if_abandoned() -> None:
     """Ends this run if its visitor has moved on: Streamlit checks for that at any use of the session."""
     if get_script_run_ctx(suppress_warning=True):

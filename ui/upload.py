@@ -8,7 +8,7 @@ import streamlit as st
 from core.data.read import Dataset, read
 from core.spec.link import Source
 from core.spec.reading import Reading
-from ui import cache
+from ui import cache, state
 
 _PROGRESS_BYTES = 2_000_000
 
@@ -30,13 +30,14 @@ class Upload:
         return Source.upload(self.fingerprint)
 
     def open(self, reading: Reading) -> Dataset:
-        return cache.cached(("upload", self.fingerprint, reading), lambda: self._read(reading))
+        locale = state.locale()
+        return cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
 
-    def _read(self, reading: Reading) -> Dataset:
+    def _read(self, reading: Reading, locale: str) -> Dataset:
         if len(self.data) < _PROGRESS_BYTES:
-            return read(self.data, reading)
+            return read(self.data, reading, locale=locale)
         bar = st.progress(0.0, "Reading the file")
         try:
-            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"))
+            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"), locale)
         finally:
             bar.empty()

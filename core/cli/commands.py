@@ -11,7 +11,7 @@ from core.cli import compare as compare_output
 from core.cli import exports
 from core.cli import fit as fit_output
 from core.cli import read as read_output
-from core.cli.inputs import file_bytes, note, open_table, with_model
+from core.cli.inputs import file_bytes, note, open_table, user_locale, with_model
 from core.data.read import Dataset
 from core.explain.notes import model_notes
 from core.predict.new_rows import read_new_rows
@@ -27,8 +27,9 @@ def read(options: Namespace) -> None:
 def fit(options: Namespace) -> None:
     with _notes_held():
         dataset, link, analysis = _analysed(options)
-        new = read_new_rows(analysis, file_bytes(options.predict), dataset) if options.predict else None
-        if new:
+        new = None
+        if options.predict:
+            new = read_new_rows(analysis, file_bytes(options.predict), link.reading.of_values(), user_locale())
             note(*(remark.text for remark in new.remarks))
         exports.write(
             analysis,

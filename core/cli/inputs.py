@@ -1,5 +1,7 @@
 """From command-line options to a table and a link. Options become the same settings that a link holds."""
 
+import locale
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -23,6 +25,10 @@ def note(*sentences: str) -> None:
         print(sentence, file=sys.stderr)
 
 
+def user_locale() -> str:
+    return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or ""
+
+
 def file_bytes(path: Path) -> bytes:
     most = limits.sizes().file_bytes
     try:
@@ -37,10 +43,10 @@ def open_table(options: Namespace) -> tuple[Dataset, Link]:
     link, problems = parse(options.link) if options.link else (Link(), [])
     if problems:
         # Nobody watches a script's output, so a damaged link must not quietly fit another model.
-        raise SpecError(problems[0].replace("was left out.", "is not valid."))
+        raise SpecError(f"The link is damaged, so nothing was fitted. {problems[0]}")
     link = _applied(link, _given(options, READING_SETTINGS, Table(())))
     if options.file:
-        dataset = read(file_bytes(options.file), link.reading)
+        dataset = read(file_bytes(options.file), link.reading, locale=user_locale())
         link, notes = link.with_file(dataset.fingerprint)
         note(*notes)
     elif not options.link or link.source.origin is Origin.UPLOAD:

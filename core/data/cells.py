@@ -1,8 +1,8 @@
 """A table's cells before they have kinds."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import NamedTuple, Self
 
@@ -46,10 +46,11 @@ class Cells:
 
     text: pa.ChunkedArray
     stored: np.ndarray | None = None
+    unit: str = ""  # of the stored numbers
 
     def take(self, rows: np.ndarray | slice) -> Self:
         text = self.text[rows] if isinstance(rows, slice) else self.text.take(rows)
-        return type(self)(text, None if self.stored is None else self.stored[rows])
+        return replace(self, text=text, stored=None if self.stored is None else self.stored[rows])
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ class Grid:
     widths: np.ndarray  # how many cells each row had in the file
     first_column: int | None = 1  # where a spreadsheet shows the first of `columns`; None if not in cells of their own
     extra_lines: int = 0  # lines above the rows that get no row of their own in a spreadsheet
+    overflow: Mapping[int, str] = field(default_factory=dict)  # by line, the next cell of the first rows that were cut
 
     def __len__(self) -> int:
         return len(self.lines)

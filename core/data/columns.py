@@ -12,15 +12,18 @@ import pyarrow.compute as pc
 from core import words
 from core.data.cells import Cells, Grid, Progress
 from core.data.formats.delimited import split_again
-from core.data.formats.typed import parse_typed_column
+from core.data.formats.typed import TypedColumn, parse_typed_column
 from core.data.layout import totals
 from core.data.layout.body import data_rows
 from core.data.layout.header import NO_ROWS, Header
 from core.data.layout.names import distinct_names
 from core.data.remarks import EVERY_COLUMN, Log, at
 from core.data.table import Column
+from core.data.values.date_digits import dates_from_digits
 from core.data.values.kinds import ParsedColumn, parse_column
-from core.data.values.resolve import missing_codes, resolve_columns
+from core.data.values.missing_codes import without_missing_codes
+from core.data.values.resolve import resolve_columns
+from core.data.values.rules import rules_for
 from core.errors import FileError
 
 
@@ -40,43 +43,45 @@ def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[
 
 
 def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Column]:
-    if log.asked.keep_total:
-        return resolve_columns(_parse_columns(names, grid, log, progress), grid.lines, log)
-    if labelled := totals.labelled_rows(grid):
+    if not log.asked.keep_total and (labelled := totals.labelled_rows(grid)):
         grid = _without_totals(grid, labelled, log)
-    drafts = _parse_columns(names, grid, log, progress)
-    if totals.ends_in_sums(grid, resolve_columns(drafts, grid.lines, deepcopy(log))):
-        grid = _without_totals(grid, 1, log)
-        drafts = _parse_columns(names, grid, log, lambda share: None)
-    columns = resolve_columns(drafts, grid.lines, log)
-    totals.report_inner_totals(columns, grid.lines, log)
+    parsed = _parse_columns(names, grid, log, progress)
+    if not log.asked.keep_total and (
+        count := totals.summary_rows(grid, resolve_columns(parsed, grid.lines, deepcopy(log)))
+    ):
+        grid = _without_totals(grid, count, log)
+        parsed = _parse_columns(names, grid, log, lambda share: None)
+    columns = _finished(resolve_columns(parsed, grid.lines, log), log)
+    if not log.asked.keep_total:
+        totals.report_inner_totals(columns, grid.lines, log)
     return columns
 
 
-def from_types(names: list[str], columns: Iterator[pa.ChunkedArray], log: Log, progress: Progress) -> list[Column]:
-    kinds, drafts = dict(log.asked.kinds), []
-    for name, values in zip(distinct_names(names, log), columns, strict=True):
-        if not len(values):
+def from_types(names: list[str], columns: Iterator[TypedColumn], log: Log, progress: Progress) -> list[Column]:
+    parsed = []
+    for name, column in zip(distinct_names(names, log), columns, strict=True):
+        if not len(column.values):
             raise FileError(NO_ROWS)
-        drafts.append(parse_typed_column(name, values, kinds.get(name), missing_codes(log.asked, name)))
-        progress(len(drafts) / len(names))
-    if not drafts:
+        parsed.append(parse_typed_column(name, column, rules_for(name, log), log))
+        progress(len(parsed) / len(names))
+    if not parsed:
         raise FileError(NO_ROWS)
-    return resolve_columns(drafts, None, log)
+    return _finished(resolve_columns(parsed, None, log), log)
+
+
+def _finished(columns: list[Column], log: Log) -> list[Column]:
+    """Applies the rules that look at a column's values, whatever format they came in."""
+    return [dates_from_digits(column, log) for column in without_missing_codes(columns, log)]
 
 
 def _parse_columns(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[ParsedColumn]:
-    kinds, drafts = dict(log.asked.kinds), []
-
-    def work(name: str, cells: Cells) -> ParsedColumn:
-        return parse_column(name, cells, kinds.get(name), missing_codes(log.asked, name))
-
+    parsed = []
     # pyarrow lets go of the interpreter's lock, which pays on long columns.
     with ThreadPoolExecutor(min(pa.cpu_count(), 4) if len(grid) > 10_000 else 1) as pool:
-        for done in pool.map(work, names, grid.columns):
-            drafts.append(done)
-            progress(len(drafts) / len(names))
-    return drafts
+        for done in pool.map(parse_column, names, grid.columns, [rules_for(name, log) for name in names]):
+            parsed.append(done)
+            progress(len(parsed) / len(names))
+    return parsed
 
 
 def _holds_anything(cells: Cells) -> bool:

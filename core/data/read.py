@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -12,10 +13,11 @@ from core.data.cells import Progress
 from core.data.columns import from_grid, from_types
 from core.data.formats.decode import to_utf8
 from core.data.formats.delimited import read_delimited
-from core.data.formats.typed import parquet_columns, statistics_columns
+from core.data.formats.parquet import parquet_columns
+from core.data.formats.statistics import statistics_columns
 from core.data.formats.workbook import read_workbook
 from core.data.remarks import Log, Remark, with_names
-from core.data.table import Column, Table
+from core.data.table import Column, Notation, Table
 from core.errors import FileError, LimitError
 from core.spec.reading import Reading
 
@@ -51,22 +53,32 @@ def format_of(data: bytes) -> str:
     return next((name for pattern, name in _SIGNATURES.items() if re.match(pattern, data)), TEXT)
 
 
-def read(data: bytes, reading: Reading | None = None, progress: Progress | None = None) -> Dataset:
-    """Read any supported file. `progress` is told the share done, on the caller's thread."""
+def read(
+    data: bytes,
+    reading: Reading | None = None,
+    progress: Progress | None = None,
+    locale: str = "",
+    like: Mapping[str, Notation] | None = None,
+) -> Dataset:
+    """Reads any supported file.
+
+    `progress` is told the share done, on the caller's thread. `locale` is the user's, and helps to guess an encoding.
+    `like` gives, for some columns, how the same column of an earlier file was read.
+    """
     if len(data) > (most := limits.sizes().file_bytes):
         raise LimitError(f"This file is over the limit of {most // limits.MB:,} MB; keep fewer rows or columns.")
     if not data or data.isspace():
         raise FileError("This file is empty; check that the table was saved, and try again.")
     if re.match(_PACKED, data):
         raise FileError("This file is compressed; unpack it and try again.")
-    log, kind = Log(reading or Reading()), format_of(data)
-    log.find(missing=log.asked.missing)
+    log, kind = Log(reading or Reading(), locale, like or {}), format_of(data)
+    log.find(missing=log.asked.missing, kept_codes=log.asked.kept_codes)
     with ThreadPoolExecutor(1) as pool:
         hashing = pool.submit(hashlib.sha256, data)
         columns = _columns(data, kind, log, progress or (lambda share: None))
     pa.default_memory_pool().release_unused()  # the cells as text, which pyarrow would hold on to
     fingerprint = hashing.result().hexdigest()
-    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}".encode()).hexdigest()
+    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.found.encoding}{log.like!a}".encode()).hexdigest()
     table = Table(tuple(columns), digest)
     notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
     return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))
@@ -84,7 +96,7 @@ def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Colum
     if kind == WORKBOOK:
         return from_grid(*read_workbook(data, log, splitting), log, typing)
     try:
-        found = parquet_columns(data, log) if kind == PARQUET else statistics_columns(data, kind == SPSS)
+        found = parquet_columns(data, log) if kind == PARQUET else statistics_columns(data, kind == SPSS, log)
         return from_types(*found, log, typing)
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
         raise FileError(f"This {kind} file is damaged or cut short; save it again, or as CSV.") from error

@@ -1,11 +1,12 @@
 """What the user is told about how a file was read, and the log that collects it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core import words
-from core.spec.reading import Kind, Reading
+from core.data.table import Notation
+from core.spec.reading import Kind, Reading, Rule
 
 # Stands for the columns of a remark that quotes a whole line, until the reader knows their names.
 EVERY_COLUMN = ("",)
@@ -35,6 +36,8 @@ class Log:
     """The settings that the user asked for, those that the reader found, and its remarks so far."""
 
     asked: Reading
+    locale: str = ""  # the user's, such as pl-PL
+    like: Mapping[str, Notation] = field(default_factory=dict)  # for new rows: how the model's own columns were read
     found: Reading = field(default_factory=Reading)
     sheets: list[str] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
@@ -53,6 +56,12 @@ class Log:
 
     def offer(self, label: str, **overrides: Any) -> Offer:
         return Offer(label, replace(self.asked, **overrides))
+
+    def applies(self, rule: Rule) -> bool:
+        return rule not in self.asked.without
+
+    def offer_without(self, label: str, rule: Rule) -> Offer:
+        return self.offer(label, without=(*self.asked.without, rule))
 
     def offer_kind(self, label: str, kind: Kind, *names: str) -> Offer:
         return self.offer(label, kinds=tuple((dict(self.asked.kinds) | dict.fromkeys(names, kind)).items()))

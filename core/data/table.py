@@ -41,6 +41,7 @@ class Notation:
     percent: bool = False  # a spreadsheet holds value / 100 in the cell
     duration: bool = False  # a spreadsheet holds a fraction of a day, where the value is in seconds
     minutes_first: bool | None = None  # whether the duration 5:30 is minutes and seconds, or hours and minutes
+    date_digits: bool = False  # its dates are written as numbers, such as 201501
     column_number: int | None = None  # its column once a spreadsheet opens the file, from 1
     first_line: int | None = None  # the spreadsheet's row that holds the first row of data, from 1
 
@@ -84,6 +85,11 @@ class Column:
             return Kind.CATEGORY
         return {"f": Kind.NUMBER, "M": Kind.DATE}.get(self.values.dtype.kind, Kind.TEXT)
 
+    @property
+    def ordered(self) -> bool:
+        """Whether it is a category whose levels came with an order."""
+        return bool(getattr(self.values.dtype, "ordered", False))
+
     @cached_property
     def numbers(self) -> np.ndarray:
         """A number column's values, or a date column's days since 1970 (as in R); NaN where missing."""
@@ -96,9 +102,12 @@ class Column:
 
     @cached_property
     def levels(self) -> Levels:
-        """Any column seen as a category. Numbers and dates sort by value, words without regard to case."""
+        """Any column seen as a category. Numbers and dates sort by value, and words without regard to case.
+
+        A labelled scale keeps its own order.
+        """
         codes, distinct = pd.factorize(self.values)
-        if self.kind in (Kind.NUMBER, Kind.DATE):
+        if self.kind in (Kind.NUMBER, Kind.DATE) or self.ordered:
             order = distinct.argsort()
             labels = pd.Index([label(value) for value in distinct[order]], dtype="str")
         else:

@@ -39,7 +39,15 @@ def how_read(dataset: Dataset, reading: Reading) -> str:
 
 
 def column_lines(table: Table) -> pd.DataFrame:
-    lines = [(c.name, c.kind.value, len(table.visible_rows) - c.count, *_spread(c)) for c in table.columns]
+    lines = [
+        (
+            c.name,
+            c.kind.value + (c.notation.unit and f" ({c.notation.unit})"),
+            len(table.visible_rows) - c.count,
+            *_spread(c),
+        )
+        for c in table.columns
+    ]
     return pd.DataFrame(lines, columns=["Column", "Kind", "Missing", "Range", "Distribution"])
 
 

@@ -12,9 +12,9 @@ import pandas as pd
 from core import expression as ex
 from core.analysis import Analysis
 from core.data.table import Column, Table, as_date
-from core.errors import LimitError
+from core.errors import LimitError, SpecError
 from core.spec.reading import Kind
-from core.words import listing
+from core.words import listing, quoted
 
 _MOST_CHARACTERS = 8_192  # Excel's limit
 _EPOCH = 'DATEVALUE("1970-01-01")'
@@ -65,6 +65,10 @@ class _Printer:
         self.table, self.row = table, table.columns[0].notation.first_line or 2
 
     def cell(self, name: str) -> str:
+        if self.table[name].notation.date_digits:
+            raise SpecError(
+                f"A spreadsheet takes the dates in {quoted(name)} for numbers; download predictions instead."
+            )
         return f"{_letters(self.table[name].notation.column_number or self.table.names.index(name) + 1)}{self.row}"
 
     def missing(self, name: str) -> str:

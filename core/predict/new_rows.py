@@ -20,24 +20,21 @@ def _matching(table: Table, name: str) -> str | None:
     return name if name in table else next((n for n in table.names if _plain(n) == _plain(name)), None)
 
 
-def read_new_rows(analysis: Analysis, data: bytes, original: Dataset) -> Dataset:
-    """The model's own file, `original`, gives the kinds of the columns and the missing codes, and settles doubts."""
-    was, alone = original.detected, read(data).table
-    names = {name: _matching(alone, name) for name in analysis.spec.feature_names}
-    if absent := [name for name, match in names.items() if match is None]:
-        raise FileError(f"The new rows lack {listing(map(quoted, absent))}; give them a column for every feature.")
-    kinds = tuple((match, analysis.table[name].kind) for name, match in names.items() if match)
-    missing = tuple((names.get(column) or column, code) for column, code in was.missing)
-    reading = Reading(kinds=kinds, missing=missing)
-    dataset = read(data, reading)
-    # A few rows may not show how 1,250 or 01/02 is meant, and a lone column has no separator to hint at it.
-    offers = [remark.offer for remark in dataset.doubts if remark.offer]
-    unsure = {
-        setting: getattr(was, setting)
-        for setting in ("decimal", "day_first")
-        if len(alone.columns) == 1 or any(getattr(offer.reading, setting) is not None for offer in offers)
+def read_new_rows(analysis: Analysis, data: bytes, overrides: Reading | None = None, locale: str = "") -> Dataset:
+    """Reads a file with each feature's kind, missing codes, decimal mark and date order taken from the model's table.
+
+    A few rows may not show how 2,500 or 01/02 is meant. Where the model's table did not either, `overrides` decide.
+    """
+    reading = overrides or Reading()
+    alone = read(data, reading, locale=locale).table
+    names = {
+        name: _matching(alone, name) for name in filter(None, [*analysis.spec.feature_names, analysis.spec.weights])
     }
-    return read(data, replace(reading, **unsure)) if unsure else dataset
+    if absent := [name for name in analysis.spec.feature_names if names[name] is None]:
+        raise FileError(f"The new rows lack {listing(map(quoted, absent))}; give them a column for every feature.")
+    known = {match: analysis.table[name] for name, match in names.items() if match}
+    reading = replace(reading, kinds=tuple((match, column.kind) for match, column in known.items()))
+    return read(data, reading, locale=locale, like={match: column.notation for match, column in known.items()})
 
 
 def conformed(analysis: Analysis, new: Table) -> Table:

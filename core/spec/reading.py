@@ -18,6 +18,17 @@ class Kind(StrEnum):
     EMPTY = "empty"
 
 
+class Rule(StrEnum):
+    """The reader's rules that can be turned off, and that no other setting overrides."""
+
+    STACKED = "stacked"  # stop at the next table
+    EXTRA_CELLS = "extra-cells"  # keep a row that has cells beyond the header
+    HASH_NAME = "hash-name"  # keep the # at the start of the first name
+    MERGED = "merged"  # give a merged cell's value to every row that it covers
+    PERCENT = "percent"  # read a cell that is shown as 24.8% as 24.8
+    LEVEL_ORDER = "level-order"  # keep the order that the file gives its levels
+
+
 @dataclass(frozen=True)
 class Reading:
     """`None` and empty mean: work it out from the file."""
@@ -31,6 +42,14 @@ class Reading:
     keep_total: bool = False
     missing: tuple[tuple[str, str], ...] = ()  # (column, code); the column "" stands for every column
     kinds: tuple[tuple[str, Kind], ...] = ()
+    kept_codes: tuple[tuple[str, str], ...] = ()  # (column, code): a real value, though it looks like a missing code
+    last_year: int | None = None  # two-digit years fall in the hundred years that end with this one
+    minutes_first: bool | None = None  # whether 5:30 is minutes and seconds, or hours and minutes
+    without: tuple[Rule, ...] = ()
+
+    def of_values(self) -> "Reading":
+        """Returns the overrides that say how values are written, which hold for another file of the same kind."""
+        return replace(self, sheet=None, header_row=None, separator=None, encoding=None, keep_total=False, kinds=())
 
 
 def _character(text: str) -> str:
@@ -45,6 +64,10 @@ def _decimal_mark(text: str) -> str:
 
 def _header_row(text: str) -> int:
     return range(1_000_000).index(int(text))
+
+
+def _year(text: str) -> int:
+    return 1700 + range(1700, 2300).index(int(text))
 
 
 def _encoding(text: str) -> str:
@@ -82,4 +105,20 @@ READING_SETTINGS = (
     field_setting("keep-total", "keep_total", fields.yes, Option("--keep-total", None, "keep a last row of totals")),
     _per_column("missing", "missing", str, "[COL=]CODE", "a value that means missing"),
     _per_column("kind", "kinds", Kind, "COL=KIND", "number, category, date or text"),
+    _per_column("keep-code", "kept_codes", str, "[COL=]CODE", "a value such as -99 that is real"),
+    field_setting(
+        "last-year", "last_year", _year, Option("--last-year", "YEAR", "the latest that two digits can mean")
+    ),
+    field_setting(
+        "minutes-first",
+        "minutes_first",
+        fields.yes,
+        Option("--minutes-first", "yes|no", "whether 5:30 is five and a half minutes", choices=["yes", "no"]),
+    ),
+    Setting(
+        "without",
+        lambda reading, text: replace(reading, without=(*reading.without, Rule(text))),
+        lambda reading: map(str, reading.without),
+        Option("--without", "RULE", f"turn off one of {', '.join(Rule)}", choices=list(map(str, Rule)), repeats=True),
+    ),
 )

@@ -17,7 +17,7 @@ def test_a_reload_keeps_the_upload_and_the_secret_for_that_browser_alone(app, pa
 
     page.keyboard.press("Escape")
     address = page.url
-    press(page, "Remove this file")
+    press(page, "× Remove this file")
     visit(page, address)
     assert "Upload the file again" in main_text(page)
 

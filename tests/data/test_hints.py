@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
 
-from core.data.hints import hints, is_row_number, missing_codes
+from core.data.hints import hints, is_row_number
 from core.data.read import read
 from core.data.table import Column
+from core.data.values.missing_codes import suspected_codes
 from core.spec.reading import Kind, Reading
 
 
@@ -31,7 +32,7 @@ def test_row_numbers(values, expected):
     ],
 )
 def test_missing_codes(values, expected):
-    assert missing_codes(column(values)) == expected
+    assert suspected_codes(column(values)) == expected
 
 
 def test_acting_on_each_hint_clears_it():

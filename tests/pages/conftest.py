@@ -19,7 +19,7 @@ def open_page():
         app.run()
         if file is not None:
             data = file.encode() if isinstance(file, str) else file
-            app.file_uploader(key="file").set_value(("table.csv", data, "text/csv")).run()
+            app.sidebar.file_uploader[0].set_value(("table.csv", data, "text/csv")).run()
         assert not app.exception
         return app
 

@@ -139,7 +139,7 @@ def test_a_file_that_cannot_be_read_does_not_displace_the_one_in_use(open_page):
     app = open_page(file=CSV)
     before = headline(app)
     for junk in (b"", b"%PDF-1.4", b" "):
-        app.file_uploader(key="file").set_value(("junk.csv", junk, "text/csv")).run()
+        app.sidebar.file_uploader[0].set_value(("junk.csv", junk, "text/csv")).run()
         assert len(app.error) == 1
     assert headline(app) == before
     assert "junk.csv" not in app.selectbox(key="source").options

@@ -4,7 +4,7 @@ import io
 
 import pandas as pd
 
-from core.spec.link import parse
+from core.spec.link import Source, parse
 from core.spec.reading import Reading
 from tests.making import mixed_frame
 from tests.pages.reading import headline, words
@@ -14,12 +14,11 @@ SET = "upload=abc&target=y&feature=a&feature=kind&degree=a:2&seed=3&keep=kind:p:
 
 
 def send(app, name, frame):
-    return app.file_uploader(key="file").set_value((name, frame.to_csv(index=False).encode(), "text/csv")).run()
+    return app.sidebar.file_uploader[0].set_value((name, frame.to_csv(index=False).encode(), "text/csv")).run()
 
 
-def pick(app, title):
-    box = app.selectbox(key="source")
-    return box.select_index(box.options.index(title)).run()
+def pick(app, source):
+    return app.selectbox(key="source").set_value(f"{source.origin} {source.name}").run()
 
 
 def test_another_file_with_the_same_columns_keeps_the_model_alone_and_says_so(open_page):
@@ -28,14 +27,14 @@ def test_another_file_with_the_same_columns_keeps_the_model_alone_and_says_so(op
     link = send(app, "next.csv", FRAME[10:]).session_state.link
     assert (link.reading, link.spec) == (Reading(), parse("target=y&feature=a&feature=kind&degree=a:2&seed=3")[0].spec)
     assert "Carried over: the model of y from a and kind, with these settings: degree = a:2; seed = 3." in words(app)
-    assert pick(app, "table.csv").session_state.link == first
+    assert pick(app, first.source).session_state.link == first
 
 
 def test_a_visit_to_a_sample_loses_nothing(open_page):
     app = open_page(query=SET, file=FRAME.to_csv(index=False))
     first = app.session_state.link
-    assert pick(app, "Penguins").session_state.link.spec.target == "body_mass_g"
-    assert pick(app, "table.csv").session_state.link == first
+    assert pick(app, Source(name="penguins")).session_state.link.spec.target == "body_mass_g"
+    assert pick(app, first.source).session_state.link == first
 
 
 def test_each_sheet_has_its_own_settings(open_page):
@@ -49,14 +48,14 @@ def test_each_sheet_has_its_own_settings(open_page):
     assert app.selectbox(key="reading sheet").select("One").run().session_state.link == first
 
 
-def test_the_uploaders_cross_removes_the_file(open_page):
+def test_the_file_can_be_removed(open_page):
     app = open_page(file=FRAME.to_csv(index=False))
-    app.file_uploader(key="file").set_value(None).run()
+    next(button for button in app.sidebar.button if "Remove" in button.label).click().run()
     assert "table.csv" not in app.selectbox(key="source").options and "mpg" in headline(app)
 
 
 def test_a_column_whose_kind_is_corrected_enters_the_first_model(open_page):
-    frame = FRAME.assign(size=[f"{row % 50:04d}" for row in range(120)])[["size", "a", "y"]]
+    frame = FRAME.assign(size=[f"{row * 7 % 50:04d}" for row in range(120)])[["size", "a", "y"]]
     app = open_page("data", file=frame.to_csv(index=False))
     assert app.session_state.link.spec.feature_names == ["a"]
     app.selectbox(key="reading kind").select("Number").run()

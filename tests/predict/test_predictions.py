@@ -19,7 +19,7 @@ FRAME = mixed_frame()
 def from_file(original, spec, new):
     dataset = read(original.encode())
     analysis = analyse(dataset.table, spec)
-    return Predictor(analysis).predict(read_new_rows(analysis, new.encode(), dataset).table)
+    return Predictor(analysis).predict(read_new_rows(analysis, new.encode()).table)
 
 
 def test_the_plane_predicts_sixteen():
@@ -101,7 +101,7 @@ def test_levels_that_never_met_are_an_extrapolation(penguins):
 def test_missing_codes_hold_for_new_rows_too():
     dataset = read(b"x,y\n1,2\n2,4\n-99,5\n4,8\n", Reading(missing=(("x", "-99"),)))
     analysis = analyse(dataset.table, spec_of("y", "x"))
-    found = Predictor(analysis).predict(read_new_rows(analysis, b"X,z\n-99,1\n3,1\n", dataset).table)
+    found = Predictor(analysis).predict(read_new_rows(analysis, b"X,z\n-99,1\n3,1\n").table)
     assert_allclose(found.estimate, [np.nan, 6])
 
 

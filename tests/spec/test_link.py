@@ -57,7 +57,7 @@ def test_a_version_one_link_keeps_its_meaning():
         penalty=0.01,
     )
     reading = Reading("Data", 3, ";", ",", "cp1252", True, True, (("hp", "-99"),), (("zip", Kind.CATEGORY),))
-    link = Link(Source(), reading, spec, Spec("mpg", (Feature("hp"),)), (("hp", "120"),), "curve")
+    link = Link(Source(), reading, spec, Spec("mpg", (Feature("hp"),)), (("hp", "120"),), lesson="curve")
     assert parse("https://example.org/predict" + EVERYTHING + "&utm_source=mail#top") == (link, [])
     assert sorted(link.query().split("&")) == sorted(EVERYTHING.split("&"))
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
 from core.data.samples import SAMPLES
@@ -20,12 +21,19 @@ def take_upload() -> None:
         workspace.receive(upload)
 
 
-def _file_changed() -> None:
-    if file := st.session_state.file:
-        st.session_state.arrived = upload = Upload.of(file.name, file.getvalue())
-        st.session_state.in_uploader = upload.source
-    elif source := st.session_state.pop("in_uploader", None):  # the uploader's ×
-        workspace.remove(source)
+def _uploader_key() -> str:
+    return f"file {st.session_state.get('files_taken', 0)}"
+
+
+def _file_arrived() -> None:
+    """Takes the file out of the uploader, which starts afresh.
+
+    The uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
+    """
+    if (file := st.session_state[_uploader_key()]) and (context := get_script_run_ctx()):
+        st.session_state.arrived = Upload.of(file.name, file.getvalue())
+        st.session_state.files_taken = st.session_state.get("files_taken", 0) + 1
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
 
 def _cells_arrived() -> None:
@@ -35,8 +43,8 @@ def _cells_arrived() -> None:
 def uploader() -> None:
     st.file_uploader(
         "Upload your CSV",
-        key="file",
-        on_change=_file_changed,
+        key=_uploader_key(),
+        on_change=_file_arrived,
         max_upload_size=limits.sizes().file_bytes // limits.MB,
         help="Or an Excel, OpenDocument, Parquet, Stata or SPSS file. "
         "It stays in memory for this browser alone, and is not stored unless you share it.",
@@ -71,6 +79,5 @@ def picker() -> None:
     )
     if current.origin is Origin.SAMPLE and current.name in SAMPLES:
         text.aside(SAMPLES[current.name].description, SAMPLES[current.name].credit)
-    # A reload or a change of page empties the uploader, and takes its × away.
-    if any(upload.source == current for upload in browser.memory().uploads) and not st.session_state.get("file"):
-        st.button("Remove this file", type="tertiary", on_click=workspace.remove, args=(current,))
+    if any(upload.source == current for upload in browser.memory().uploads):
+        st.button("× Remove this file", type="tertiary", on_click=workspace.remove, args=(current,))

@@ -15,8 +15,9 @@ from core.spec.link import Link, Origin
 from core.spec.reading import Kind, Reading
 from ui import controls, state, workspace
 
-_DECIMALS = {".": "Point: 1,250 is a thousand and more", ",": "Comma: 1,250 is one and a quarter"}
-_ORDERS = {True: "Day first", False: "Month first"}
+DECIMALS = {".": "Point: 1,250 is a thousand and more", ",": "Comma: 1,250 is one and a quarter"}
+ORDERS = {True: "Day first", False: "Month first"}
+USUAL_CODES = ["-99", "-999", "999", "9999", "0"]
 _KINDS = {kind: kind.capitalize() for kind in (Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT)}
 _AUTOMATIC = "Automatic"
 
@@ -81,9 +82,9 @@ def _layout(dataset: Dataset | None) -> None:
 def _values(found: Reading) -> None:
     first, second, third = st.columns(3)
     with first:
-        _choice("Decimal mark", "decimal", _DECIMALS, found, help="For columns whose own cells leave it open.")
+        _choice("Decimal mark", "decimal", DECIMALS, found, help="For columns whose own cells leave it open.")
     with second:
-        _choice("Dates such as 01/02/2024", "day_first", _ORDERS, found)
+        _choice("Dates such as 01/02/2024", "day_first", ORDERS, found)
     with third:
         _missing("Missing codes in every column", "")
     if state.link().reading.keep_total:
@@ -111,7 +112,7 @@ def _missing(label: str, column: str) -> None:
         return workspace.reread(link, replace(link.reading, missing=(*others, *((column, code) for code in codes))))
 
     codes = list(dict.fromkeys(code for name, code in state.link().reading.missing if name == column))
-    options = controls.including(["-99", "-999", "999", "9999", "0"], *codes)
+    options = controls.including(USUAL_CODES, *codes)
     controls.on_link(
         st.multiselect,
         label,

@@ -1,14 +1,14 @@
 """From bytes in any encoding to UTF-8 with plain line ends."""
 
 import codecs
+import locale
 import re
 from contextlib import suppress
 
-import chardetng_py
-import webencodings
+import chardet
 
 from core import words
-from core.data.remarks import Log
+from core.data.remarks import EVERY_COLUMN, Log
 from core.errors import FileError
 
 # By Python's name for each.
@@ -31,26 +31,25 @@ ENCODINGS = {
     "iso8859-2": "ISO 8859-2 (Latin-2)",
     "mac-roman": "Mac Roman",
     "cp850": "DOS 850",
+    "cp1258": "Windows-1258 (Vietnamese)",
     "koi8-r": "KOI8-R (Russian)",
     "cp932": "Shift JIS (Japanese)",
     "euc_jp": "EUC-JP (Japanese)",
     "gbk": "GBK (Simplified Chinese)",
+    "gb18030": "GB 18030 (Simplified Chinese)",
     "big5hkscs": "Big5 (Traditional Chinese)",
     "cp949": "Windows-949 (Korean)",
 }
 _SAMPLE_BYTES = 1 << 16
+# A table has too few words to tell the Latin code pages apart: the same byte is £ in one and Ł in another. So the
+# detector picks the script, and among these the user's language picks the page. Any other language gets Windows-1252.
+_LATIN = {"cp1252": "", "cp1250": "pl cs sk hu sl hr bs ro sq", "cp1254": "tr az", "cp1257": "lt lv et", "cp1258": "vi"}
 
 
 def to_utf8(data: bytes, log: Log) -> bytes:
-    if log.asked.encoding:
-        encoding = _known(log.asked.encoding)
+    encoding = _known(log.asked.encoding) if log.asked.encoding else "utf-8" if data.isascii() else _guess(data, log)
+    if log.asked.encoding or not data.isascii():
         data = data.decode(encoding, "replace").lstrip("\ufeff").encode()
-    elif data.isascii():
-        encoding = "utf-8"
-    else:
-        # The domain is chardetng's way to say that Western European wins a close call.
-        text, used = webencodings.decode(data, chardetng_py.detect(_accented(data), allow_utf8=True, tld=b"fr"))
-        encoding, data = used.codec_info.name, text.encode()
     log.find(encoding=encoding)
     if len(re.findall(rb"[\x01-\x08\x0e-\x19]", start := data[:_SAMPLE_BYTES])) > 2 + len(start) // 50:
         raise FileError("This file is neither text nor a workbook; save the table as CSV and try again.")
@@ -68,8 +67,29 @@ def to_utf8(data: bytes, log: Log) -> bytes:
     return data.removesuffix(b"\x1a")
 
 
+def _guess(data: bytes, log: Log) -> str:
+    sample, era = _accented(data), chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)["encoding"] or "cp1252"
+    language = locale.normalize(re.split("[-_]", log.locale)[0]).partition("_")[0]  # Windows says Polish_Poland
+    local = next((page for page, languages in _LATIN.items() if language in languages.split()), "cp1252")
+    encoding = codecs.lookup(local if found in _LATIN else found).name.removesuffix("-sig")
+    if not encoding.startswith("utf"):
+        other = found if found in _LATIN and found != encoding else "cp1252"
+        # The word that shows the choice best is one that the other encoding would spell differently.
+        cells = (cell for cell in re.split(rb'[\s,;"]+', sample) if not cell.isascii())
+        word = min(cells, key=lambda cell: cell.decode(encoding, "replace") == cell.decode(other, "replace"))
+        log.doubt(
+            f"The text's encoding was guessed to be {ENCODINGS.get(encoding, encoding)}. If "
+            f"{words.quoted(word.decode(encoding, 'replace'))} looks wrong, choose another.",
+            EVERY_COLUMN,
+            quotes=True,
+            offer=None if other == encoding else log.offer(f"Read it as {ENCODINGS[other]}", encoding=other),
+        )
+    return encoding
+
+
 def _accented(data: bytes) -> bytes:
-    """Some whole lines from the first accent on: chardetng would take 20 seconds over 100 MB."""
+    """Returns some whole lines from the first accent on: the detector looks at the start of what it is given."""
     at = next(at for at in range(0, len(data), _SAMPLE_BYTES) if not data[at : at + _SAMPLE_BYTES].isascii())
     return data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at + 2 * _SAMPLE_BYTES) + 1 or len(data)]
 

@@ -19,6 +19,7 @@ from core.errors import FileError
 
 _STRETCH_BYTES = 4_000_000
 _SLOW_CELLS = 500_000  # held as Python objects at one time
+_MOST_OVERFLOW = 500
 _SEP_LINE = re.compile(rb'"?sep=([!-~\t ])"?[,;\t ]*\n', re.IGNORECASE)
 _NOT_TABLES = {
     rb"<(?:\?xml|!doctype|html|table|meta|head|div)": "a web page or XML",
@@ -86,13 +87,14 @@ def _body(splitter: Splitter, header: Header, log: Log, progress: Progress) -> G
     stretches: list[_Stretch] = []
     strays: list[int] = []
     spanning: list[int] = []
+    overflow: dict[int, str] = {}
     while offset < len(data):
         stop = data.find(b"\n", offset + _STRETCH_BYTES) + 1 or len(data)
         if plain := _rectangle(splitter, offset, stop, line, width):
             stretches.append(plain)
             offset, line = plain.end, plain.next_line
         while offset < stop:
-            stretches.append(_ragged(splitter, offset, stop, line, width, strays, spanning))
+            stretches.append(_ragged(splitter, offset, stop, line, width, strays, spanning, overflow))
             offset, line = stretches[-1].end, stretches[-1].next_line
         progress(offset / len(data))
     if strays:
@@ -104,6 +106,7 @@ def _body(splitter: Splitter, header: Header, log: Log, progress: Progress) -> G
         [Cells(pa.chunked_array(parts, pa.string())) for parts in columns],
         np.concatenate([np.empty(0, np.int32), *(stretch.lines for stretch in stretches)]),
         np.concatenate([np.empty(0, np.int16), *(stretch.widths for stretch in stretches)]),
+        overflow=overflow,
     )
 
 
@@ -149,13 +152,22 @@ def _single_spaced(text: bytes) -> bytes:
 
 
 def _ragged(
-    splitter: Splitter, start: int, stop: int, line: int, width: int, strays: list[int], spanning: list[int]
+    splitter: Splitter,
+    start: int,
+    stop: int,
+    line: int,
+    width: int,
+    strays: list[int],
+    spanning: list[int],
+    overflow: dict[int, str],
 ) -> _Stretch:
     rows, lines, widths = [], [], []
     for record in islice(splitter.records(start, line, width), _SLOW_CELLS // (width + 4)):
         cells = record.cells
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
+        if len(cells) > width and len(overflow) < _MOST_OVERFLOW:
+            overflow[record.line] = cells[width].decode().strip()
         rows.append(cells[:width])
         lines.append(record.line)
         widths.append(len(cells))

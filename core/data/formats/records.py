@@ -55,10 +55,10 @@ class Splitter:
         start, stray, more = at, False, True
         cells: list[bytes] = []
         while more and len(cells) <= MAX_COLUMNS + 1:
-            if found := self._doubled.match(self.data, at, stop):
+            if (found := self._escaped.match(self.data, at, stop)) and b'\\"' in found["cell"]:
+                cell = re.sub(rb'\\([\\"])', rb"\1", found["cell"])
+            elif found := self._doubled.match(self.data, at, stop):
                 cell = found["cell"].replace(b'""', b'"')
-            elif found := self._escaped.match(self.data, at, stop):
-                cell = found["cell"].replace(b'\\"', b'"')
             else:
                 found = self._bare.match(self.data, at, stop)
                 assert found  # the pattern matches anywhere

@@ -2,15 +2,19 @@
 
 calamine sets aside memory for every cell of a sheet's bounding box, and aborts when it cannot. Here that
 ends only this process. It reads one line of settings and then the workbook, answers with each sheet's
-first rows, reads the name of the sheet that is wanted, and answers with that sheet. Every line is JSON.
+first rows, reads the name of the sheet that is wanted, and answers with that sheet and then its marks.
+Every line is JSON.
 """
 
 import contextlib
 import io
 import json
+import runpy
 import sys
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import islice
+from pathlib import Path
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -20,7 +24,8 @@ _HEAD_CELLS, _BATCH_CELLS = 20_000, 100_000
 def main() -> None:
     settings = json.loads(sys.stdin.buffer.readline())
     _cap_memory(settings["memory"])
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read(settings["size"])))
+    data = sys.stdin.buffer.read(settings["size"])
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     about = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     _send([sheet.name for sheet in about])
     visible = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
@@ -37,6 +42,12 @@ def main() -> None:
     while batch := list(islice(remaining, _BATCH_CELLS // sheet.width + 1)):
         _send(batch)
     _send([])
+    last_row, last_column = sheet.end or (0, 0)
+    # Run by its path, since importing the app's package would load pandas into this process.
+    marks_of = runpy.run_path(str(Path(__file__).with_name("sheet_marks.py")))["marks_of"]
+    marks = marks_of(data, sheet.name, last_row + 1, last_column + 1)
+    marks.merged += [(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or () if bottom > top]
+    _send(vars(marks))
 
 
 def _cap_memory(size: int) -> None:
@@ -56,7 +67,15 @@ def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list]]:
 
 
 def _send(message: object) -> None:
-    print(json.dumps(message, default=str), flush=True)
+    print(json.dumps(message, default=_as_text), flush=True)
+
+
+def _as_text(cell: object) -> str:
+    """Returns a date or a time as it would be typed. A duration of a day or more is still given in hours."""
+    if not isinstance(cell, timedelta):
+        return str(cell)
+    minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+    return f"{'-' * (cell < timedelta())}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
 
 
 if __name__ == "__main__":

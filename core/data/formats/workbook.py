@@ -17,6 +17,7 @@ import pyarrow as pa
 
 from core import limits, words
 from core.data.cells import Cells, Grid, Progress, Row, check_shape, check_unpacked, row_of
+from core.data.formats.sheet_display import as_displayed
 from core.data.layout.header import NO_ROWS, Header, find_header
 from core.data.profile import Profile
 from core.data.remarks import EVERY_COLUMN, Log, quoted_list
@@ -48,7 +49,8 @@ def read_workbook(data: bytes, log: Log, progress: Progress) -> tuple[Header, Gr
         check_shape(sheet["height"], sheet["width"])
         header = find_header(_head(sheet), log)
         process.send(sheet["name"])
-        return header, replace(_body(process, header, sheet["height"], progress), first_column=sheet["left"] + 1)
+        grid = replace(_body(process, header, sheet["height"], progress), first_column=sheet["left"] + 1)
+        return header, as_displayed(grid, header.names, process.receive(), log)
 
 
 def _check_archive(data: bytes) -> None:

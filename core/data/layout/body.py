@@ -1,6 +1,7 @@
 """Which of the rows below the header are data. Whatever is left out is reported with its line."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
@@ -8,9 +9,12 @@ import pyarrow.compute as pc
 from core import words
 from core.data.cells import Grid, Row, mask
 from core.data.layout.header import NO_ROWS, Header
+from core.data.layout.stacked import drop_later_tables
 from core.data.profile import Profile, is_comment, is_remark
 from core.data.remarks import EVERY_COLUMN, Log, at
+from core.data.values.shapes import is_value
 from core.errors import FileError
+from core.spec.reading import Rule
 
 _MOST_NOTES = 500
 _MOST_CHECKS = 2_000  # rows looked at one by one
@@ -22,7 +26,13 @@ _NOTE = re.compile(
 def data_rows(grid: Grid, header: Header, log: Log) -> Grid:
     blank = _blank(grid)
     wanted = ~blank
-    for step in (_repeated_headers, _comments, _second_table, _notes_below, _ragged):
+    comments = _comment_rows(grid, header.profile)
+    if log.applies(Rule.STACKED):
+        drop_later_tables(grid, wanted, comments, header.names, header.profile, log)
+    if len(lines := grid.lines[comments & wanted]):
+        wanted &= ~comments
+        log.note(f"Skipped {words.count(len(lines), 'comment')}, on {at(lines)}.")
+    for step in (_repeated_headers, _notes_below, _ragged):
         step(grid, wanted, header, log)
     if not wanted.any():
         raise FileError(NO_ROWS)
@@ -52,42 +62,17 @@ def _repeated_headers(grid: Grid, wanted: np.ndarray, header: Header, log: Log) 
         log.note(f"Skipped a repeat of the header on {at(grid.lines[same])}.")
 
 
-def _comments(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:
-    marked = wanted & mask(pc.starts_with(grid.columns[0].text, "#"))
-    rows = {place: grid.row(place) for place in np.flatnonzero(marked)[: _MOST_CHECKS * 10 // len(grid.columns)]}
-    profile = header.profile
-    found = [
-        place
-        for place, row in rows.items()
-        if is_comment(row)
-        and not profile.count_matches(row)[0]
-        and (row.cells[0].startswith("# ") or grid.widths[place] < profile.width)
-    ]
-    if found:
-        wanted[found] = False
-        log.note(f"Skipped {words.count(len(found), 'comment')}, on {at(grid.lines[found])}.")
-
-
-def _second_table(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:
-    """A new header after an empty row: the rows below it measure something else."""
-    profile, kept = header.profile, np.flatnonzero(wanted)
-    if len(profile.shapes) < 2:
-        return
-    gaps = np.flatnonzero(np.diff(kept) > 1) + 1
-    for gap in gaps[: _MOST_CHECKS // len(grid.columns) + 1]:
-        for step in range(gap, min(gap + 3, len(kept) - 1)):
-            row = grid.row(kept[step])
-            suit, clash = profile.count_matches(row)
-            if suit:
-                break
-            if clash > 1 and profile.is_wording(row) and profile.count_matches(grid.row(kept[step + 1]))[0]:
-                wanted[kept[gap] :] = False
-                log.doubt(
-                    f"Another table seems to start on line {row.line}, so the "
-                    f"{words.count(len(kept) - gap, 'row')} from line {grid.lines[kept[gap]]} on were left out.",
-                    offer=log.offer("Read that table instead", header_row=row.line),
-                )
-                return
+def _comment_rows(grid: Grid, profile: Profile) -> np.ndarray:
+    comments = np.zeros(len(grid), bool)
+    marked = np.flatnonzero(mask(pc.starts_with(grid.columns[0].text, "#")))
+    for place in marked[: _MOST_CHECKS * 10 // len(grid.columns)]:
+        row = grid.row(place)
+        comments[place] = (
+            is_comment(row)
+            and not profile.count_matches(row)[0]
+            and (row.cells[0].startswith("# ") or grid.widths[place] < profile.width)
+        )
+    return comments
 
 
 def _notes_below(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:
@@ -129,9 +114,39 @@ def _ragged(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:
     needed = max((j + 1 for j, name in enumerate(header.names) if name), default=header.profile.width)
     if (short := wanted & (grid.widths < min(needed, width))).any():
         log.doubt(f"Too few cells on {at(grid.lines[short])}: kept, with the last columns taken as missing.")
-    if (long := wanted & (grid.widths > width)).any():
+    long = wanted & (grid.widths > width)
+    if log.applies(Rule.EXTRA_CELLS) and (kept := _unshifted(grid, long, wanted, header)).any():
+        long &= ~kept
+        log.doubt(
+            f"Kept {words.count(int(kept.sum()), 'row')} with more cells than the header has names, without the "
+            f"extra cells: {at(grid.lines[kept])}.",
+            offer=log.offer_without("Leave such rows out", Rule.EXTRA_CELLS),
+        )
+    if long.any():
         wanted &= ~long
         log.doubt(
             f"Left out {words.count(int(long.sum()), 'row')} with more than {words.count(width, 'cell')}, "
             f"on {at(grid.lines[long])}; put quotes around any value that holds the separator."
         )
+
+
+def _unshifted(grid: Grid, long: np.ndarray, wanted: np.ndarray, header: Header) -> np.ndarray:
+    """Returns which rows are too long only because of something added at their end.
+
+    That is a word after the last value, or a column that was added from some row on. A separator inside an unquoted
+    value makes a row too long as well, but shifts its cells.
+    """
+    profile, places = header.profile, np.flatnonzero(long)
+    added_column = len(places) > 1 and long[places[0] :][wanted[places[0] :]].all()
+    verdicts = {}
+    for place in places[: len(grid.overflow)]:
+        row, extra = grid.row(place), grid.overflow.get(grid.lines[place], "0")
+        split_number = any(
+            re.fullmatch(r"-?\d{1,3} \d{3}(\.\d+)?", " ".join(two)) for two in pairwise([*row.cells, extra])
+        )
+        trailing_word = not is_value(extra) and len(row.cells) - 1 in profile.shapes
+        suit, clash = profile.count_matches(row)
+        verdicts[place] = suit and not clash and (trailing_word or (added_column and not split_number))
+    kept = long & all(verdicts.values())  # the rows that were looked at speak for the rest
+    kept[list(verdicts)] = list(verdicts.values())
+    return kept

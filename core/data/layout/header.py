@@ -4,13 +4,18 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+import pandas as pd
+
 from core import words
 from core.data.cells import Row, check_shape
 from core.data.layout.names import aligned, names_in, reach, uncommented
+from core.data.layout.stacked import first_table
 from core.data.profile import Profile, is_comment, is_remark
 from core.data.remarks import EVERY_COLUMN, Log, at
-from core.data.values.shapes import CURRENCY, UNITS, Shape, is_value, shape
+from core.data.values.grammar import CURRENCY, UNITS
+from core.data.values.shapes import Shape, is_value, shape
 from core.errors import FileError
+from core.spec.reading import Rule
 
 NO_ROWS = "This file has no rows of data; check that the whole table was saved."
 _MOST_HEADER_ROWS = 4
@@ -32,9 +37,13 @@ def find_header(rows: list[Row], log: Log) -> Header:
         raise FileError(NO_ROWS)
     check_shape(1, max(len(row.cells) for row in rows[-10:]))
     line = log.asked.header_row
+    if log.applies(Rule.STACKED):
+        rows = [row for row in rows if row.line < (line or 0)] + first_table([r for r in rows if r.line >= (line or 0)])
     profile = Profile.of([row for row in rows if row.line > (line or 0)] or rows)
     if line is None:
         top, main, end = _locate(rows, profile)
+        if main is not None and end == main + 1 < len(rows) - 2:
+            end += _is_subheader(rows[end], rows[main], rows[end + 1 :], profile)
     elif line:
         main = next((place for place, row in enumerate(rows) if row.line == line), None)
         if main is None:
@@ -66,7 +75,10 @@ def find_header(rows: list[Row], log: Log) -> Header:
     if line is None and all(map(is_value, filter(None, rows[main].cells))) and rows[main].cells[0]:
         remark = f"Line {rows[main].line} holds only numbers, but was taken for the header."
         log.doubt(remark, offer=log.offer("Read it as a row", header_row=0))
-    names = aligned(names_in(rows[top:end], rows[main], profile), rows[main].line, rows[end:], profile, log)
+    # "# rooms" is a name, unless it goes on from comments above it or could not be a word of one.
+    keep_hash = bool(re.match(r"# [^\W\d]{2}", rows[main].cells[0])) and not any(map(is_comment, rows[:main]))
+    names = names_in(rows[top:end], rows[main], profile, keep_hash and log.applies(Rule.HASH_NAME))
+    names = aligned(names, rows[main].line, rows[end:], profile, log)
     check_shape(1, len(names))
     return Header(names, rows[end].line, profile)
 
@@ -159,7 +171,7 @@ def _narrow(rows: list[Row], run: list[int], data: int, profile: Profile) -> tup
 
 
 def _has_numbers_for_names(row: Row, below: list[Row], profile: Profile) -> bool:
-    """Years, an even count such as 0, 1, 2, or numbers after a word, above rows that are none of these."""
+    """Returns whether the row holds years, a rising series or numbers after a word, unlike the rows below it."""
     places = [j for j in profile.shapes if j < len(row.cells) and is_value(row.cells[j])]
 
     def picked(row: Row) -> list[str]:
@@ -177,13 +189,26 @@ def _has_numbers_for_names(row: Row, below: list[Row], profile: Profile) -> bool
 
     if not below or row.filled < profile.filled - 1:
         return False
-    if 0 in profile.shapes and shape(row.cells[0]) is Shape.WORD:
-        return all(is_value(other.cells[0]) for other in below[:10])
+    if profile.shapes and (first := min(profile.shapes)) < len(row.cells) and shape(row.cells[first]) is Shape.WORD:
+        return all(is_value("".join(other.cells[first : first + 1])) for other in below[:10])
     if are_years(picked(row)):
         if len(places) == 1:
             return not any(re.match(r"[12]\d{3}\b", cell) for other in below for cell in picked(other))
         return 2 * sum(are_years(picked(other)) for other in below) < len(below)
-    return is_count(picked(row)) and not any(is_count(picked(other)) for other in below[:3])
+    if is_count(picked(row)):
+        return not any(is_count(picked(other)) for other in below[:3])
+    # Doses or wavelengths rise along the row, and are like no value in their own columns.
+    numbers = pd.DataFrame(map(picked, [row, *below])).apply(pd.to_numeric, errors="coerce")
+    names, rest = numbers.iloc[0], numbers.iloc[1:]
+    apart = (names - rest.median()).abs() > rest.max() - rest.min()
+    rising = (numbers.diff(axis=1).iloc[:, 1:] > 0).all(axis=1)
+    return (
+        len(places) > 2
+        and len(below) > 4
+        and rising[0]
+        and rising.mean() < 0.5
+        and (len(places) > 6 or apart.mean() > 0.6)
+    )
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:
@@ -195,6 +220,20 @@ def _recurs(row: Row, below: list[Row]) -> bool:
 
 def _is_units(row: Row) -> bool:
     return all(map(_UNIT.fullmatch, row.cells[1:])) and bool(set(row.cells[1:]) - {"", "-"})
+
+
+def _is_subheader(row: Row, main: Row, below: list[Row], profile: Profile) -> bool:
+    """Returns whether the row under the names holds no data, but dashes for units or a survey's sub-questions."""
+    if any(map(is_value, row.cells)):
+        return False
+    if set(row.cells) <= {"", "-", "–", "—"}:
+        return bool(profile.shapes) and not any(set(other.cells) <= set(row.cells) for other in below)
+    columns = [(j, cell) for j, cell in enumerate(row.cells) if cell and j not in profile.shapes]
+    levels = [(cell, [other.cells[j] for other in below if j < len(other.cells)]) for j, cell in columns]
+    # In a column whose answers repeat, its cell is none of them.
+    foreign = [cell not in values for cell, values in levels if 2 * len(set(values)) <= len(values)]
+    names_a_blank = any(j and not "".join(main.cells[j : j + 1]) for j, _ in columns)
+    return all(foreign) and len(foreign) >= (1 if names_a_blank else 2 if profile.shapes else 3)
 
 
 def _is_description(row: Row, profile: Profile) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from decimal import Decimal
+from math import prod
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,7 +24,8 @@ _LABEL = re.compile(rf"(?:{_TOTAL}|{_AVERAGE}) ?[:.]?", re.IGNORECASE)
 # These also serve as names, so they count only beside one of the above.
 _LESSER = re.compile(r"(?:min(?:imum)?|max(?:imum)?|count|n|variance|range) ?[:.]?", re.IGNORECASE)
 _HINT = re.compile(rf"\b(?:{_TOTAL}|all|overall)\b", re.IGNORECASE)
-_MOST_LEVELS, _MOST_ROWS = 10, 100_000
+_MOST_LEVELS, _MOST_ROWS, _MOST_SUMMARIES = 10, 100_000, 3
+_UNLIKELY = 1e-4
 
 
 def labelled_rows(grid: Grid) -> int:
@@ -83,26 +86,65 @@ def _parts_of_first_row(columns: list[Column]) -> int:
     return next((parts for parts, times in votes.items() if times > 1 and parts > 3), 0)
 
 
-def ends_in_sums(grid: Grid, columns: list[Column]) -> bool:
-    """Whether the last row adds up the others in more columns than chance would explain."""
-    numbers = [c.values.to_numpy() for c in columns if c.values.dtype.kind == "f" and np.isfinite(c.values.iloc[-1])]
-    if len(grid) < 3 or not (sums := sum(map(_adds_up, numbers))):
+def summary_rows(grid: Grid, columns: list[Column]) -> int:
+    """Returns how many of the last rows hold sums and means of the others, whatever they are called."""
+    numbers = [column.numbers for column in columns if column.kind is Kind.NUMBER]
+    tails = min(_MOST_SUMMARIES, len(grid) - 2)
+    heads = [_Head(values, tails) for values in numbers] if tails > 0 else []
+    for count in range(tails, 0, -1):
+        places = range(len(grid) - count, len(grid))
+        if all(_is_summary(grid, columns, [head.explains(count, p) for head in heads], p, count) for p in places):
+            return count
+    return 0
+
+
+class _Head:
+    """A column's sum and count without its last few rows. One pass over it serves every candidate row."""
+
+    def __init__(self, values: np.ndarray, tails: int) -> None:
+        self.values, self.cut = values, len(values) - tails
+        with np.errstate(all="ignore"):
+            self.sum, self.count = values[: self.cut].sum(), self.cut
+            if np.isnan(self.sum):
+                self.sum, self.count = np.nansum(values[: self.cut]), int(np.isfinite(values[: self.cut]).sum())
+
+    def explains(self, count: int, place: int) -> tuple[str, float] | None:
+        """Returns whether a cell is the "sum" or the "mean" of all but the last `count` rows, or "other", with the
+        chance that an ordinary value would be. `None` for an empty cell."""
+        if not np.isfinite(value := self.values[place]):
+            return None
+        rest, between = self.values[:-count], self.values[self.cut : -count]
+        with np.errstate(all="ignore"):
+            total = self.sum + np.nansum(between)
+            mean = total / (self.count + np.count_nonzero(~np.isnan(between)))
+            rounding = 0.501 * 10.0 ** min(0, int(Decimal(f"{value:.12g}").normalize().as_tuple().exponent))
+            if value and abs(total - value) <= 1e-3 * abs(value):
+                whole = bool((np.nan_to_num(rest) % 1 == 0).all())
+                if (parts := np.count_nonzero(np.nan_to_num(rest))) > 1 and (total == value or not whole):
+                    return "sum", _UNLIKELY if parts > 4 and abs(value) > 2.5 * np.nanmax(np.abs(rest)) else 0.05
+            if abs(mean - value) <= rounding and (spread := np.nanstd(rest)):
+                return "mean", min(1.0, rounding / spread)
+        return "other", 1.0
+
+
+def _is_summary(
+    grid: Grid, columns: list[Column], cells: list[tuple[str, float] | None], place: int, count: int
+) -> bool:
+    kinds, rows = Counter(cell[0] for cell in cells if cell), len(grid) - count
+    chance = prod(cell[1] for cell in cells if cell)
+    if not kinds["sum"] and not kinds["mean"]:
         return False
-    if any(map(_HINT.search, grid.row(len(grid) - 1).cells)):
+    if kinds["sum"] and any(map(_HINT.search, grid.row(place).cells)):
         return True
     # A total has no name, date or group of its own.
-    unnamed = any(column.missing[-1] and column.count == len(grid) - 1 for column in columns)
-    if unnamed:
-        return len(grid) > 3 and (sums > 1 or (sums == len(numbers) and len(grid) > 5))
-    return len(grid) > 5 and sums == len(numbers) > (1 if len(grid) > 10 else 2)
+    unnamed = any(column.missing[place] and not column.missing[:rows].any() for column in columns)
+    if unnamed and rows > 2 and kinds["sum"] > (0 if kinds.total() == kinds["sum"] and rows > 4 else 1):
+        return True
+    labelled = unnamed or any(c.kind in (Kind.CATEGORY, Kind.TEXT) and _is_unique(c, place) for c in columns)
+    if kinds["other"]:  # such as a ratio of two totals
+        return rows > 4 and kinds["sum"] > 1 and chance <= _UNLIKELY**2
+    return rows > 4 and (chance <= _UNLIKELY if labelled else kinds["sum"] > (1 if rows > 9 else 2))
 
 
-def _adds_up(values: np.ndarray) -> bool:
-    total, rest = values[-1], values[:-1]
-    with np.errstate(all="ignore"):
-        added = rest.sum()
-        if total == 0 or not abs((np.nansum(rest) if np.isnan(added) else added) - total) <= 1e-3 * abs(total):
-            return False
-    rest = rest[~np.isnan(rest)]
-    exact = bool((rest == np.floor(rest)).all())
-    return bool(np.count_nonzero(rest) > 1 and (not exact or rest.sum() == total))
+def _is_unique(column: Column, place: int) -> bool:
+    return column.kind is Kind.TEXT or int((column.values == column.values[place]).sum()) == 1

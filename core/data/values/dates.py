@@ -8,6 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from core.data.values.century import full_year
+from core.lazy import cached_property
+
 # In English, German, French, Spanish, Portuguese, Italian and Dutch.
 _MONTH_NAMES = (
     "january januar jänner janvier enero janeiro gennaio januari",
@@ -59,6 +62,8 @@ _TIME = re.compile(
 )
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30).toordinal() - _EPOCH
+_ANY_CENTURY = 2049
+_MOST_STRAYS = 0.2  # for each date that suits the user's order
 NO_DATE = np.datetime64("NaT", "us")
 
 
@@ -69,6 +74,7 @@ class _Day(NamedTuple):
     month_first: float = np.nan
     period: str = ""
     dotted: bool = False
+    short_year: int | None = None
 
 
 @dataclass(frozen=True)
@@ -77,10 +83,23 @@ class Dates:
     month_first: np.ndarray
     periods: frozenset[str]  # of "days", "months" and "quarters"
     dotted: bool
+    short_years: frozenset[int] = frozenset()  # those written with two digits
+    last_year: int | None = None  # which gave them their century
+    in_utc: bool = False
+    asked_order: bool | None = None
 
-    @property
+    @cached_property
     def order(self) -> bool | None:
-        """Whether the day comes first, if the column itself shows it."""
+        """Whether the day comes first, if the user says so or the column shows it.
+
+        The user's word holds despite stray cells, but not for a column that is plainly written the other way.
+        """
+        if self.asked_order is not None:
+            theirs, other = (self.day_first, self.month_first)[:: 1 if self.asked_order else -1]
+            if np.count_nonzero(np.isnat(theirs) & ~np.isnat(other)) <= _MOST_STRAYS * np.count_nonzero(
+                ~np.isnat(theirs)
+            ):
+                return self.asked_order
         lead = int(np.isnat(self.month_first).sum()) - int(np.isnat(self.day_first).sum())
         return lead > 0 if lead else None
 
@@ -101,10 +120,10 @@ class Dates:
 
 
 def looks_like_date(cell: str) -> bool:
-    return bool(_day(_TIME.sub("", cell), False).period)
+    return bool(_day(_TIME.sub("", cell), False, _ANY_CENTURY).period)
 
 
-def parse_dates(cells: list[str], forced: bool) -> Dates:
+def parse_dates(cells: list[str], forced: bool, last_year: int | None) -> Dates:
     """Times keep their clock reading, unless the column mixes zones: then all are in UTC."""
     known: dict[str, _Day] = {}
     days, clock, zone = np.empty((len(cells), 2)), np.zeros(len(cells)), np.zeros(len(cells))
@@ -113,15 +132,17 @@ def parse_dates(cells: list[str], forced: bool) -> Dates:
             cell = cell[: time.start()]
             clock[place], zone[place] = _seconds(time)
         if cell not in known:
-            known[cell] = _day(cell, forced)
+            known[cell] = _day(cell, forced, last_year or _ANY_CENTURY)
         days[place] = known[cell][:2]
-    if len(np.unique(zone[~np.isnan(days).all(axis=1)])) > 1:
+    if in_utc := len(np.unique(zone[~np.isnan(days).all(axis=1)])) > 1:
         clock -= zone
     micros = np.round(np.nan_to_num(days) * 86_400).astype(np.int64) * 1_000_000
     micros += np.round(clock * 1e6).astype(np.int64)[:, None]
     values = np.where(np.isnan(days), NO_DATE, micros.view("datetime64[us]"))
     periods = frozenset(day.period for day in known.values() if day.period)
-    return Dates(values[:, 0], values[:, 1], periods, any(day.dotted for day in known.values()))
+    dotted, short_years = any(day.dotted for day in known.values()), {day.short_year for day in known.values()}
+    years = frozenset(year for year in short_years if year is not None)
+    return Dates(values[:, 0], values[:, 1], periods, dotted, years, last_year if years else None, in_utc)
 
 
 def _seconds(time: re.Match[str]) -> tuple[float, float]:
@@ -131,7 +152,7 @@ def _seconds(time: re.Match[str]) -> tuple[float, float]:
     return 3600 * hour + 60 * int(minutes) + float(seconds.replace(",", ".") or 0), zone
 
 
-def _day(text: str, forced: bool) -> _Day:
+def _day(text: str, forced: bool, last_year: int) -> _Day:
     if forced and _SERIAL.fullmatch(text):
         return _Day(float(text) + _SPREADSHEET_EPOCH, float(text) + _SPREADSHEET_EPOCH, "days")
     forms = [*_FORMS, _BARE] if forced else _FORMS
@@ -139,20 +160,19 @@ def _day(text: str, forced: bool) -> _Day:
     if not found:
         return _Day()
     parts = {name: part for name, part in found.groupdict().items() if part}
-    year = int(parts["y"])
-    if year < 100:  # the pivot that spreadsheets use
-        year += 2000 if year < 50 else 1900
+    short = int(parts["y"]) if len(parts["y"]) == 2 else None
+    year = int(parts["y"]) if short is None else full_year(short, last_year)
     if "a" in parts:
         first, second = int(parts["a"]), int(parts["b"])
         both = _days(year, second, first), _days(year, first, second)
-        return _Day() if np.isnan(both).all() else _Day(*both, "days", parts["mark"] == ".")
+        return _Day() if np.isnan(both).all() else _Day(*both, "days", parts["mark"] == ".", short)
     if "name" in parts:
         month = _MONTHS.get(parts["name"].lower(), 0)
     else:
         month = 3 * int(parts["q"]) - 2 if "q" in parts else int(parts.get("m", 1))
     days = _days(year, month, int(parts.get("d", 1)))
     period = "days" if "d" in parts else "quarters" if "q" in parts else "months"
-    return _Day() if np.isnan(days) else _Day(days, days, period)
+    return _Day() if np.isnan(days) else _Day(days, days, period, False, short)
 
 
 def _days(year: int, month: int, day: int) -> float:

@@ -1,6 +1,6 @@
 """One column's kind and values, from its cells."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,13 @@ import pyarrow.compute as pc
 
 from core.data.cells import Cells, mask, matches
 from core.data.values import labels
+from core.data.values.century import guess_last_year
+from core.data.values.date_digits import as_dates
 from core.data.values.dates import NO_DATE, Dates, looks_like_date, parse_dates
+from core.data.values.durations import DURATION, Durations, parse_durations
+from core.data.values.missing_codes import as_numbers
 from core.data.values.numbers import Numbers, are_codes, parse_numbers, plain_numbers
+from core.data.values.rules import ColumnRules
 from core.data.values.shapes import MARKER
 from core.spec.reading import Kind
 
@@ -20,10 +25,10 @@ _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 
 @dataclass
 class ParsedColumn:
-    """A column that may still wait for the rest of the file to settle its decimal mark or day order."""
+    """A column that may still wait for the rest of the file to decide its decimal mark or day order."""
 
     name: str
-    parsed: Numbers | Dates | pd.Series
+    parsed: Numbers | Dates | Durations | pd.Series
     codes: np.ndarray | None = None  # each row's place in `parsed`, which then has distinct cells only
     cells: pa.Array | None = None  # those distinct cells
     stored: np.ndarray | None = None
@@ -32,12 +37,16 @@ class ParsedColumn:
     stray_rows: np.ndarray = field(default_factory=lambda: np.empty(0, int))
     merged: list[tuple[str, str]] = field(default_factory=list)
     kept_as_text: str = ""  # why
+    date_digits: bool = False
+    unit: str = ""  # one that the file's format gave, and not its cells
 
     def values(self, decimal: str, day_first: bool) -> pd.Series:
         if isinstance(self.parsed, pd.Series):
             return self.parsed
         if isinstance(self.parsed, Numbers):
             values = self.parsed.by_mark[self.parsed.shown or decimal]
+        elif isinstance(self.parsed, Durations):
+            values = self.parsed.seconds
         else:
             first = day_first if self.parsed.order is None else self.parsed.order
             values = self.parsed.day_first if first else self.parsed.month_first
@@ -56,8 +65,18 @@ class _Distinct:
     coded: np.ndarray  # which cells the user calls missing
 
 
-def parse_column(name: str, column: Cells, kind: Kind | None, missing: list[str]) -> ParsedColumn:
-    """`kind` and the `missing` codes are the user's."""
+def parse_column(name: str, column: Cells, rules: ColumnRules) -> ParsedColumn:
+    parsed = _parse(name, column, rules)
+    parsed.unit = column.unit
+    return parsed
+
+
+def _parse(name: str, column: Cells, rules: ColumnRules) -> ParsedColumn:
+    kind, missing = rules.kind, rules.missing
+    if kind is Kind.DATE and (digits := _plain(name, column, kind)):
+        numbers = digits.values(".", True)
+        if (dates := as_dates(numbers.mask(numbers.isin(as_numbers(missing))).to_numpy())) is not None:
+            return ParsedColumn(name, dates, markers=digits.markers, date_digits=True)
     if kind is Kind.EMPTY:
         return ParsedColumn(name, pd.Series(np.full(len(column.text), np.nan)))
     if kind in (None, Kind.NUMBER) and (quick := _plain(name, column, kind)):
@@ -73,7 +92,7 @@ def parse_column(name: str, column: Cells, kind: Kind | None, missing: list[str]
     distinct = _Distinct(cells, codes, np.bincount(codes, minlength=len(cells)), coded)
     if kind in (Kind.CATEGORY, Kind.TEXT):
         return _words(name, distinct, kind)
-    return _values(name, distinct, column.stored, kind)
+    return _values(name, distinct, column.stored, rules)
 
 
 def _are_names(text: pa.ChunkedArray) -> bool:
@@ -84,7 +103,7 @@ def _are_names(text: pa.ChunkedArray) -> bool:
     if len(sample) < 9_900:
         return False
     sample = labels.narrow(labels.tidy(sample[::50]))
-    return not _has_numbers(sample) and not _has_dates(sample)
+    return not (_has_numbers(sample) or _has_dates(sample) or matches(sample, DURATION).any())
 
 
 def _plain(name: str, column: Cells, kind: Kind | None) -> ParsedColumn | None:
@@ -102,8 +121,8 @@ def _plain(name: str, column: Cells, kind: Kind | None) -> ParsedColumn | None:
     return found
 
 
-def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kind | None) -> ParsedColumn:
-    cells = labels.narrow(distinct.cells)
+def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: ColumnRules) -> ParsedColumn:
+    kind, cells = rules.kind, labels.narrow(distinct.cells)
     marker = matches(cells, MARKER) | distinct.coded
     counts = distinct.counts * ~marker
     if not counts.any():
@@ -115,16 +134,22 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kin
     sample = cells.filter(counts > 0)
     sample = sample.take(np.arange(0, len(sample), len(sample) // _SAMPLE + 1))
     cells = pc.if_else(marker, "", cells)
-    parsed: Numbers | Dates
+    parsed: Numbers | Dates | Durations
+    other_unit = np.zeros(len(cells), bool)
     if kind is Kind.DATE or (kind is None and _has_dates(sample)):
-        parsed, stored = _dates(cells, kind is Kind.DATE), None
+        parsed, stored = _dates(cells, name, rules), None
         good = ~np.isnat(parsed.day_first if parsed.order else parsed.month_first)
         if kind is None and (len(parsed.periods) > 1 or _are_seasons(sample)):
             return _words(name, distinct, None, "periods of different lengths" if len(parsed.periods) > 1 else "")
+    elif 2 * matches(sample, DURATION).sum() > len(sample):
+        parsed, stored = parse_durations(cells, name, rules.minutes_first), None
+        good = ~np.isnan(parsed.seconds)
     elif kind or _has_numbers(sample):
         written = counts if stored is None else np.bincount(distinct.codes, np.isnan(stored), len(cells)) * ~marker
         parsed = parse_numbers(cells, written)
         good = ~np.isnan(parsed.by_mark["."])
+        if parsed.other_units is not None and counts[good].sum() >= counts.sum() / 2:
+            other_unit = parsed.other_units != ""
         if kind is None and (why := are_codes(cells, parsed.by_mark["."])) and written.sum() == counts.sum():
             return _words(name, distinct, None, why)
     else:
@@ -132,7 +157,7 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, kind: Kin
     stray = ~good & (counts > 0)
     if kind is None and _are_lettered_codes(cells, counts, stray):
         return _words(name, distinct, None, "codes with letters")
-    if kind is None and not _are_few(cells, counts, good, stray):
+    if kind is None and not _are_few(cells, counts, good, stray & ~other_unit):
         return _words(name, distinct, None)
     return ParsedColumn(
         name,
@@ -156,7 +181,7 @@ def _has_numbers(sample: pa.Array) -> bool:
     return len(sample) < _SAMPLE / 2 or np.isnan(parse_numbers(sample, np.ones(len(sample))).by_mark["."]).mean() < 0.7
 
 
-def _dates(cells: pa.Array, forced: bool) -> Dates:
+def _dates(cells: pa.Array, name: str, rules: ColumnRules) -> Dates:
     if (matches(cells, f"|{_ISO}")).all():
         try:
             stamps = pc.cast(pc.if_else(pc.equal(cells, ""), None, cells), pa.timestamp("us"))
@@ -165,7 +190,10 @@ def _dates(cells: pa.Array, forced: bool) -> Dates:
         else:
             values = np.where(mask(stamps.is_null()), NO_DATE, stamps.to_numpy(zero_copy_only=False))
             return Dates(values, values, frozenset({"days"}), False)
-    return parse_dates(cells.to_pylist(), forced)
+    dates = parse_dates(cells.to_pylist(), rules.kind is Kind.DATE, rules.last_year)
+    if dates.short_years and not rules.last_year:
+        dates = parse_dates(cells.to_pylist(), rules.kind is Kind.DATE, guess_last_year(dates.short_years, name))
+    return replace(dates, asked_order=rules.day_first)
 
 
 def _are_seasons(sample: pa.Array) -> bool:

@@ -8,24 +8,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.cells import mask, matches
-from core.data.values.shapes import CURRENCY, UNITS
+from core.data.values.grammar import (
+    ACCOUNTING_ZERO,
+    CURRENCY,
+    DIGITS,
+    FLAG,
+    INFINITY,
+    LIMIT,
+    MINUS,
+    PARTS,
+    POWERS,
+    UNITS,
+)
 
 _PLAIN_MARKERS = pa.array(["", "NA", "N/A", "?", ".", "NULL", "null", "#N/A"])
-_PARTS = (
-    rf"^(?P<before>[-+(' ]*)(?P<currency>{CURRENCY})?(?P<between>[-+( ]*)"
-    r"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?(?:[eE][-+]?\d+)?)"
-    r"(?P<close> ?\))?(?P<unit> ?[^\d()\-][^\d()]{0,11}?[23]?| ?\([a-z]\))?(?P<after> ?[-)])?$"
-)
-_WRITTEN = {
-    mark: (
-        rf"(?:\d+|[1-9]\d{{0,2}}(?:(?:[{group}]\d{{3}})+|(?:[ '’]\d{{3}})+|(?:,\d\d)+[{group}]\d{{3}}))"
-        rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?|[{mark}]\d+(?:[eE][-+]?\d+)?"
-    )
-    for mark, group in (".,", ",.")
-}
+_MOST_LIMITS = 20
 _EITHER_WAY = r"[-+]?(?:[1-9]\d{0,2}[.,]\d{3}|\d+)"
-_POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "bn": 9, "T": 12}
-_FLAG = r" [bcdefnpruz]{1,3}| ?(?:[*†‡#]+|\([a-z]\)|\[[a-z]\])"
 
 
 @dataclass(frozen=True)
@@ -35,13 +33,13 @@ class Numbers:
     open_mark: str = ""  # the mark in cells such as 1,250, if nothing in the column settles them
     traits: frozenset[str] = field(default_factory=frozenset)
     unit: str = ""
+    limits: tuple[str, ...] = ()  # cells such as <6, which were read as their limit
+    other_units: np.ndarray | None = None  # for each cell, its unit if that is not the column's; else empty
 
 
 def plain_numbers(text: pa.ChunkedArray) -> Numbers | None:
     """The quick way, for columns with nothing but digits, one kind of mark and the commonest markers."""
     sample = text[:200]
-    if not matches(sample[:20], r"[-+\d.,eE\s]*|\s*(?i:[-+]?inf\w*|nan?|#?n/a|null|\?)\s*").all():
-        return None
     for mark in ".,":
         if _cast(sample, mark) is None or (values := _cast(text, mark)) is None:
             continue
@@ -99,19 +97,21 @@ def _floats(text: pa.Array) -> np.ndarray | None:
 
 def parse_numbers(cells: pa.Array, counts: np.ndarray) -> Numbers:
     """`cells` are a column's distinct values, trimmed, and `counts` says how often each occurs."""
-    cells = pc.replace_substring_regex(pc.replace_substring_regex(cells, r"[−–]", "-"), r'^="(.*)"$', r"\1")
-    parts = pc.extract_regex(cells, _PARTS)
+    cells = pc.replace_substring_regex(pc.replace_substring_regex(cells, MINUS, "-"), r'^="(.*)"$', r"\1")
+    limited = _limits(cells, counts)
+    written, cells = cells, pc.if_else(limited, pc.replace_substring_regex(cells, LIMIT, ""), cells)
+    parts = pc.extract_regex(cells, PARTS)
     before, currency, between, digits, close, unit, after = (pc.fill_null(p, "") for p in parts.flatten())
     signs = pc.replace_substring_regex(pc.binary_join_element_wise(before, between, close, after, ""), "[ ']", "")
     negative = mask(pc.is_in(signs, pa.array(["-", "()"])))
     usable = negative | mask(pc.is_in(signs, pa.array(["", "+"])))
-    suits = {mark: usable & matches(digits, pattern) for mark, pattern in _WRITTEN.items()}
-    allowed, powers, traits, name = _units(currency, unit, digits, counts * (suits["."] | suits[","]))
+    suits = {mark: usable & matches(digits, pattern) for mark, pattern in DIGITS.items()}
+    allowed, powers, traits, name, others = _units(currency, unit, digits, counts * (suits["."] | suits[","]))
     suits = {mark: suit & allowed for mark, suit in suits.items()}
     point, comma = (_value(digits, mark, suits[mark], powers) * np.where(negative, -1, 1) for mark in ".,")
 
-    dashes = matches(cells, rf"{CURRENCY} ?-|- ?{CURRENCY}")
-    infinite = matches(cells, r"[-+]?(?i:inf|infinity|∞)")
+    dashes = matches(cells, ACCOUNTING_ZERO)
+    infinite = matches(cells, INFINITY)
     for values in (point, comma):
         values[dashes] = 0
         values[infinite] = np.where(matches(cells, "-.*")[infinite], -np.inf, np.inf)
@@ -127,7 +127,16 @@ def parse_numbers(cells: pa.Array, counts: np.ndarray) -> Numbers:
             traits.add("hundreds")  # beside 980, the cell 1.200 is hardly 1.2
     # A cell that makes sense under one mark only is read that way, whatever its neighbours use.
     by_mark = {".": np.where(np.isnan(point), comma, point), ",": np.where(np.isnan(comma), point, comma)}
-    return Numbers(by_mark, shown, open_mark, frozenset(traits), name)
+    limits = tuple(written.filter(limited & ~np.isnan(by_mark["."]))[:_MOST_LIMITS].to_pylist())
+    return Numbers(by_mark, shown, open_mark, frozenset(traits), name, limits, others)
+
+
+def _limits(cells: pa.Array, counts: np.ndarray) -> np.ndarray:
+    """Returns which cells give a limit among measurements. In a short scale such as 1, 2, >2 they are levels."""
+    limited, present = matches(cells, f"{LIMIT}.*") & (counts > 0), np.count_nonzero(counts)
+    if not limited.any() or 2 * limited.sum() >= present:
+        return limited & False
+    return limited & bool(present > 10 or present > counts.sum() / 2 or matches(cells, r".*\d[.,]\d.*").any())
 
 
 def _value(digits: pa.Array, mark: str, suits: np.ndarray, powers: np.ndarray) -> np.ndarray:
@@ -143,11 +152,12 @@ def _value(digits: pa.Array, mark: str, suits: np.ndarray, powers: np.ndarray) -
 
 def _units(
     currency: pa.Array, unit: pa.Array, digits: pa.Array, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, set[str], str]:
-    """Which cells share the column's one unit, the power of ten on each, what was found, and that unit."""
+) -> tuple[np.ndarray, np.ndarray, set[str], str, np.ndarray | None]:
+    """Returns which cells share the column's one unit, the power of ten on each, the traits found, that unit, and
+    each cell's other unit if any has one."""
     traits, trimmed = set(), pc.utf8_trim_whitespace(unit)
-    place = pc.index_in(trimmed, pa.array(_POWERS))
-    powers = pc.fill_null(pa.array(_POWERS.values()).take(place), 0).to_numpy() * (counts > 0)
+    place = pc.index_in(trimmed, pa.array(POWERS))
+    powers = pc.fill_null(pa.array(POWERS.values()).take(place), 0).to_numpy() * (counts > 0)
     powers = powers * ~matches(digits, ".*[eE].*")
     # 12B may be a seat, and 5M a length; 2.5M beside 900K, or with a currency, is neither.
     sizes = set(powers[powers > 0])
@@ -156,7 +166,7 @@ def _units(
         traits.add("powers")
     else:
         powers = powers * 0
-    flagged = matches(unit, _FLAG) & (counts > 0)
+    flagged = matches(unit, FLAG) & (counts > 0)
     if flagged.any():
         traits.add("flags")
     trimmed = pc.if_else(flagged | (powers > 0), "", trimmed)
@@ -164,18 +174,20 @@ def _units(
     # A word counts as a unit if it is a known one or stands apart from the digits.
     plausible = matches(trimmed, rf"|{CURRENCY}|{UNITS}") | matches(unit, r" [A-Za-zÀ-ӿ][A-Za-zÀ-ӿ/.²³]*")
     bare = mask(pc.equal(names, ""))
-    tally: Counter[str] = Counter()
+    units: Counter[str] = Counter()
     marked = plausible & ~bare & (counts > 0)
     for name, times in zip(names.filter(marked).to_pylist(), counts[marked].tolist(), strict=True):
-        tally[name] += times
-    name = tally.most_common(1)[0][0] if tally else ""
+        units[name] += times
+    name = units.most_common(1)[0][0] if units else ""
     known = matches(pa.array([name]), rf"{CURRENCY}|{UNITS}")[0]
-    if not known and tally[name] < counts[bare].sum():
+    if not known and units[name] < counts[bare].sum():
         name = ""  # "2 million" among bare numbers is no unit
     if name == "%" and (bare & (counts > 0) & ~matches(digits, "[0.,]+")).any():
         traits.add("some percent")
     same = mask(pc.is_in(names, pa.array([name, name.removesuffix("s"), name + "s"] if len(name) > 3 else [name])))
-    return bare | (plausible & same), powers, traits, name
+    other = marked & ~same & bool(name)
+    others = pc.if_else(other, names, "").to_numpy(zero_copy_only=False) if other.any() else None
+    return bare | (plausible & same), powers, traits, name, others
 
 
 def are_codes(text: pa.Array | pa.ChunkedArray, values: np.ndarray) -> str:

@@ -61,6 +61,8 @@ def _by_chance(analysis: Analysis) -> Iterator[str]:
         yield "groups = pd.factorize(pd.util.hash_pandas_object(cells, index=False))[0]"
     elif analysis.table[spec.group].kind in (Kind.NUMBER, Kind.DATE):
         yield f"groups = pd.factorize({cell(spec.group)}, sort=True)[0]"
+    elif analysis.table[spec.group].ordered:
+        yield f"groups = pd.Index({names(analysis.table[spec.group].levels.labels)}).get_indexer({cell(spec.group)})"
     else:
         yield f"alphabetical = sorted(sorted({cell(spec.group)}.dropna().unique()), key=str.lower)"
         yield f"groups = pd.Index(alphabetical).get_indexer({cell(spec.group)})"
