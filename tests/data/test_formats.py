@@ -172,7 +172,7 @@ def test_a_table_survives_parquet(penguins, cars):
 @pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
 def test_value_labels_make_a_category_only_where_every_value_has_one(tmp_path, write):
     frame = pd.DataFrame({"sex": [0, 1, None], "age": [30, 99, 41], "day": pd.to_datetime(["2021-03-04"] * 3)})
-    write(frame, tmp_path / "f", variable_value_labels={"sex": {0: "m", 1: "f"}, "age": {99: "refused"}})
+    write(frame, tmp_path / "f", variable_value_labels={"sex": {0: "m", 1: "f"}, "age": {99: "99 or over"}})
     assert cells(read((tmp_path / "f").read_bytes()).table) == {
         "sex": ["m", "f", None],
         "age": [30, 99, 41],

@@ -99,9 +99,9 @@ def test_infinity_beside_an_open_mark():
 
 
 def test_a_few_stray_words_become_missing_and_are_listed():
-    result = opened([*range(20), "broken", "<5"])
+    result = opened([*range(20), "broken", "5-ish"])
     assert values(result) == [*range(20), None, None]
-    assert all(part in result.doubts[0].text for part in ("“broken”", "“<5”", "line 22"))
+    assert all(part in result.doubts[0].text for part in ("“broken”", "“5-ish”", "line 22"))
 
 
 def test_a_frequent_word_among_many_numbers_makes_no_category():
@@ -201,7 +201,7 @@ def test_missing_codes_match_by_text_or_by_value():
     assert values(opened(["-99", "5"], missing=(("other", "-99"),))) == [-99, 5]
 
 
-@pytest.mark.parametrize("cell", ["44280", "20210325"])
+@pytest.mark.parametrize("cell", ["44280", "44280.0"])
 def test_a_date_that_lost_its_format_is_pointed_out(cell):
     data = f"OrderDate,x\n{cell},1\n{cell},2\n".encode()
     (offer,) = [remark.offer for remark in read(data).remarks if remark.offer]

@@ -1,12 +1,15 @@
 import json
 
+import chardet
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.cli.read import show
+from core.data.formats.decode import to_utf8
 from core.data.read import read
+from core.data.remarks import Log
 from core.errors import FileError, LimitError, SlopewiseError
 from core.spec.reading import Reading
 
@@ -23,6 +26,7 @@ def test_the_published_files_match_what_is_expected(shared):
             assert (column.count, np.nansum(column.numbers)) == (check["count"], pytest.approx(check["sum"])), name
         column = table.columns[expected["text_check"]["position"]]
         assert expected["text_check"]["contains"] in [column.name, *column.values], name
+    assert read((shared / "files/noaa_co2.csv").read_bytes()).table["sdev"].count == 602
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -120,8 +124,32 @@ def test_the_command_prints_the_table_or_its_description(capfdbinary):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_its_mark_names_the_cause_and_reads_with_the_override(encoding):
+def test_utf_16_without_its_mark_is_read(encoding):
     data = "name,x\r\nJosé,1\r\nit’s,2\r\n".encode(encoding)
-    assert any("UTF-16" in doubt.text for doubt in read(data).doubts)
-    opened = read(data, Reading(encoding=encoding))
+    opened = read(data)
     assert (list(opened.table["name"].values), opened.doubts) == (["José", "it’s"], ())
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding", "locale"),
+    [
+        ("£5", "cp1252", ""),
+        ("£5", "cp1252", "en-GB"),
+        ("Größe", "cp1252", "de_DE.UTF-8"),
+        ("sprzedaż", "cp1250", "pl-PL"),
+        ("Łódź", "cp1250", "Polish_Poland"),
+        ("satış", "cp1254", "tr"),
+        ("Klaipėda", "cp1257", "lt-LT"),
+        ("Москва", "cp1251", "pl"),
+        ("เชียงใหม่", "cp874", ""),
+    ],
+)
+def test_the_locale_picks_the_latin_code_page_and_any_guess_is_listed_with_a_word(word, encoding, locale):
+    dataset = read(f"name;size\nplain;1\n{word};2\nmore;3\nlast;4\n".encode(encoding), locale=locale)
+    assert dataset.table["name"].values[1] == word and f"“{word}”" in dataset.doubts[0].text
+
+
+def test_every_encoding_that_the_detector_can_name_decodes(monkeypatch):
+    for candidate in chardet.registry.get_candidates(chardet.EncodingEra.MODERN_WEB):
+        monkeypatch.setattr(chardet, "detect", lambda *_, name=candidate.name, **__: {"encoding": name})
+        assert to_utf8(b"a,b\n\xc1\xc2\xc3\xc4,1\n", Log(Reading()))

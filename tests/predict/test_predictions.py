@@ -10,6 +10,8 @@ from core.explain.averages import Averages
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, coverage
 from core.predict.what_if import complete_inputs, input_fields, one_row, values_of_row, waterfall
+from core.share.contents import Contents
+from core.share.store import Store, open_shared
 from core.spec.reading import Reading
 from tests.making import mixed_frame, spec_of, table_of
 
@@ -131,3 +133,30 @@ def test_a_bad_input_falls_back_to_a_typical_value_with_a_message():
     values, problems = complete_inputs(inputs, {"a": "7", "kind": "zz", "gone": "1"})
     assert values == {"a": "7", "kind": "p"}
     assert "“zz”" in problems[0]
+
+
+@pytest.mark.parametrize(
+    ("original", "new", "expected"),
+    [
+        (["0,5", "1,5", "2,5", "3,5", "4,5"], "2,500", 2.5),
+        (["13/01/2026", "14/01/2026", "20/01/2026", "25/01/2026"], "01/02/2026", 20_485),
+        (["01/13/2026", "01/14/2026", "01/20/2026", "01/25/2026"], "01/02/2026", 20_455),
+        (["1", "2", "3", "5", "-99", "-99"], "-99", np.nan),
+        (["-150", "-99", "-40", "10"], "-99", -99),
+        (["15/03/35", "15/03/40", "15/03/45", "15/03/50"], "01/01/36", -12_419),
+        (["08:30", "09:15", "17:00", "12:00"], "5:30", 19_800),
+    ],
+)
+def test_the_owner_and_a_links_visitor_read_new_rows_as_the_models_table_was(original, new, expected):
+    table = read("\n".join(["x\ty", *(f"{cell}\t{row * row}" for row, cell in enumerate(original))]).encode()).table
+    stored = open_shared(Store().put(table, Contents(("x", "y")))[0].id).table
+    for each in (table, stored):
+        dataset = read_new_rows(analyse(each, spec_of("y", "x")), f"x\tnote\n{new}\ta\n{new}\tb\n".encode())
+        assert_allclose(dataset.table["x"].numbers, expected)
+        assert not dataset.doubts
+
+
+def test_where_the_models_table_does_not_show_the_order_new_rows_are_doubted_and_can_be_overridden():
+    analysis, new = analyse(table_of(FRAME), spec_of("y", "day")), b"day,note\n01/02/2026,a\n"
+    assert "could be swapped" in read_new_rows(analysis, new).doubts[0].text
+    assert read_new_rows(analysis, new, Reading(day_first=True)).table["day"].values[0].month == 2

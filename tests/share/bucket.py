@@ -82,7 +82,8 @@ def seaweedfs():
 def _until_writable(client):
     for _ in range(100):
         try:
-            return client.pipe_file(f"{BUCKET}/ready", bytes(100_000))
+            # The first writes wait while volumes are made, for longer than the store would.
+            return [client.pipe_file(f"{BUCKET}/ready-{size}", bytes(size)) for size in (100_000, 1_000) * 8]
         except OSError:
             time.sleep(0.2)
     raise TimeoutError("SeaweedFS takes no writes")

@@ -42,7 +42,8 @@ ENCODINGS = {
 }
 _SAMPLE_BYTES = 1 << 16
 # A table has too few words to tell the Latin code pages apart: the same byte is £ in one and Ł in another. So the
-# detector picks the script, and among these the user's language picks the page. Any other language gets Windows-1252.
+# user's language picks among these, and any other language gets Windows-1252. The same goes for a file whose only
+# evidence is an accent here and there: other scripts have whole words of such bytes.
 _LATIN = {"cp1252": "", "cp1250": "pl cs sk hu sl hr bs ro sq", "cp1254": "tr az", "cp1257": "lt lv et", "cp1258": "vi"}
 
 
@@ -72,9 +73,11 @@ def _guess(data: bytes, log: Log) -> str:
     found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)["encoding"] or "cp1252"
     language = locale.normalize(re.split("[-_]", log.locale)[0]).partition("_")[0]  # Windows says Polish_Poland
     local = next((page for page, languages in _LATIN.items() if language in languages.split()), "cp1252")
-    encoding = codecs.lookup(local if found in _LATIN else found).name.removesuffix("-sig")
+    found = codecs.lookup(found).name.removesuffix("-sig")
+    other_script = found.startswith("utf") or (found not in _LATIN and re.search(rb"[\x80-\xff]{3}", sample))
+    encoding = found if other_script else local
     if not encoding.startswith("utf"):
-        other = found if found in _LATIN and found != encoding else "cp1252"
+        other = found if found in ENCODINGS and found != encoding else "cp1252"
         # The word that shows the choice best is one that the other encoding would spell differently.
         cells = (cell for cell in re.split(rb'[\s,;"]+', sample) if not cell.isascii())
         word = min(cells, key=lambda cell: cell.decode(encoding, "replace") == cell.decode(other, "replace"))

@@ -68,7 +68,8 @@ def _typed(values: pa.ChunkedArray, field: pa.Field, is_interval: bool) -> Typed
             return TypedColumn(left)  # like a month or a quarter, it becomes its start
         spans = pd.Categorical(pd.IntervalIndex.from_arrays(left.to_pandas(), right.to_pandas(), about["closed"]))
         return TypedColumn(
-            pa.chunked_array([pa.array(spans.rename_categories(str))]), order=list(map(str, spans.categories))
+            pa.chunked_array([pa.array(spans.rename_categories(str)).cast(pa.string())]),
+            order=list(map(str, spans.categories)),
         )
     if is_interval:  # months, days and milliseconds
         seconds = [

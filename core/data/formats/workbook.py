@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -25,6 +26,7 @@ from core.errors import FileError, LimitError
 
 MAX_SECONDS = 120
 _DAMAGED = "This file is damaged, locked with a password or no workbook; save the table as xlsx or CSV."
+_ISO_DURATION = re.compile(r"^PT(\d+)H(\d\d)M([\d.]+)S$")
 _UNREADABLE = 2  # the exit code of sheet_process.py
 
 
@@ -106,7 +108,10 @@ class _Sheets:
 
 
 def _text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    # calamine leaves an OpenDocument duration of a day or more as it is stored.
+    return _ISO_DURATION.sub(r"\1:\2:\3", text) if (text := str(cell)).startswith("PT") else text
 
 
 def _head(sheet: dict[str, Any]) -> list[Row]:

@@ -75,8 +75,9 @@ def find_header(rows: list[Row], log: Log) -> Header:
     if line is None and all(map(is_value, filter(None, rows[main].cells))) and rows[main].cells[0]:
         remark = f"Line {rows[main].line} holds only numbers, but was taken for the header."
         log.doubt(remark, offer=log.offer("Read it as a row", header_row=0))
-    # "# rooms" is a name, unless it goes on from comments above it or could not be a word of one.
-    keep_hash = bool(re.match(r"# [^\W\d]{2}", rows[main].cells[0])) and not any(map(is_comment, rows[:main]))
+    # Above whole numbers, "# rooms" means their number. Otherwise, or after other comments, # starts a comment.
+    counts = all(row.cells[0].isdecimal() for row in rows[end : end + 30] if row.cells[0])
+    keep_hash = counts and not any(map(is_comment, rows[:main]))
     names = names_in(rows[top:end], rows[main], profile, keep_hash and log.applies(Rule.HASH_NAME))
     names = aligned(names, rows[main].line, rows[end:], profile, log)
     check_shape(1, len(names))
@@ -195,20 +196,16 @@ def _has_numbers_for_names(row: Row, below: list[Row], profile: Profile) -> bool
         if len(places) == 1:
             return not any(re.match(r"[12]\d{3}\b", cell) for other in below for cell in picked(other))
         return 2 * sum(are_years(picked(other)) for other in below) < len(below)
-    if is_count(picked(row)):
-        return not any(is_count(picked(other)) for other in below[:3])
+    if is_count(picked(row)) or len(places) < 3:
+        return is_count(picked(row)) and not any(is_count(picked(other)) for other in below[:3])
     # Doses or wavelengths rise along the row, and are like no value in their own columns.
-    numbers = pd.DataFrame(map(picked, [row, *below])).apply(pd.to_numeric, errors="coerce")
-    names, rest = numbers.iloc[0], numbers.iloc[1:]
-    apart = (names - rest.median()).abs() > rest.max() - rest.min()
-    rising = (numbers.diff(axis=1).iloc[:, 1:] > 0).all(axis=1)
-    return (
-        len(places) > 2
-        and len(below) > 4
-        and rising[0]
-        and rising.mean() < 0.5
-        and (len(places) > 6 or apart.mean() > 0.6)
+    numbers = pd.DataFrame([picked(each) for each in (row, *below) if len(picked(each)) == len(places)]).apply(
+        pd.to_numeric, errors="coerce"
     )
+    names, rest = numbers.iloc[0], numbers.iloc[1:]
+    apart = (names < rest.min()) | (names > rest.max())
+    rising = (numbers.diff(axis=1).iloc[:, 1:] > 0).all(axis=1)
+    return len(rest) > 4 and rising[0] and rising.mean() < 0.5 and (len(places) > 6 or apart.all())
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:

@@ -32,7 +32,7 @@ ACCOUNTING_ZERO = rf"{CURRENCY} ?-|- ?{CURRENCY}"
 INFINITY = r"[-+]?(?i:inf|infinity|∞)"
 
 _PARTS, _DIGITS = re.compile(PARTS), re.compile("|".join(DIGITS.values()))
-_SUFFIX = re.compile(rf"| ?(?:{CURRENCY}|{UNITS}|[KkMB])| [a-z]{{1,3}}|{FLAG}")
+_SUFFIX = re.compile(rf"| ?(?:{CURRENCY}|{UNITS}|[KkMB])| [a-z]{{1,3}}| \w{{1,4}}/\w{{1,4}}|{FLAG}")
 _SPECIAL = re.compile(f"{ACCOUNTING_ZERO}|{INFINITY}")
 
 

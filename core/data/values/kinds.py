@@ -148,7 +148,8 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: Co
         written = counts if stored is None else np.bincount(distinct.codes, np.isnan(stored), len(cells)) * ~marker
         parsed = parse_numbers(cells, written)
         good = ~np.isnan(parsed.by_mark["."])
-        if parsed.other_units is not None and counts[good].sum() >= counts.sum() / 2:
+        # Among few values, what looks like a unit is a level's name: "1. White" and "2. Black".
+        if parsed.other_units is not None and good.sum() > 10 and 2 * counts[good].sum() >= counts.sum():
             other_unit = parsed.other_units != ""
         if kind is None and (why := are_codes(cells, parsed.by_mark["."])) and written.sum() == counts.sum():
             return _words(name, distinct, None, why)

@@ -13,8 +13,8 @@ from core.data.values.rules import rules_for
 from core.spec.reading import Kind
 
 # Codes that are read as missing unasked, and others that are only pointed out.
-_CONVENTIONAL = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9+|-0\.99+|-200")
-_POSSIBLE = re.compile(rf"{_CONVENTIONAL.pattern}|-?(?:9{{2,}}[78]|8{{3,}}|7{{3,}})|-9|-1")
+_CONVENTIONAL = re.compile(r"-?(?:9{2,}(?:\.9+)?|9{2,}[78]|8{3,})|-9\.9+|-0\.99+|-200")
+_POSSIBLE = re.compile(rf"{_CONVENTIONAL.pattern}|-?7{{3,}}|-9|-1")
 _FEWEST_OTHERS = 4
 
 
@@ -61,7 +61,7 @@ def _is_far_out(code: float, rest: np.ndarray) -> bool:
     """The rest are distinct and rising. A large value can be an honest extreme, so it must lie much further out."""
     if code > 0:
         prices = np.mean(np.floor(rest) % 10 == 9) > 0.5
-        return code > (5 if code < 999 else 3) * np.abs(rest).max() and not prices
+        return code > (5 if code < 100 else 3) * np.abs(rest).max() and not prices
     return bool(rest[0] - code > rest[-1] - rest[0] or (rest[0] >= 0 and (code != -200 or len(rest) > 10)))
 
 
