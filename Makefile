@@ -1,12 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CORE_TESTS := checks compare data design evaluate explain fit predict rows spec test_analysis.py test_contracts.py
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"
 
-.PHONY: run test lint bench requirements
+.PHONY: run quick test lint bench requirements
 
 run: .venv/app
 	$(BIN)/python slopewise.py $(ARGS)
+
+# The core's tests: no browser, pages, store, exports or LibreOffice.
+quick: .venv/dev
+	$(BIN)/python -m pytest -q -n 2 -m "not slow" $(addprefix tests/,$(CORE_TESTS)) $(ARGS)
 
 test: .venv/dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)

@@ -1,23 +1,18 @@
 """The Model page: does it beat guessing the average, and what does each feature do?"""
 
-import streamlit as st
-
 from core.analysis import Analysis
+from core.sections import checks, fit
 from ui import frame
-from ui.views import coefficients, effects, findings, performance
+from ui.views import model_controls, sections
 
 
 def show(analysis: Analysis) -> None:
-    performance.headline(analysis)
-    performance.first_choices(analysis)
-    performance.scores(analysis)
-    findings.one_line(analysis)
-    effects.each_feature(analysis)
-    ranks = st.container()
-    coefficients.plots_and_table(analysis)
-    coefficients.classical_summary(analysis)
-    with ranks:  # filled last, since it refits the model once per feature
-        effects.ranking(analysis)
+    controls = {
+        fit.headline: model_controls.first_choices,
+        checks.one_line: model_controls.to_diagnostics,
+        fit.coefficients: model_controls.classical_errors,
+    }
+    sections.show(analysis, controls)
 
 
 frame.analysis_page("Model", show)

@@ -68,6 +68,7 @@ def random_case(seed):
     features = names[1 : rng.integers(2, len(names) + 1)]
     unique = [name for name in features if frame[name].dtype == "str" and frame[name].nunique() > 4]
     features = [name for name in features if careless or name not in unique] or features
+    features = features if careless or rows > 5 else features[:1]
     numeric = [name for name in names if careless or name in numbers or name == names[0]]
     positive = [name for name in numeric if careless or (frame[name] > 0).all()]
     bendable = [name for name in features if name in numeric]

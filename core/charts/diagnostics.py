@@ -3,7 +3,7 @@
 from core.analysis import Analysis
 from core.charts import bars, base
 from core.charts.residuals import scatter
-from core.checks.finding import Finding, Plot, View
+from core.checks.finding import Plot, View
 
 _BARS = {
     View.INFLATION: bars.inflation_bars,
@@ -55,8 +55,3 @@ def how_to_read(plot: Plot) -> str:
 
 def picture(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickable: bool = False) -> base.Chart:
     return scatter(analysis, plot, marked, pickable) if shows_rows(plot) else _BARS[plot.view](analysis)
-
-
-def evidence(analysis: Analysis, finding: Finding) -> base.Chart | None:
-    """Only a caution or a problem has a picture."""
-    return picture(analysis, finding.plot, finding.rows) if finding.plot else None

@@ -4,12 +4,12 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from core import limits
 from core.analysis import Analysis
 from core.charts import base
 from core.explain.ranking import Ranking
 from core.rows.sampling import thin
 
-MOST_BARS = 25
 _MOST_POINTS = 2_000
 
 
@@ -33,7 +33,7 @@ def predicted_against_actual(analysis: Analysis) -> base.Chart:
 def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
     """The terms with the largest standardized coefficients, in the table's order."""
     terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
-    largest = np.sort(np.argsort([-abs(c.standardized.value) for c in terms])[:MOST_BARS])
+    largest = np.sort(np.argsort([-abs(c.standardized.value) for c in terms])[: limits.MAX_BARS])
     picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]
     frame = pd.DataFrame(
         [(name, e.value, e.low, e.high) for name, e in picked], columns=["term", "value", "low", "high"]
@@ -51,7 +51,7 @@ def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
 
 
 def ranking_bars(ranking: Ranking) -> base.Chart:
-    frame = pd.DataFrame(ranking.rises[:MOST_BARS], columns=["feature", "rise"])
+    frame = pd.DataFrame(ranking.rises[: limits.MAX_BARS], columns=["feature", "rise"])
     bars = base.on(frame).mark_bar(color=base.BLUE, size=16)
     x = base.x("rise", "Rise in the typical miss without it", zero=True)
     tips = [alt.Tooltip("feature:N", title="Feature"), base.tip("rise", "Rise")]

@@ -6,18 +6,13 @@ from typing import Any
 from core.analysis import Analysis
 from core.checks.finding import Finding
 from core.checks.fixes import recommended
-from core.checks.run import findings, summary
+from core.checks.run import findings
 from core.cli.inputs import note
-from core.cli.output import print_json, print_table
+from core.cli.output import print_json, print_sections
 from core.data.table import Table
 from core.data.write import to_csv
 from core.errors import LimitError
 from core.evaluate.coefficients import Coefficient
-from core.explain import performance, tables
-from core.explain.effects import Effects
-from core.explain.equation import equation
-from core.explain.notes import coefficient_basis, coefficient_notes
-from core.explain.sentences import describe
 from core.predict.predictor import Predictions, Predictor, with_predictions
 from core.spec.link import Link
 
@@ -28,21 +23,10 @@ def show(analysis: Analysis, link: Link, new: Table | None, as_json: bool) -> No
         more = {"predictions": _predictions(predictions)} if predictions else {}
         print_json(_record(analysis) | more | {"link": _query(link)})
         return
-    _summary(analysis)
+    print_sections(analysis)
     if new and predictions:
         print()
         print(to_csv(with_predictions(analysis, new.frame(), predictions)).decode("utf-8-sig"), end="")
-
-
-def _summary(analysis: Analysis) -> None:
-    print(performance.headline(analysis), performance.rows_used(analysis), "", sep="\n")
-    print_table(tables.score_rows(analysis))
-    effects = Effects(analysis)
-    print(*(describe(analysis, effects.of(name)) for name in effects.largest_first), "", sep="\n")
-    print_table(tables.coefficient_rows(analysis).drop(columns=["Standardized interval", "Beta"], errors="ignore"))
-    print(coefficient_basis(analysis), *coefficient_notes(analysis), equation(analysis), "", sep="\n")
-    found = findings(analysis)
-    print(summary(found), *(f"{f.status.label}: {f.message}" for f in found if f.status.raised), sep="\n")
 
 
 def _query(link: Link) -> str | None:

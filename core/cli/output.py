@@ -1,10 +1,16 @@
-"""Printing JSON and tables."""
+"""Printing JSON, tables and the sections of the answer."""
 
 import json
 import math
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import pandas as pd
+
+from core.analysis import Analysis
+from core.sections import SECTIONS
+from core.sections.blocks import Block, Cards, Grid, Medium, SideBySide, Text, Tone, Verdict, own_memo
 
 
 def print_json(value: Any) -> None:
@@ -27,3 +33,27 @@ def print_table(frame: pd.DataFrame) -> None:
         for name, *cells in lines:
             print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
         print()
+
+
+def print_sections(analysis: Analysis) -> None:
+    memo = own_memo()
+    for section in SECTIONS:
+        if Medium.TERMINAL in section.media:
+            _print_blocks(section.blocks(analysis, memo))
+            print()
+
+
+def _print_blocks(blocks: Iterable[Block]) -> None:
+    """Pictures are left out, with their captions. So are notes, which go to standard error."""
+    for block in blocks:
+        match block:
+            case Text(sentences, tone) if sentences and tone not in (Tone.CAPTION, Tone.NOTE):
+                print(*sentences, sep="\n")
+            case Grid(frame, optional=optional):
+                print_table(frame.drop(columns=list(optional), errors="ignore"))
+            case SideBySide(columns):
+                _print_blocks(chain.from_iterable(columns))
+            case Cards(names, card):
+                _print_blocks(chain.from_iterable(map(card, names)))
+            case Verdict(raised=True):
+                print(f"{block.label}: {block.message}")

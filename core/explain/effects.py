@@ -10,9 +10,11 @@ from core.analysis import Analysis
 from core.data.table import as_date
 from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
+from core.evaluate.summary import JointTest
 from core.explain.averages import Averages, Held
 from core.explain.steps import Step, step_for
 from core.fit.covariance import Estimate, estimates
+from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 from core.words import short
@@ -61,6 +63,7 @@ class Effect:
     variations: tuple[Variation, ...] = ()
     seasons: tuple[Variation, ...] = ()  # a date's months or weekdays, against their references
     reversal: Reversal | None = None
+    joint: JointTest | None = None  # of a curve: whether all its terms could be zero together
 
 
 class Effects:
@@ -73,7 +76,7 @@ class Effects:
         matrix = self.design.matrix(analysis.table, self.rows)
         self._contributions = self.averages.contributions(matrix, analysis.model.coefficients)
 
-    @property
+    @cached_property
     def largest_first(self) -> list[str]:
         """The features, by how much each moves the predictions."""
         return sorted(self._contributions, key=lambda name: -self._contributions[name].std())
@@ -125,7 +128,8 @@ class Effects:
         seasons = tuple(self._season(season) for season in self.design.categoricals if season.column == feature)
         variations = self._variations(feature, lambda held: self._slope(number, step, held))
         reversal = self._reversal(feature, values, changes[0].change)
-        return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal)
+        joint = self._joint_test(feature, lambda places: self.design.place(number) in places) if bend else None
+        return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal, joint)
 
     def _season(self, season: Categorical) -> Variation:
         reference = Contrast(season.levels[self._reference(season)], Estimate(0.0))
@@ -151,14 +155,17 @@ class Effects:
             return ()
         return (Contrast(step.phrase, self.estimate(self.averages.slope(number, held)[None] * step.size)[0]),)
 
+    def _joint_test(self, name: str, wanted: Callable[[set[int]], bool]) -> JointTest | None:
+        """Tests that all those terms are zero whose encoders' places are `wanted`. `None` if there is no test."""
+        model, covariance = self.analysis.model, self.analysis.covariance
+        terms = np.array([wanted({place for place, _ in term.parts}) for term in self.design.terms]) & model.kept
+        f, p = covariance.joint_test(model.coefficients, terms) if covariance else (math.nan, math.nan)
+        return None if math.isnan(p) else JointTest(name, int(terms.sum()), f, p)
+
     def _clear(self, *places: int) -> bool | None:
-        """Whether the terms made of exactly these encoders are, together, clearly not zero."""
-        analysis = self.analysis
-        if analysis.covariance is None:
-            return None
-        terms = np.array([{place for place, _ in term.parts} == set(places) for term in self.design.terms])
-        p = analysis.covariance.joint_test(analysis.model.coefficients, terms & analysis.model.kept)[1]
-        return None if math.isnan(p) else p < 1 - analysis.spec.confidence
+        """Returns whether the terms made of exactly these encoders are, together, clearly not zero."""
+        test = self._joint_test("", set(places).__eq__)
+        return test and test.p < 1 - self.analysis.spec.confidence
 
     def _variations(self, feature: str, effect: Callable[[Held], tuple[Contrast, ...]]) -> tuple[Variation, ...]:
         variations = []

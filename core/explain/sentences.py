@@ -7,7 +7,7 @@ from core.analysis import Analysis
 from core.explain.effects import Contrast, Effect, Variation
 from core.explain.notes import no_interval_reason
 from core.fit.covariance import Estimate
-from core.words import listing, quoted, sentence_case
+from core.words import listing, p_value, quoted, sentence_case
 
 _MOST_LEVELS = 3
 
@@ -33,6 +33,7 @@ class _EffectWriter:
         else:
             yield self._number() if effect.step else self._category()
             yield from self._shape()
+            yield from self._joint_test()
             yield from map(self._variation, effect.variations)
             yield from map(self._season, effect.seasons)
             yield from self._caveats()
@@ -90,6 +91,13 @@ class _EffectWriter:
                 f"That step is worth {self._signed(low)} where {self.feature} is low, "
                 f"and {self._signed(high)} where it is high."
             )
+
+    def _joint_test(self) -> Iterator[str]:
+        if test := self.effect.joint:
+            clear = test.p < 1 - self.analysis.spec.confidence
+            verdict = "is clearly not flat" if clear else "cannot be told from a flat line"
+            p = p_value(test.p) if test.p < 0.001 else f"= {p_value(test.p)}"
+            yield f"As a whole the curve {verdict} (joint test of {test.terms} terms, p {p})."
 
     def _variation(self, variation: Variation) -> str:
         verb = "It does not clearly differ" if variation.clear is False else "It differs"

@@ -12,29 +12,19 @@ from markupsafe import Markup
 
 from core.analysis import Analysis
 from core.charts.base import Chart
-from core.charts.diagnostics import evidence, how_to_read
-from core.charts.effects import effect_chart
-from core.charts.model import MOST_BARS, coefficient_plot, predicted_against_actual, ranking_bars
-from core.checks.fixes import recommended
-from core.checks.run import findings, summary
 from core.data.remarks import Remark
 from core.data.samples import sample
-from core.explain import notes, performance, tables
-from core.explain.curves import effect_curve
-from core.explain.effects import Effects
-from core.explain.equation import equation
-from core.explain.ranking import rank_features
-from core.explain.sentences import describe
 from core.predict.predictor import Predictor
 from core.predict.sentences import extrapolation, one_prediction
 from core.predict.what_if import complete_inputs, input_fields, one_row
+from core.sections import SECTIONS
+from core.sections.blocks import Medium, Picture, own_memo
 from core.share.contents import least_contents
 from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
 from core.words import listing
 
 MOST_CURVES = 24
-_MOST_RANKED = 30
 _HALF, _WHOLE = 370, 640
 _CHART_STYLE = {
     "aria": False,  # or every mark would carry its tooltip, row label included
@@ -52,56 +42,29 @@ def report(
     row_labels: bool = False,
 ) -> str:
     """`remarks` are the reader's notes and doubts. No link is shown: that of shared data is the key to it."""
-    labels = None if row_labels else analysis.table.label_column
-    analysis = replace(analysis, table=replace(analysis.table, labelled=row_labels))
-    spec, effects, found = analysis.spec, Effects(analysis), findings(analysis)
-    source = link.source
+    analysis, source = replace(analysis, table=replace(analysis.table, labelled=row_labels)), link.source
     known = sample(source.name) if source.origin is Origin.SAMPLE else None
-    numbers = count()
+    memo, numbers = own_memo(), count()
+    wanted = (s for s in SECTIONS if Medium.REPORT in s.media and not (s.cost and s.cost(analysis)))
 
-    def svg(chart: Chart | None, width: int = _HALF) -> Markup | None:
-        return None if chart is None else _svg(chart, width, next(numbers))
+    def svg(picture: Picture, narrow: bool) -> Markup:
+        return _svg(picture.build(analysis, memo, *picture.args), _HALF if narrow else _WHOLE, next(numbers))
 
-    ranking = rank_features(analysis) if analysis.cv and len(spec.features) <= _MOST_RANKED else None
-    terms = sum(1 for c in analysis.coefficients if c.term.parts and c.repeats is None)
     template = files("core.share").joinpath("report.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters["kind"] = lambda block: type(block).__name__
     return environment.from_string(template).render(
-        analysis=analysis,
+        target=analysis.design.target.name,
         data_name=known.title
         if known
         else file_name or ("Shared data" if source.origin is Origin.SHARED else "A file"),
         credit=[known.description, known.credit] if known else [],
-        remarks=[remark.text for remark in least_contents(analysis.table, spec).remarks(analysis.table, remarks)],
+        remarks=[r.text for r in least_contents(analysis.table, analysis.spec).remarks(analysis.table, remarks)],
         settings=settings_in_words(analysis),
-        performance=performance,
-        notes=notes,
-        tables=tables,
-        equation=equation(analysis),
-        fit_chart=svg(predicted_against_actual(analysis)),
-        effects=[
-            (
-                describe(analysis, effects.of(name)),
-                svg(effect_chart(effect_curve(effects, name))) if place < MOST_CURVES else None,
-            )
-            for place, name in enumerate(effects.largest_first)
-        ],
         what_if=_what_if(analysis, dict(link.inputs)),
+        sections=[(section.title, list(section.blocks(analysis, memo))) for section in wanted],
+        svg=svg,
         most_curves=MOST_CURVES,
-        ranking=ranking,
-        ranking_chart=ranking and svg(ranking_bars(ranking), _WHOLE),
-        coefficient_charts=[svg(coefficient_plot(analysis, scaled)) for scaled in (False, True) if terms],
-        most_bars=MOST_BARS if terms > MOST_BARS else None,
-        how_to_read=how_to_read,
-        checks=summary(found),
-        findings=[
-            (
-                finding,
-                recommended(analysis, finding.fixes),
-                None if labels in finding.columns else svg(evidence(analysis, finding), _WHOLE),
-            )
-            for finding in found
-        ],
     )
 
 

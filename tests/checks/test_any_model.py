@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.analysis import analyse
-from core.charts.diagnostics import STANDARD, evidence, picture
+from core.charts.diagnostics import STANDARD, picture
 from core.checks.finding import TITLES, Plot, View
 from core.checks.fixes import preview
 from core.checks.run import findings, summary
@@ -91,7 +91,7 @@ def test_every_model_gets_nine_verdicts_with_pictures_and_fixes_that_fit(rows, s
         assert finding.message.endswith(".") and "–" not in finding.message
         assert bool(finding.gist) == finding.status.raised
         assert all(type(value) is float and not np.isnan(value) for value in finding.statistics.values())
-        if chart := evidence(analysis, finding):
+        if chart := finding.plot and picture(analysis, finding.plot, finding.rows):
             json.dumps(chart.to_dict(validate=False), allow_nan=False)
         for fix in finding.fixes:
             assert fix.spec != spec

@@ -114,6 +114,7 @@ def test_a_pattern_in_the_test_rows_alone_leads_to_no_fix_for_accuracy(fault):
     assert findings(spoilt)[0].status.raised and not accuracy_fixes(spoilt) | accuracy_fixes(clean)
 
 
+@pytest.mark.slow
 def test_following_the_recommended_fixes_on_a_wide_table_does_no_harm(shared):
     table = read((shared / "tables/predict/ames.csv").read_bytes()).table
     analysis = first = analyse(table, first_model(table, Spec("Sale_Price")).spec)

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.faults import FAULTS, SOUND
 from core.analysis import analyse
-from core.charts.diagnostics import evidence
+from core.charts.diagnostics import picture
 from core.checks.finding import Status
 from core.checks.fixes import preview
 from core.checks.run import findings, summary
@@ -243,4 +243,4 @@ def test_a_dates_cycle_is_found_and_its_fix_clears_it(aspect):
     assert found.status is Status.PROBLEM
     assert [fix.spec for fix in found.fixes] == [spec.with_feature("day", **{aspect: True})]
     assert checked(table, found.fixes[0].spec)["linearity"].status is Status.OK
-    assert ("Sunday" if aspect == "weekday" else "December") in evidence(analyse(table, spec), found).to_json()
+    assert ("Sunday" if aspect == "weekday" else "December") in picture(analyse(table, spec), found.plot).to_json()

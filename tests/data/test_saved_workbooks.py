@@ -10,6 +10,8 @@ from core.data.read import read
 from core.spec.reading import Reading, Rule
 from tests.office import convert
 
+pytestmark = pytest.mark.slow
+
 
 def workbook():
     book = openpyxl.Workbook()

@@ -19,6 +19,8 @@ from core.spec.reading import Reading
 from tests.making import mixed_frame, spec_of
 from tests.office import convert
 
+pytestmark = pytest.mark.slow
+
 FRAME = mixed_frame(rows=80).round({"a": 3, "b": 2, "w": 2, "y": 3}).replace({"kind": {"q": 'say "=1"^2'}})
 FRAME.loc[::10, ["w", "kind"]] = np.nan
 FRAME.loc[5::20, "a"] = -99

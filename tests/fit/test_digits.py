@@ -18,14 +18,14 @@ NIST = ["filip", "longley", "noint1", "noint2", "norris", "pontius", *(f"wampler
 
 
 @pytest.mark.parametrize("name", NIST)
-def test_nist_sets_come_out_to_ten_digits(shared, name):
+def test_nist_sets_come_out_to_twelve_digits(shared, name):
     certified = json.loads((shared / "data/nist/certified.json").read_text())[name]
     table = read((shared / f"data/nist/{name}.csv").read_bytes()).table
     features = tuple(Feature(column, certified["degree"]) for column in table.names[1:])
     analysis = analyse(table, Spec("y", features, intercept=certified["intercept"], errors=StandardErrorKind.CLASSICAL))
-    assert_allclose(raw(analysis), np.array(certified["coefficients"], float), rtol=1e-10)
+    assert_allclose(raw(analysis), np.array(certified["coefficients"], float), rtol=1e-12)
     errors = np.array(certified["standard_errors"], float)
-    assert_allclose(raw(analysis, "error"), errors, rtol=1e-10, atol=0 if errors.any() else 1e-10)
+    assert_allclose(raw(analysis, "error"), errors, rtol=1e-12, atol=0 if errors.any() else 1e-12)
 
 
 @given(

@@ -16,6 +16,7 @@ from core.share.report import _svg, report
 from core.share.sheets import coefficients_csv, rows_csv
 from core.spec.link import Link, Origin, Source
 from core.spec.spec import RangeFilter, Spec
+from tests.making import spec_of, table_of
 from tests.share.scripts import shop
 
 SPEC = Spec("mpg").adding("weight", "year")
@@ -94,3 +95,13 @@ def test_no_cell_of_a_sheet_is_a_formula():
         cells = pd.read_csv(io.BytesIO(sheet), header=None, dtype=str).stack().dropna()
         assert "'@price" in set(cells) and not cells.str.match("[=@+]").any()
     assert {"residual", "residual (model)"} <= set(cells)
+
+
+def test_rows_are_named_by_their_labels_only_if_asked():
+    frame = pd.DataFrame(
+        {"who": [f"Person {n}" for n in range(40)], "x": np.arange(40.0), "y": np.arange(40) % 3 + np.arange(40.0)}
+    )
+    frame.loc[39, "y"] = 400
+    analysis = analyse(table_of(frame), spec_of("y", "x", "test=0"))
+    unasked, asked = (report(analysis, Link(), row_labels=wanted) for wanted in (False, True))
+    assert "Row 40" in unasked and "Person" not in unasked and "Person 39" in asked

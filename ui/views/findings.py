@@ -13,7 +13,7 @@ from core.checks.fixes import preview, shortlist
 from core.checks.run import findings, summary
 from core.explain.performance import rows_used
 from core.words import count, listing
-from ui import cache, frame, state, text
+from ui import cache, state, text
 from ui.views import residuals
 
 _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Status.CAUTION: "orange"}
@@ -21,13 +21,6 @@ _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Statu
 
 def of(analysis: Analysis) -> tuple[Finding, ...]:
     return cache.result(findings, analysis)
-
-
-def one_line(analysis: Analysis) -> None:
-    """For the Model page."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(text.literal(summary(of(analysis))), width="content")
-        frame.page_link("Diagnostics", ":primary[See the evidence]")
 
 
 def headline(analysis: Analysis) -> None:

@@ -1,0 +1,123 @@
+"""What a section is made of. Every text here is literal, and each renderer escapes it in its own way."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Flag, StrEnum, auto
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+import pandas as pd
+
+from core.analysis import Analysis
+
+if TYPE_CHECKING:
+    from core.charts.base import Chart
+
+T = TypeVar("T")
+
+
+class Memo(Protocol):
+    """Calls `function(analysis, *args)`, and may remember the result. The app passes its cache."""
+
+    def __call__(self, function: Callable[..., T], analysis: Analysis, /, *args: Hashable) -> T: ...
+
+
+def own_memo() -> Memo:
+    """Returns a memo for one analysis, which lasts as long as its caller keeps it."""
+    results: dict[Hashable, Any] = {}
+
+    def memo(function: Callable[..., T], analysis: Analysis, /, *args: Hashable) -> T:
+        if (function, args) not in results:
+            results[function, args] = function(analysis, *args)
+        return results[function, args]
+
+    return memo
+
+
+class Tone(StrEnum):
+    LEAD = auto()  # the answer
+    PLAIN = auto()
+    NOTE = auto()  # changes how every number reads
+    ASIDE = auto()
+    CAPTION = auto()  # says how to read a picture, and goes only where the picture does
+    CODE = auto()
+
+
+@dataclass(frozen=True)
+class Text:
+    sentences: Sequence[str]
+    tone: Tone = Tone.PLAIN
+    tips: tuple[str, ...] = ()  # terms of the glossary
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A chart that is built only if it is drawn, as `build(analysis, memo, *args)`."""
+
+    build: Callable[..., "Chart"]
+    args: tuple[Hashable, ...] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    beside: str
+    tip: str
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A table of rounded text."""
+
+    frame: pd.DataFrame
+    tips: Mapping[str, str] = field(default_factory=dict)  # by column, a term of the glossary
+    optional: tuple[str, ...] = ()  # columns that a narrow medium may leave out
+    figures: Sequence[Figure] | None = None  # the few numbers that a screen shows in its place
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    columns: Sequence[Sequence["Block"]]
+
+
+@dataclass(frozen=True)
+class Cards:
+    """A card for each name. A renderer may show only some, and builds only those."""
+
+    names: Sequence[str]
+    card: Callable[[str], Sequence["Block"]]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One check's result."""
+
+    title: str
+    status: str
+    label: str
+    raised: bool
+    message: str
+    details: Callable[[], Sequence["Block"]]  # the fixes and the picture, which take time
+
+
+Block = Text | Picture | Grid | SideBySide | Cards | Verdict
+
+
+class Medium(Flag):
+    PAGE = auto()
+    REPORT = auto()
+    TERMINAL = auto()
+    DRAWN = PAGE | REPORT
+    WRITTEN = REPORT | TERMINAL
+    ALL = PAGE | REPORT | TERMINAL
+
+
+@dataclass(frozen=True)
+class Section:
+    blocks: Callable[[Analysis, Memo], Iterable[Block]]  # with none, the section is left out
+    title: str = ""
+    tips: tuple[str, ...] = ()
+    media: Medium = Medium.ALL
+    # For a section that refits the model: why it is too slow to build unasked for this analysis, or an empty text.
+    cost: Callable[[Analysis], str] | None = None
+    folded: bool = False  # on the page

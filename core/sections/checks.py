@@ -1,0 +1,34 @@
+"""The sections on whether the model can be trusted."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from core.analysis import Analysis
+from core.checks.finding import Finding
+from core.checks.fixes import recommended
+from core.checks.run import findings, summary
+from core.sections import pictures
+from core.sections.blocks import Block, Memo, Picture, Text, Tone, Verdict
+from core.spec.reading import Kind
+
+
+def one_line(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    yield Text([summary(memo(findings, analysis))])
+
+
+def in_full(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    for found in memo(findings, analysis):
+        status, details = found.status, partial(_details, analysis, memo, found)
+        yield Verdict(found.title, status, status.label, status.raised, found.message, details)
+
+
+def _details(analysis: Analysis, memo: Memo, finding: Finding) -> list[Block]:
+    blocks: list[Block] = []
+    if fixes := recommended(analysis, finding.fixes):
+        blocks.append(Text([f"To try: {'; '.join(fix.label for fix in fixes)}."], Tone.ASIDE))
+    # A picture by a column of names would show them, although rows are not to be named.
+    table = analysis.table
+    if finding.plot and (table.labelled or not set(finding.columns) & set(table.named(Kind.TEXT))):
+        blocks.append(Picture(pictures.evidence, (finding.name,)))
+        blocks.append(Text([pictures.how_to_read(analysis, memo, finding.name)], Tone.CAPTION))
+    return blocks
