@@ -165,7 +165,7 @@ class Effects:
     def _clear(self, *places: int) -> bool | None:
         """Returns whether the terms made of exactly these encoders are, together, clearly not zero."""
         test = self._joint_test("", set(places).__eq__)
-        return test and test.p < 1 - self.analysis.spec.confidence
+        return None if test is None else test.p < 1 - self.analysis.spec.confidence
 
     def _variations(self, feature: str, effect: Callable[[Held], tuple[Contrast, ...]]) -> tuple[Variation, ...]:
         variations = []
