@@ -83,7 +83,10 @@ def random_case(seed):
         *[(switch, "no") for switch in ("intercept", "shuffle")],
         *[("estimator", str(rng.choice(list(ESTIMATORS.values())))) for _ in range(2)],
         *[("interact", some(2, features)) for _ in range(3)],
-        *[("degree", f"{some(1, bendable)}:{rng.choice([2, 3, 10])}") for _ in bendable[:2]],
+        *[
+            (str(rng.choice(["degree", "spline"])), f"{some(1, bendable)}:{rng.choice([2, 3, 10])}")
+            for _ in bendable[:2]
+        ],
         ("se", str(rng.choice(list(StandardErrorKind)))),
         ("test", str(rng.choice([0, 0.01, 0.5, 0.9]))),
         ("folds", str(rng.choice([2, 20]))),

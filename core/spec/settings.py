@@ -108,6 +108,7 @@ COLUMNS = (
 )
 TERMS = (
     _curve("degree", "polynomial", "COL=N", "powers of a feature up to N"),
+    _curve("spline", "spline", "COL=DF", "a smooth curve: a natural cubic spline, as R's ns(COL, DF)"),
     Setting(
         "log",
         Spec.with_log,

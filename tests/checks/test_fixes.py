@@ -81,7 +81,11 @@ def test_too_few_rows_give_no_preview():
 def test_the_shortlist_ranks_by_score_and_drops_what_does_not_help(concrete):
     analysis = analyse(concrete, sample("concrete").spec)
     labels = [fix.label for fix in shortlist(findings(analysis)[0].fixes, partial(preview, analysis))[0]]
-    assert labels == ["Use the log of “age”", "Add the square and cube of “age”", "Add the square of “age”"]
+    assert labels == [
+        "Give “age” a smooth curve of 4 terms",
+        "Use the log of “age”",
+        "Add the square and cube of “age”",
+    ]
 
 
 def test_a_cube_must_beat_the_square_and_honesty_is_never_ranked(cars):

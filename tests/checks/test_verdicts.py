@@ -152,7 +152,11 @@ def test_an_uneven_spread_is_not_a_bend_and_gets_robust_errors_only_if_they_are_
 def test_no_log_is_offered_for_values_that_have_none(rng):
     x = rng.uniform(0, 10, 200).round()
     fixes = on_frame({"x": x, "y": x**2 - 20 + rng.normal(size=200)}, "x")["linearity"].fixes
-    assert [fix.label for fix in fixes] == ["Add the square of “x”", "Add the square and cube of “x”"]
+    assert [fix.label for fix in fixes] == [
+        "Add the square of “x”",
+        "Add the square and cube of “x”",
+        "Give “x” a smooth curve of 4 terms",
+    ]
 
 
 def test_a_fix_that_would_bring_in_unfittable_rows_is_not_offered(rng):

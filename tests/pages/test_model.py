@@ -39,6 +39,7 @@ def test_an_upload_gets_a_model_with_its_guess_and_reasons_shown(open_page):
     ("kind", "key", "value", "setting"),
     [
         ("number_input", "degree weight", 2, "degree=weight:2"),
+        ("checkbox", "smooth weight", True, "spline=weight:4"),
         ("multiselect", "logs", ["mpg", "weight"], "log=mpg&log=weight"),
         ("selectbox", "partner", "year", "interact=weight:year"),
         ("multiselect", "categories", ["year"], "category=year"),

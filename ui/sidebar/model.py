@@ -10,6 +10,7 @@ from core.data.table import Table
 from core.design.first_model import first_model
 from core.design.terms import SEASONS
 from core.design.terms.base import is_category
+from core.design.terms.spline import USUAL_SIZE, Spline
 from core.design.validate import can_be_target
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
@@ -67,16 +68,29 @@ def _degrees(table: Table, spec: Spec) -> None:
     curved = [f.column for f in spec.features if f.degree > 1]
     numbers = [f.column for f in spec.features if f.degree > 1 or not is_category(table[f.column], f)]
     for name in _some(numbers, curved, "Bend a feature"):
-        controls.on_spec(
-            st.number_input,
-            text.literal(f"Degree of {name}"),
-            f"degree {name}",
-            spec.feature(name).degree,
-            partial(_set, name, "degree"),
-            min_value=1,
-            max_value=limits.MAX_DEGREE,
-            help=text.tip("degree"),
-        )
+        feature = spec.feature(name)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            controls.on_spec(
+                st.number_input,
+                text.literal(f"{'Degree of' if feature.basis == Feature.basis else 'Terms for'} {name}"),
+                f"degree {name}",
+                feature.degree,
+                partial(_set_size, name),
+                min_value=1,
+                max_value=limits.MAX_DEGREE,
+                help=text.tip("degree"),
+                width=130,
+            )
+            smooth = feature.basis == Spline.basis
+            controls.on_spec(st.checkbox, "a smooth curve", f"smooth {name}", smooth, partial(_set_smooth, name))
+
+
+def _set_size(column: str, spec: Spec, size: int) -> Spec:
+    return spec.with_curve(column, size, spec.feature(column).basis)
+
+
+def _set_smooth(column: str, spec: Spec, smooth: bool) -> Spec:
+    return spec.with_curve(column, USUAL_SIZE, Spline.basis) if smooth else spec.with_curve(column, 1)
 
 
 def _logs(table: Table, spec: Spec) -> None:
