@@ -102,13 +102,15 @@ def _for_awaited_file(upload: Upload, link: Link) -> Link:
     if not (reading := _reading_that_suits(upload, link.spec, [link.reading, Reading()])):
         return _starting_link(upload, Reading(), link)
     link, notes = link.but(reading=reading).with_file(upload.fingerprint)
-    state.tell(*[carried_over(link)] * bool(link.spec.target), *notes)
+    if link.spec.features:
+        notes = [carried_over(link), *notes]
+    state.tell(*notes)
     return link
 
 
 def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     """A table keeps the model of the user's earlier one if it has that model's columns, and nothing else of it."""
-    spec, own = model_alone(before.spec), before.source.origin is not Origin.SAMPLE and bool(before.spec.target)
+    spec, own = model_alone(before.spec), before.source.origin is not Origin.SAMPLE and bool(before.spec.features)
     layout = replace(reading, header_row=before.reading.header_row, separator=before.reading.separator)
     if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
         link = Link(upload.source, suited, spec)
