@@ -1,1 +1,5 @@
-"""All Streamlit glue: state, caches, the frame, controls and views."""
+"""The Streamlit side of the app. It computes nothing itself, and asks `core`.
+
+Start with `frame.py`, which every page runs inside. `state.py` keeps the link in step with the address bar,
+`workspace.py` opens the link's table, and `cache.py` shares results between visitors.
+"""

@@ -16,7 +16,7 @@ _MOST_ROWS = 2_000
 @dataclass(frozen=True)
 class Duplicates:
     scored: int  # held-out rows looked at
-    found: int  # of those, the ones with a twin among the rows learnt from
+    found: int  # of those, the ones with a copy among the rows learnt from
     by_chance: float  # how many would have one, going by how often features and targets repeat
 
 

@@ -15,7 +15,7 @@ from core.design.terms import CURVES
 from core.spec.reading import Kind
 from core.words import listing, percent, quoted
 
-CAUTION, PROBLEM = 0.03, 0.10  # shares of the squared misses
+CAUTION, PROBLEM = 0.03, 0.10  # shares of the residual variance
 _MOST_TRIED = 6  # features, and pairs of them
 _MOST_PAIR_TERMS = 24
 
@@ -93,8 +93,8 @@ def _pairs(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
     owners = np.array([spec.feature_names.index(design.terms[place].features[0]) for place in main], int)
     centred = test.matrix[:, main] - test.matrix[:, main].mean(axis=0)
     squares, sizes = centred**2, np.bincount(owners)
-    pull, noise = centred.T @ (centred * test.weighted(test.residuals)[:, None]), squares.T @ squares
-    scores = np.divide(pull**2, noise, out=np.zeros_like(noise), where=noise > 0)
+    covariances, variances = centred.T @ (centred * test.weighted(test.residuals)[:, None]), squares.T @ squares
+    scores = np.divide(covariances**2, variances, out=np.zeros_like(variances), where=variances > 0)
     open_ = (owners[:, None] < owners) & (np.outer(sizes[owners], sizes[owners]) <= _MOST_PAIR_TERMS)
     for first, second in (sorted(map(spec.feature_names.index, pair)) for pair in spec.interactions):
         open_ &= ~np.outer(owners == first, owners == second)

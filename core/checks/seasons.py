@@ -9,12 +9,9 @@ from core.checks.added_variable import AddedVariableTest, Gain
 from core.design.terms import SEASONS
 from core.spec.reading import Kind
 
-# Days that the dates must span for the pattern to come round again; within one turn it is only a bend.
-_SPANS = {"weekday": 14, "month": 540}
-
 
 def seasons(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
-    """By (feature, period)."""
+    """Returns what each season would gain, by (feature, period)."""
     tried = dict(_gains(analysis, test))
     return {key: Gain(gain.share, gain.p * len(tried)) for key, gain in tried.items()}
 
@@ -25,7 +22,7 @@ def _gains(analysis: Analysis, test: AddedVariableTest) -> Iterator[tuple[tuple[
         if column.kind is not Kind.DATE or feature.category:
             continue
         days = column.numbers[test.rows]
-        for period, span in _SPANS.items():
-            if not getattr(feature, period) and np.fmax.reduce(days) - np.fmin.reduce(days) >= span:
-                codes = SEASONS[period].codes_of(column, test.rows)
-                yield (column.name, period), test.gain(1.0 * (codes[:, None] == np.arange(12)))
+        for period, season in SEASONS.items():
+            if not getattr(feature, period) and np.fmax.reduce(days) - np.fmin.reduce(days) >= season.fewest_days:
+                codes = season.codes_of(column, test.rows)
+                yield (column.name, period), test.gain(1.0 * (codes[:, None] == np.arange(len(season.names))))

@@ -1,1 +1,5 @@
-"""Which rows an analysis uses (`select.py`), and how they are split into a test set and folds (`split.py`)."""
+"""Which rows an analysis uses, and which part each of them plays.
+
+Start with `select.py`, which applies filters and drops incomplete rows. `split.py` draws the test set and the folds,
+and `sampling.py` gives seeded samples for work that need not see every row.
+"""

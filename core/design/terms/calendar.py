@@ -16,6 +16,7 @@ class Season(Categorical):
     period: ClassVar[str]  # also the name of the Feature's field that turns it on
     names: ClassVar[list[str]]
     cycle_days: ClassVar[float]
+    fewest_days: ClassVar[int]  # that dates must span for the pattern to come round again, and be more than a bend
 
     @classmethod
     @abstractmethod
@@ -49,7 +50,7 @@ class Season(Categorical):
 
 
 class Month(Season):
-    period, names, cycle_days = "month", calendar.month_name[1:], 365.25
+    period, names, cycle_days, fewest_days = "month", calendar.month_name[1:], 365.25, 540
 
     @classmethod
     def codes_of_days(cls, days: np.ndarray) -> np.ndarray:
@@ -60,7 +61,7 @@ class Month(Season):
 
 
 class Weekday(Season):
-    period, names, cycle_days = "weekday", calendar.day_name[:], 7.0
+    period, names, cycle_days, fewest_days = "weekday", calendar.day_name[:], 7.0, 14
 
     @classmethod
     def codes_of_days(cls, days: np.ndarray) -> np.ndarray:
