@@ -22,12 +22,13 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/dev
+bench: .venv/bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 requirements: .venv/dev
 	$(COMPILE) -o requirements.txt
 	$(COMPILE) --extra dev -c requirements.txt -o requirements-dev.txt
+	$(COMPILE) --extra dev --extra bench -c requirements-dev.txt -o requirements-bench.txt
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Slopewise needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -37,6 +38,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -r $<
 	touch $@
 
-.venv/dev: requirements-dev.txt | $(BIN)/python
+.venv/%: requirements-%.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r $<
 	touch $@
