@@ -60,6 +60,12 @@ class IsLevel(Indicator):
 
 
 @dataclass(frozen=True)
+class NotAmong(Indicator):
+    levels: tuple[str, ...]
+    or_missing: bool  # whether a gap meets the condition
+
+
+@dataclass(frozen=True)
 class InMonth(Indicator):
     month: int  # January is 1
 

@@ -53,13 +53,19 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def as_printed(equation, frame):
+def as_printed(equation, frame, rare=None):
     """Works out the right side of a printed equation for each row, as a reader with a calculator would."""
     text = equation.partition(" = ")[2].translate(str.maketrans("−×", "-*"))
     text = re.sub(r"(?<=\d),(?=\d)", "", text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "**" + unicodedata.normalize("NFKC", power[0]), text)
     text = re.sub(r"\[(\w+) (month|weekday) = (\w+)\]", r"(\2('\1') == '\3')", text)
+    text = re.sub(r"\[(\w+) = \(blank\)\]", r"\1.isna()", text)
+    text = re.sub(
+        r"\[(\w+) = \(other\)\]",
+        lambda found: repr(np.isin(frame[found[1]], rare[found[1]]).tolist()).join(("array(", ")")),
+        text,
+    )
     text = re.sub(r"\[(\w+) = (\w+)\]", r"(\1.astype(str) == '\2')", text)
     days = {name: (frame[name] - pd.Timestamp(0)).dt.days for name in frame.select_dtypes("datetime")}
     functions = {"month": lambda name: frame[name].dt.month_name(), "weekday": lambda name: frame[name].dt.day_name()}
-    return eval(text, {**frame, **days, **functions, "log": np.log, "max": np.maximum})
+    return eval(text, {**frame, **days, **functions, "array": np.array, "log": np.log, "max": np.maximum})

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 
 from core.analysis import analyse
 from core.data.read import read
-from core.design.first_model import first_model
 from core.errors import SlopewiseError
+from core.search.first_model import first_model
 from tests.making import mixed_frame, raw, spec_of, standardized, table_of
 
 RICH = "degree=a:2&interact=a:kind&interact=a:b&reference=kind:p"

@@ -1,6 +1,7 @@
 """What every kind of term, estimator and family must do. A new one is tested here by being registered."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -22,9 +23,14 @@ from tests.share.scripts import run
 
 FRAME = mixed_frame(rows=160)
 FRAME["yes"], FRAME["gappy"] = np.where(FRAME.y > 37, "yes", "no"), FRAME.w.mask(FRAME.index % 7 == 0)
+FRAME["town"] = pd.Series([f"t{k}" for k in FRAME.team.clip(0, 9) ** 2 // 20]).mask(FRAME.index % 6 == 1)
 TABLE, ROWS = table_of(FRAME), np.arange(160)
 BASE = spec_of("y", "a b kind day gappy", "log=b&interact=b:kind&month=day&weekday=day&fill=yes")
 TERM_SPECS = {basis: BASE.with_curve("a", 4, basis).with_curve("b", 2, basis) for basis in CURVES}
+TERM_SPECS["pooled"] = spec_of(
+    "y", "a b town team", "spline=a:4&log=b&category=team&pool=team:13&pool=town:18&blank-level=yes"
+)
+RARE = {name: (n := FRAME[name].value_counts()).index[n < least] for name, least in (("team", 13), ("town", 18))}
 TARGETS = [spec_of(target, "a b kind", more) for target in ("y", "yes") for more in ("", "log=y" * (target == "y"))]
 
 terms = pytest.mark.parametrize("spec", TERM_SPECS.values(), ids=TERM_SPECS)
@@ -94,7 +100,7 @@ def test_a_term_that_varies_by_fold_says_so(spec):
 def test_the_printed_equation_and_the_script_give_a_terms_fit(spec, intercept, tmp_path):
     assert reproduces(analyse(TABLE, spec.but(intercept=intercept)), tmp_path)
     analysis = analyse(TABLE, spec.without_feature("gappy").but(intercept=intercept))
-    assert_allclose(as_printed(equation(analysis), FRAME), analysis.in_sample.fitted, rtol=5e-5)
+    assert_allclose(as_printed(equation(analysis), FRAME, RARE), analysis.in_sample.fitted, rtol=5e-5)
     assert np.linalg.matrix_rank(to_raw(analysis.design).matrix, 0) == len(analysis.design.terms)
 
 

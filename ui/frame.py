@@ -77,6 +77,10 @@ def page_link(page: str, label: str | None = None, link: Link | None = None) -> 
     st.page_link(PAGES[page], label=label or page, query_params=state.parameters(link or state.link()))
 
 
+def switch_page(page: str) -> None:
+    st.switch_page(PAGES[page], query_params=state.parameters(state.link()))
+
+
 @once
 def _set_up_process() -> None:
     use_one_thread()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.evaluate.folds import Tick
 from ui import cache, state
@@ -20,9 +21,9 @@ T = TypeVar("T")
 _PAUSE_SECONDS = 2
 
 
-def watched(key: Hashable, label: str, work: Callable[[Tick], T]) -> T:
-    """`work(tick)`, cached. The label is Markdown."""
-    bar, moved = st.empty(), -math.inf
+def ticker(bar: DeltaGenerator, label: str) -> Tick:
+    """Returns a tick that moves a bar in this place, and ends the run if its visitor has moved on."""
+    moved = -math.inf
 
     def tick(share: float) -> None:
         nonlocal moved
@@ -31,7 +32,13 @@ def watched(key: Hashable, label: str, work: Callable[[Tick], T]) -> T:
             moved = time.monotonic()
             bar.progress(share, label)
 
+    return tick
+
+
+def watched(key: Hashable, label: str, work: Callable[[Tick], T]) -> T:
+    """Returns `work(tick)`, cached. The label is Markdown."""
+    bar = st.empty()
     try:
-        return cache.cached(key, lambda: work(tick))
+        return cache.cached(key, lambda: work(ticker(bar, label)))
     finally:
         bar.empty()

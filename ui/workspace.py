@@ -11,9 +11,9 @@ import streamlit as st
 from core.data.read import Dataset
 from core.data.samples import open_sample, sample
 from core.data.table import Table
-from core.design.first_model import first_model
 from core.design.validate import can_be_target
 from core.errors import FileError, SlopewiseError, StoreError
+from core.search.first_model import first_model, unchosen
 from core.share.store import Store
 from core.spec.carry import carried_over, model_alone
 from core.spec.link import Link, Origin, Source
@@ -144,9 +144,9 @@ def reread(link: Link, reading: Reading) -> Link:
             spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
     with suppress(SlopewiseError):
         before, after = _open(link).table, _open(link.but(reading=reading)).table
-        if link.spec == cache.result(first_model, before, link.spec.with_features([])).spec:
+        if link.spec == cache.result(first_model, before, unchosen(link.spec)).spec:
             kept = spec.target in after and can_be_target(after[spec.target])
-            spec = first_model(after, spec.with_features([]).with_target(spec.target if kept else "")).spec
+            spec = first_model(after, unchosen(spec).with_target(spec.target if kept else "")).spec
     return link.but(reading=reading, spec=spec)
 
 
@@ -189,5 +189,7 @@ def _opening(source: Source, table: Table, spec: Spec) -> Spec:
         model = usual.with_target(spec.target or usual.target)
     else:
         model = cache.result(first_model, table, spec).spec
+        if not spec.features:
+            return model
     spec = spec.with_target(model.target)
     return spec if spec.features else spec.with_features(model.feature_names)

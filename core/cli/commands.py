@@ -5,12 +5,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
+from typing import Any
 
 from core.analysis import Analysis, analyse
 from core.cli import compare as compare_output
 from core.cli import exports
 from core.cli import fit as fit_output
 from core.cli import read as read_output
+from core.cli.improve import improved
 from core.cli.inputs import file_bytes, note, open_table, user_locale, with_model
 from core.data.read import Dataset
 from core.explain.notes import model_notes
@@ -26,7 +28,7 @@ def read(options: Namespace) -> None:
 
 def fit(options: Namespace) -> None:
     with _notes_held():
-        dataset, link, analysis = _analysed(options)
+        dataset, link, analysis, search = _analysed(options)
         new = None
         if options.predict:
             new = read_new_rows(analysis, file_bytes(options.predict), link.reading.of_values(), user_locale())
@@ -41,22 +43,25 @@ def fit(options: Namespace) -> None:
             [options.predict],
             options.row_labels,
         )
-    fit_output.show(analysis, link, new.table if new else None, options.json)
+    fit_output.show(analysis, link, new.table if new else None, options.json, search)
 
 
 def compare(options: Namespace) -> None:
     with _notes_held():
-        _, _, analysis = _analysed(options)
+        _, _, analysis, _ = _analysed(options)
     compare_output.show(analysis, options.json)
 
 
-def _analysed(options: Namespace) -> tuple[Dataset, Link, Analysis]:
+def _analysed(options: Namespace) -> tuple[Dataset, Link, Analysis, dict[str, Any] | None]:
+    """The last is the record of the search, if one was asked for."""
     dataset, link = open_table(options)
     note(*(remark.text for remark in dataset.remarks))
     link = with_model(link, dataset.table, options)
-    analysis = analyse(dataset.table, link.spec)
+    analysis, search = analyse(dataset.table, link.spec), None
+    if options.improve:
+        analysis, search = improved(analysis)
     note(*model_notes(analysis))
-    return dataset, link, analysis
+    return dataset, link.but(spec=analysis.spec), analysis, search
 
 
 @contextmanager

@@ -17,11 +17,11 @@ from core.predict.predictor import Predictions, Predictor, with_predictions
 from core.spec.link import Link
 
 
-def show(analysis: Analysis, link: Link, new: Table | None, as_json: bool) -> None:
+def show(analysis: Analysis, link: Link, new: Table | None, as_json: bool, search: dict[str, Any] | None) -> None:
     predictions = Predictor(analysis).predict(new) if new else None
     if as_json:
         more = {"predictions": _predictions(predictions)} if predictions else {}
-        print_json(_record(analysis) | more | {"link": _query(link)})
+        print_json(_record(analysis) | more | ({"improve": search} if search else {}) | {"link": _query(link)})
         return
     print_sections(analysis)
     if new and predictions:

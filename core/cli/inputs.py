@@ -11,8 +11,8 @@ from core import limits
 from core.data.read import Dataset, read
 from core.data.samples import open_sample, sample
 from core.data.table import Table
-from core.design.first_model import first_model
 from core.errors import FileError, LimitError, SpecError
+from core.search.first_model import first_model
 from core.spec.link import Link, Origin, apply, parse
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Pair, Setting
@@ -75,7 +75,7 @@ def with_model(link: Link, table: Table, options: Namespace) -> Link:
             note(f"The target is a guess: {quoted(first.spec.target)}. Choose another with --target.")
         if not spec.features:
             note(*(f"Left out {quoted(name)}: {reason}." for name, reason in first.left_out))
-        spec = first.spec.with_features(spec.feature_names or first.spec.feature_names)
+        spec = spec.with_target(first.spec.target) if spec.features else first.spec
     if not options.features:
         named = (name for each in TERMS for key, text in terms if key == each.key for name in each.features(text))
         spec = spec.adding(*(name for name in named if name != spec.target))

@@ -78,6 +78,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add = parser.add_argument_group("the model").add_argument
         add("--target", metavar="COL", help="left out: the dashboard's guess")
         add("--features", metavar="COL", nargs="+", help="left out: the dashboard's first choice")
+        add("--improve", action="store_true", help="search for better terms, and report the model found")
         for title, settings in {"terms": TERMS, "rows": ROWS, "the split": SPLIT, "the fit": FIT}.items():
             _add_options(parser, title, settings)
     if command == "fit":

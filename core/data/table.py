@@ -14,6 +14,7 @@ from core import words
 from core.errors import SpecError
 from core.lazy import cached_property
 from core.spec.reading import Kind
+from core.spec.spec import Feature
 
 SECONDS_A_DAY = 86_400
 
@@ -117,6 +118,11 @@ class Column:
         place = np.full(len(order) + 1, -1, np.int32)
         place[order] = np.arange(len(order))
         return Levels(labels, place[codes])
+
+
+def is_category(column: Column, feature: Feature) -> bool:
+    """Returns whether a feature is used as levels, and not as a number."""
+    return feature.category or column.kind in (Kind.CATEGORY, Kind.TEXT)
 
 
 def label(value: object) -> str:

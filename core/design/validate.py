@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from core.data.table import Column, Table
+from core.data.table import Column, Table, is_category
 from core.data.yes_no import yes_level
-from core.design.terms.base import is_category
 from core.errors import LimitError, SpecError
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
@@ -47,6 +46,8 @@ def _validate_feature(column: Column, feature: Feature) -> None:
     name, category = quoted(column.name), is_category(column, feature)
     if category and (feature.degree > 1 or feature.log):
         raise SpecError(f"{name} is a category, so it has no powers or log; turn those off.")
+    if feature.pool and not category:
+        raise SpecError(f"{name} is used as a number, so it has no levels to pool; make it a category first.")
     if feature.log and column.kind is Kind.DATE:
         raise SpecError(f"{name} holds dates, which have no log; turn the log off.")
     if (feature.month or feature.weekday) and (category or column.kind is not Kind.DATE):

@@ -10,6 +10,7 @@ from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
+FEW_ROWS = 2  # an effect that rests on no more is marked
 
 
 def model_notes(analysis: Analysis) -> list[str]:
@@ -35,7 +36,8 @@ def _dropped(analysis: Analysis) -> Iterator[str]:
 
 def _rows(analysis: Analysis) -> Iterator[str]:
     spec, table, rows = analysis.spec, analysis.table, analysis.split.rows
-    if spec.fill and (gappy := [name for name in spec.feature_names if table[name].missing[rows].any()]):
+    filled = (name for name in spec.feature_names if analysis.design.encoder(name).fills_gaps)
+    if gappy := [name for name in filled if table[name].missing[rows].any()]:
         fills = listing(f"{quoted(name)} with {_fill(analysis, name)}" for name in gappy)
         yield f"Gaps are filled with a typical value, and marked by a term: {fills}."
     if analysis.test and (unknown := analysis.test.unknown_levels):
@@ -59,6 +61,11 @@ def _fit(analysis: Analysis) -> Iterator[str]:
     models = [analysis.model, *([analysis.test.model] if analysis.test else [])]
     if not all(model.converged for model in models) or (analysis.cv and not analysis.cv.converged):
         yield "A fit did not converge, so these numbers are approximate; try fewer terms or another estimator."
+    if analysis.spec.searched:
+        yield (
+            "A search chose these terms, so the coefficients' intervals and the cross-validated score are too "
+            "hopeful. The test score is fair."
+        )
     if analysis.nonstationary:
         yield (
             "The misses drift slowly over time, so these series may only share a trend. No effect is claimed, "
@@ -72,7 +79,11 @@ def coefficient_basis(analysis: Analysis) -> str:
     source = f"the {rows:,} training rows" if spec.from_training else f"all {rows:,} usable rows"
     penalty = ""
     if analysis.model.penalty:
-        chosen = "set by hand" if spec.penalty else "chosen by cross-validation"
+        chosen = (
+            ("found by the search" if spec.searched else "set by hand")
+            if spec.penalty
+            else "chosen by cross-validation"
+        )
         penalty = f", with a penalty of {short(analysis.model.penalty, 3)} {chosen}"
     return f"{spec.estimator.label} on {source}{penalty}. {_intervals(analysis)}"
 
@@ -101,6 +112,10 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
     references = [
         c.name(c.reference) for c in design.categoricals if (design.place(c), c.reference) not in design.main_terms
     ]
+    if thin := thinly_supported(analysis):
+        notes.append(
+            f"Only one or two rows bear on {listing(map(quoted, thin), 4)}, so that is little more than a guess."
+        )
     if references:
         notes.append(f"Levels are compared with {listing(references)}.")
     if dates := [f.column for f in spec.features if analysis.table[f.column].kind is Kind.DATE and not f.category]:
@@ -109,6 +124,14 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
     if analysis.covariance and blind:
         notes.append(f"There is no interval or p-value for {listing(blind, 4)}: {no_interval_reason(analysis)}.")
     return notes
+
+
+def thinly_supported(analysis: Analysis) -> dict[str, int]:
+    """Returns the names of the terms that rest on one or two rows, with that number."""
+    design, rows = analysis.design, analysis.in_sample.rows
+    support = [encoder.support(analysis.table, rows) for encoder in design.encoders]
+    counts = {design.terms[term].name: support[place][k] for (place, k), term in design.main_terms.items()}
+    return {name: count for name, count in counts.items() if 0 < count <= FEW_ROWS}
 
 
 def no_interval_reason(analysis: Analysis) -> str:

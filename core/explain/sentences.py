@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from core.analysis import Analysis
 from core.explain.effects import Contrast, Effect, Variation
-from core.explain.notes import no_interval_reason
+from core.explain.notes import FEW_ROWS, no_interval_reason
 from core.fit.covariance import Estimate
-from core.words import listing, p_value, quoted, sentence_case
+from core.words import count, listing, p_value, quoted, sentence_case
 
 _MOST_LEVELS = 3
 
@@ -21,6 +21,8 @@ class _EffectWriter:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
         self.family, self.others = self.target.family, len(analysis.spec.features) > 1
+        self.encoder = analysis.design.encoder(self.feature)
+        self.support = self.encoder.support(analysis.table, analysis.in_sample.rows)
 
     def sentences(self) -> Iterator[str]:
         effect, analysis = self.effect, self.analysis
@@ -66,16 +68,27 @@ class _EffectWriter:
 
     def _category(self) -> str:
         changes = sorted(self.effect.changes, key=lambda c: -c.change.value)
+        thin = [c for c in changes if self._rows_of(c.label) <= FEW_ROWS] * (len(changes) > _MOST_LEVELS)
+        changes = [c for c in changes if c not in thin] or changes
         shown = changes if len(changes) <= _MOST_LEVELS else [changes[0], changes[-1]]
         opening = "On average, compared" if self.effect.variations else "Compared"
-        against = f"{opening} with {self.feature} {quoted(self.effect.reference or '')}"
+        against = f"{opening} with {self.feature} {self._named(self.effect.reference or '')}"
         rest = f" The other {len(changes) - 2} levels lie between these two." if len(shown) < len(changes) else ""
+        if thin and thin[0] not in changes:
+            rest += f" Too few rows have {listing((quoted(c.label) for c in thin), 3, 'or')} to say."
         return f"{against}{' and holding the others fixed' * self.others}, {'; '.join(map(self._level, shown))}.{rest}"
+
+    def _rows_of(self, level: str) -> int:
+        return self.support[self.analysis.design.categories[self.feature].levels.index(level)]
+
+    def _named(self, level: str) -> str:
+        rows = self._rows_of(level)
+        return quoted(level) + f" (only {count(rows, 'row')})" * (rows <= FEW_ROWS)
 
     def _level(self, contrast: Contrast) -> str:
         if contrast.change.spans_zero:
-            return f"{quoted(contrast.label)} shows no clear direction ({self._span(contrast.change)})"
-        return f"{quoted(contrast.label)} goes with {self._amount(contrast.change)}"
+            return f"{self._named(contrast.label)} shows no clear direction ({self._span(contrast.change)})"
+        return f"{self._named(contrast.label)} goes with {self._amount(contrast.change)}"
 
     def _shape(self) -> Iterator[str]:
         if not self.effect.bend:
@@ -115,6 +128,8 @@ class _EffectWriter:
         )
 
     def _caveats(self) -> Iterator[str]:
+        if self.effect.step and (rows := max(self.support.values())) <= FEW_ROWS:
+            yield f"This rests on {count(rows, 'row')}: in all the others, {self.feature} is the same."
         if reversal := self.effect.reversal:
             subject = f"higher {self.feature}" if self.effect.step else quoted(self.effect.changes[0].label)
             yield (

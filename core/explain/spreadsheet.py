@@ -96,6 +96,9 @@ class _Printer:
                 return f"(({self.printed(of)}>0)*{self.printed(of)})"
             case ex.IsLevel(name, level=level):
                 return self._equals(self.table[name], level)
+            case ex.NotAmong(name, levels=levels, or_missing=or_missing):
+                tests = [self._equals(self.table[name], level) for level in levels]
+                return f"({'-'.join(['1', *tests, *[self.missing(name)] * (not or_missing)])})"
             case ex.InMonth(name, month=month):
                 return f"(MONTH(N({self.cell(name)}))={month})"
             case ex.OnWeekday(name, weekday=weekday):

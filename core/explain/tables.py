@@ -6,8 +6,9 @@ import pandas as pd
 
 from core.analysis import Analysis
 from core.evaluate.scores import Scores
+from core.explain.notes import thinly_supported
 from core.fit.covariance import Estimate
-from core.words import NO_NUMBER, decimals, number, p_value
+from core.words import NO_NUMBER, count, decimals, number, p_value
 
 
 def _interval(estimate: Estimate) -> str:
@@ -15,14 +16,14 @@ def _interval(estimate: Estimate) -> str:
 
 
 def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
-    rows = []
+    rows, thin = [], thinly_supported(analysis)
     for c in analysis.coefficients:
         # In an exact fit, what should be zero comes out as rounding.
         rounding = analysis.in_sample.exact and abs(c.standardized.value) < 1e-10 * analysis.in_sample.spread
         rounding = rounding and abs(c.raw.value) < 1e-10 * analysis.in_sample.spread
         rows.append(
             {
-                "Term": c.term.name,
+                "Term": c.term.name + (f" (only {count(thin[c.term.name], 'row')})" if c.term.name in thin else ""),
                 "Raw": "dropped" if c.repeats is not None else "0" if rounding else number(c.raw.value, 4),
                 "Raw interval": _interval(c.raw),
                 "Standard error": number(c.raw.error),

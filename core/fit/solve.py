@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr_delete, solve_triangular
 
 from core.fit.factor import factor
 
@@ -27,13 +27,12 @@ def solve(r: np.ndarray, tolerances: np.ndarray) -> Solution:
     size = len(r) - 1
     floors = tolerances * np.linalg.norm(r[:, :size], axis=0)
     kept, current = np.flatnonzero(floors > 0), r
-    while True:
-        if len(kept) < size:
-            current = factor([r[:, [*kept, size]]], len(kept) + 1)
-        weak = np.abs(np.diag(current)[:-1]) <= floors[kept]
-        if not weak.any():
-            break
-        kept = np.delete(kept, weak.argmax())
+    if len(kept) < size:
+        current = factor([r[:, [*kept, size]]], len(kept) + 1)
+    while (weak := np.abs(np.diag(current)[:-1]) <= floors[kept]).any():
+        place = int(weak.argmax())
+        kept = np.delete(kept, place)
+        current = qr_delete(np.eye(len(current)), current, place, which="col", check_finite=False)[1][:-1]
 
     mask = np.isin(np.arange(size), kept)
     triangle = current[:-1, :-1]

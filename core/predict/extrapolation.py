@@ -31,7 +31,8 @@ class ExtrapolationCheck:
 
         # Pairs of levels that never meet, though chance alone would have made them meet five times or more.
         self.unseen_pairs: list[tuple[Categorical, Categorical, np.ndarray]] = []
-        plain = list(design.categories.values())[:_MOST_CATEGORIES]
+        self.categories = list(design.categories.values())
+        plain = self.categories[:_MOST_CATEGORIES]
         codes = {category: category.positions(table, in_sample.rows) for category in plain}
         for a, b in combinations(plain, 2):
             shape = (len(a.levels), len(b.levels))
@@ -50,6 +51,10 @@ class ExtrapolationCheck:
         for a, b, never in self.unseen_pairs:
             unusual |= never[a.positions(table, rows), b.positions(table, rows)]
         phrases = np.where(unusual, "each value is in range, but this combination was not seen", "").astype(object)
+        for category in self.categories:
+            labels, codes = category.labels_of(column := table[category.column]), category.codes_of(column, rows)
+            new = np.append(~np.isin(labels, category.choices()), False)[codes]
+            phrases[new] = f"{category.column} has a level that the model never saw, which counts as a rare one"
         outside = np.full(len(rows), "", object)
         for number, (low, high, phrase) in reversed(self.ranges.items()):
             values = number.actual(table, rows)

@@ -13,7 +13,8 @@ _MOST_ROWS = 2_000
 
 def gaps_of(analysis: Analysis, table: Table, rows: np.ndarray) -> np.ndarray:
     """Returns a mask, rows by features, of the values that the model fills in."""
-    return np.column_stack([table[name].missing[rows] & analysis.spec.fill for name in analysis.spec.feature_names])
+    encoders = map(analysis.design.encoder, analysis.spec.feature_names)
+    return np.column_stack([table[each.column].missing[rows] & each.fills_gaps for each in encoders])
 
 
 def gap_variance(analysis: Analysis, gaps: np.ndarray) -> np.ndarray:

@@ -47,8 +47,7 @@ def input_fields(analysis: Analysis) -> tuple[Field, ...]:
     found = []
     for name in analysis.spec.feature_names:
         if category := analysis.design.categories.get(name):
-            known = tuple(level for level, share in zip(category.levels, category.shares, strict=True) if share)
-            found.append(Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], known))
+            found.append(Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], category.choices()))
             continue
         values = analysis.design.numbers[name].actual(analysis.table, analysis.in_sample.rows)
         kind = analysis.table[name].kind
@@ -61,7 +60,9 @@ def input_fields(analysis: Analysis) -> tuple[Field, ...]:
 def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
     """The features that a row of the table has."""
     columns = (analysis.table[name] for name in analysis.spec.feature_names)
-    return {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
+    values = {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
+    gaps = (each for name, each in analysis.design.categories.items() if name not in values and each.fill is not None)
+    return values | {each.column: each.levels[each.positions(analysis.table, np.array([row]))[0]] for each in gaps}
 
 
 def complete_inputs(inputs: tuple[Field, ...], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:

@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from core.data.table import Column, Table
+from core.data.table import Column, Table, is_category
 from core.errors import SpecError
 from core.spec.reading import Kind
 from core.spec.spec import Filter, LevelFilter, Spec
@@ -33,11 +33,16 @@ def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
     return eligible
 
 
+def required_columns(table: Table, spec: Spec) -> list[str]:
+    """Returns the columns in which a gap costs the row."""
+    roles = [spec.target, spec.weights, spec.time, spec.group, spec.cluster_column]
+    features = (f.column for f in spec.features if not (spec.blank_level and is_category(table[f.column], f)))
+    return list(dict.fromkeys(filter(None, [*roles, *(() if spec.fill else features)])))
+
+
 def select(table: Table, spec: Spec) -> Selection:
     eligible = eligible_rows(table, spec)
-    roles = [spec.target, spec.weights, spec.time, spec.group, spec.cluster_column]
-    needed = dict.fromkeys(filter(None, roles + ([] if spec.fill else [*spec.feature_names])))
-    gappy = [table[name] for name in needed if table[name].count < len(table)]
+    gappy = [table[name] for name in required_columns(table, spec) if table[name].count < len(table)]
     gaps = [(column.name, int(np.count_nonzero(column.missing & eligible))) for column in gappy]
     complete = eligible.copy()
     for column in gappy:

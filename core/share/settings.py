@@ -23,6 +23,8 @@ def settings_in_words(analysis: Analysis) -> Iterator[tuple[str, str]]:
     if len(left_out := analysis.selection.left_out):
         yield "Rows left out by hand", fields.write_rows(frozenset(left_out.tolist())).replace(",", ", ")
     yield "Missing features", "Filled in" if spec.fill else "Their rows are left out"
+    if spec.blank_level:
+        yield "Gaps in categories", "A level of their own"
     if analysis.test:
         yield "Split", f"{len(split.train):,} training rows and {len(split.test):,} test rows: {_drawn(analysis)}"
 
@@ -32,6 +34,7 @@ def _feature(feature: Feature) -> str:
         "log": feature.log,
         CURVES[feature.basis].describe(feature.degree): feature.degree > 1,
         "as a category": feature.category,
+        f"levels of under {feature.pool} rows pooled": bool(feature.pool),
         "month": feature.month,
         "weekday": feature.weekday,
     }

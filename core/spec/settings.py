@@ -120,6 +120,13 @@ TERMS = (
         "category",
         Option("--category", "COL[=REFERENCE]", "treat a feature as levels", repeats=True, to_pairs=_category_pairs),
     ),
+    Setting(
+        "pool",
+        _with_parts(lambda spec, column, rows: spec.with_feature(column, pool=int(rows)), 2),
+        lambda spec: [fields.join(f.column, f.pool) for f in spec.features if f.pool],
+        _per_column("pool", "COL=ROWS", "make one level of all those with fewer rows than this"),
+        lambda text: fields.split(text)[:1],
+    ),
     _feature_switch("month", _per_column("month", "COL", "add a date's month")),
     _feature_switch("weekday", _per_column("weekday", "COL", "add a date's day of the week")),
     Setting(
@@ -158,6 +165,9 @@ ROWS = (
     ),
     field_setting("weights", "weights", str, Option("--weights", "COL", "each row's precision")),
     field_setting("fill", "fill", fields.yes, Option("--fill", None, "fill missing features instead of dropping rows")),
+    field_setting(
+        "blank-level", "blank_level", fields.yes, Option("--blank-level", None, "a category's gaps are a level")
+    ),
 )
 SPLIT = (
     field_setting("test", "test_size", float, Option("--test-size", "F", "default 0.2; 0 for none")),
@@ -191,5 +201,6 @@ FIT = (
         Option("--estimator", "NAME", ", ".join(ESTIMATORS), choices=list(ESTIMATORS)),
     ),
     field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
+    field_setting("searched", "searched", fields.yes),
 )
 SPEC_SETTINGS = (*COLUMNS, *TERMS, *ROWS, *SPLIT, *FIT)

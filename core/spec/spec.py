@@ -55,10 +55,18 @@ class Feature:
     month: bool = False
     weekday: bool = False
     basis: str = "polynomial"  # the kind of curve, by its name in `core.design.terms`
+    pool: int = 0  # levels with fewer rows than this become one level
 
     def __post_init__(self) -> None:
-        if not 1 <= self.degree <= limits.MAX_DEGREE:
-            raise LimitError(f"A degree runs from 1 to {limits.MAX_DEGREE}; choose one in that range.")
+        if not 1 <= self.degree <= self.most_terms:
+            what = "A degree runs" if self.basis == Feature.basis else "A smooth curve's terms number"
+            raise LimitError(f"{what} from 1 to {self.most_terms}; choose one in that range.")
+        if self.pool < 0:
+            raise SpecError("The fewest rows for a level cannot be negative.")
+
+    @property
+    def most_terms(self) -> int:
+        return limits.MAX_DEGREE if self.basis == Feature.basis else limits.MAX_SPLINE_TERMS
 
 
 @dataclass(frozen=True)
@@ -92,6 +100,7 @@ class Spec:
     filters: tuple[Filter, ...] = ()
     left_out: frozenset[int] = frozenset()  # positions in the table, from 0
     fill: bool = False
+    blank_level: bool = False  # a gap in a category is a level of its own
     test_size: float = 0.2
     seed: int = 42
     folds: int = 5
@@ -105,6 +114,7 @@ class Spec:
     from_training: bool = False  # coefficients come from the training rows alone
     estimator: Estimator = OLS
     penalty: float | None = None  # None: chosen by cross-validation
+    searched: bool = False  # a search chose the terms. That changes no number, but it changes what they are worth
 
     def __post_init__(self) -> None:
         names = self.feature_names

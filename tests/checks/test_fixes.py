@@ -16,7 +16,7 @@ from core.checks.run import findings
 from core.data.read import read
 from core.data.samples import sample
 from core.data.table import Table
-from core.design.first_model import first_model
+from core.search.first_model import first_model
 from core.spec.spec import Spec
 from tests.making import spec_of, table_of
 

@@ -2,38 +2,40 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from core import limits
-from core.data.table import Table
-from core.design.first_model import first_model
+from core.data.table import Table, is_category
 from core.design.terms import SEASONS
-from core.design.terms.base import is_category
 from core.design.terms.spline import USUAL_SIZE, Spline
 from core.design.validate import can_be_target
+from core.search.first_model import first_model, unchosen
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 from ui import cache, controls, state, text
 
 _MOST_LISTED = 12
+_FEW_LEVELS = 4
 
 
-def target_picker(table: Table, label: str, key: str) -> None:
-    def retarget(spec: Spec, name: str) -> Spec:
-        # Features that were only a first choice are chosen again, so the old target can become one.
-        if spec == cache.result(first_model, table, Spec(spec.target)).spec:
-            return cache.result(first_model, table, Spec(name)).spec
-        return spec.with_target(name)
+def retarget(table: Table, spec: Spec, name: str) -> Spec:
+    """Features that were only a first choice are chosen again, so the old target can become one."""
+    if spec == cache.result(first_model, table, unchosen(spec)).spec:
+        return cache.result(first_model, table, unchosen(spec).with_target(name)).spec
+    return spec.with_target(name)
 
+
+def target_picker(table: Table, label: str, key: str, **options: Any) -> None:
     target = state.link().spec.target
-    options = controls.including([column.name for column in table.columns if can_be_target(column)], target)
-    controls.on_spec(st.selectbox, label, key, target or None, retarget, options=options, help=text.tip("target"))
+    names = controls.including([column.name for column in table.columns if can_be_target(column)], target)
+    controls.on_spec(st.selectbox, label, key, target or None, partial(retarget, table), options=names, **options)
 
 
 def show(table: Table) -> None:
     spec = state.link().spec
-    target_picker(table, "Target", "target")
+    target_picker(table, "Target", "target", help=text.tip("target"))
     options = [name for name in table.names if name != spec.target]
     controls.on_spec(
         st.multiselect,
@@ -77,7 +79,7 @@ def _degrees(table: Table, spec: Spec) -> None:
                 feature.degree,
                 partial(_set_size, name),
                 min_value=1,
-                max_value=limits.MAX_DEGREE,
+                max_value=feature.most_terms,
                 help=text.tip("degree"),
                 width=130,
             )
@@ -143,7 +145,7 @@ def _categories(table: Table, spec: Spec) -> None:
     )
 
     categories = [f.column for f in spec.features if is_category(table[f.column], f)]
-    for name in _some(categories, [n for n in categories if spec.feature(n).reference], "Set a reference for"):
+    for name in _some(categories, [n for n in categories if spec.feature(n).reference], "Set the levels of"):
         reference = spec.feature(name).reference
         controls.on_spec(
             st.selectbox,
@@ -156,6 +158,16 @@ def _categories(table: Table, spec: Spec) -> None:
             placeholder="The most frequent",
             help=text.tip("reference"),
         )
+        if spec.feature(name).pool or len(table[name].levels.labels) > _FEW_LEVELS:
+            controls.on_spec(
+                st.number_input,
+                text.literal(f"Pool levels of {name} with fewer rows than"),
+                f"pool {name}",
+                spec.feature(name).pool,
+                partial(_set, name, "pool"),
+                min_value=0,
+                help=text.tip("pooling"),
+            )
 
 
 def _dates(table: Table, spec: Spec) -> None:

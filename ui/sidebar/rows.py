@@ -26,6 +26,7 @@ def show(table: Table) -> None:
             "fill",
             help="With the median or the most frequent level.",
         )
+        controls.on_field(st.checkbox, "Count a gap in a category as a level", "blank_level")
         weights = controls.including(table.named(Kind.NUMBER), spec.weights)
         controls.on_field(
             st.selectbox,

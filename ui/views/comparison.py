@@ -16,6 +16,7 @@ from core.estimators.base import Estimator
 from core.evaluate.folds import Tick
 from ui import cache, draw, frame, state, text
 from ui.progress import watched
+from ui.views import improve
 
 _QUESTION = "Does a more complex model earn its complexity? Comparing…"
 _TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "95% interval": "interval"}
@@ -75,7 +76,9 @@ def _use(analysis: Analysis, estimator: Estimator) -> None:
 def _next_step(analysis: Analysis, verdict: Verdict) -> None:
     choice = verdict.choice
     if verdict.missing:
-        frame.page_link("Diagnostics", ":primary[**Look for it in Diagnostics →**]")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            improve.offer(analysis)
+            frame.page_link("Diagnostics", ":primary[Or look for it in Diagnostics →]")
     elif choice in ESTIMATORS and choice != analysis.spec.estimator.name:
         st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(analysis, ESTIMATORS[choice]))
 

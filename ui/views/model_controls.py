@@ -3,12 +3,15 @@
 import streamlit as st
 
 from core.analysis import Analysis
-from core.design.first_model import first_model
+from core.search.first_model import first_model
+from core.search.target import target_guesses
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
 from ui import cache, controls, frame, state, text
-from ui.sidebar.model import target_picker
+from ui.sidebar.model import retarget
+
+_GUESSES = 4
 
 
 def first_choices(analysis: Analysis) -> None:
@@ -17,8 +20,15 @@ def first_choices(analysis: Analysis) -> None:
         return
     table, spec = analysis.table, analysis.spec
     if spec == cache.result(first_model, table).spec:
-        with st.container(width=420):
-            target_picker(table, "We guessed what you want to predict. Is it this?", "guess")
+        controls.on_spec(
+            st.pills,
+            "We guessed what you want to predict. Choose another here, or any column in the sidebar.",
+            "guess",
+            spec.target,
+            lambda spec, name: retarget(table, spec, name or spec.target),
+            options=cache.result(target_guesses, table)[:_GUESSES],
+            format_func=text.literal,
+        )
     reasons: dict[str, list[str]] = {}
     for name, reason in cache.result(first_model, table, Spec(spec.target)).left_out:
         if name not in spec.columns:

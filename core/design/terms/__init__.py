@@ -6,7 +6,7 @@ example. Other code asks an encoder, or asks the design for its `numbers` and `c
 
 from core.design.terms.base import Encoder
 from core.design.terms.calendar import Month, Weekday
-from core.design.terms.category import Levels
+from core.design.terms.levels import Levels
 from core.design.terms.missing import MissingIndicator
 from core.design.terms.numeric import Numeric
 from core.design.terms.polynomial import Polynomial

@@ -9,19 +9,14 @@ from typing import Self
 import numpy as np
 
 from core.data.table import Column, Table
+from core.design.moments import middle_value
 from core.expression import Sum
 from core.extended import Extended
-from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 
 # For each of an encoder's columns, the columns of another basis that it is a sum of. `None` is the constant.
 BasisMap = dict[int, dict[int | None, Fraction]]
 Fault = tuple[np.ndarray, str]  # a mask of rows that cannot be predicted, and the reason
-
-
-def is_category(column: Column, feature: Feature) -> bool:
-    """Returns whether a feature is used as levels, and not as a number."""
-    return feature.category or column.kind in (Kind.CATEGORY, Kind.TEXT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +47,11 @@ class Encoder(ABC):
 
     def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
         """Returns whether `refit` on some of these rows can change the columns of those same rows."""
+        return False
+
+    @property
+    def fills_gaps(self) -> bool:
+        """Whether a gap gets a typical value in place of the one that is not known."""
         return False
 
     # Columns
@@ -109,6 +109,11 @@ class Encoder(ABC):
     @abstractmethod
     def expression(self, k: int, raw: bool = False) -> Sum:
         """Returns the formula of a fitted column or, with `raw`, of the column that its raw coefficient multiplies."""
+
+    def support(self, table: Table, rows: np.ndarray) -> dict[int, int]:
+        """Returns, for each column, how many of the rows set it apart from the rest and so bear its coefficient."""
+        positions = self.positions(table, rows)
+        return dict.fromkeys(self.indices(), int(np.count_nonzero(positions != middle_value(positions))))
 
     def coefficient_notes(self, intercept: bool, interacts: bool) -> list[str]:
         """Returns what a reader must know to understand its coefficients."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from core import limits
 from core.data.table import Column, Table
-from core.design.terms.base import Encoder, Fault, is_category
+from core.design.terms.base import Encoder, Fault
 from core.errors import LimitError
-from core.expression import Expression, IfMissing, Indicator, IsLevel, Sum
+from core.expression import Expression, IfMissing, Indicator, Sum
 from core.spec.spec import Feature, Spec
 from core.words import quoted
 
@@ -45,28 +45,35 @@ class Categorical(Encoder):
         """The reference is the commonest level."""
         column = table[feature.column]
         counts = np.bincount(cls.codes_of(column, rows) + 1)[1:]
-        present = np.flatnonzero(counts)
-        if len(present) > limits.MAX_LEVELS:
-            raise LimitError(
-                f"{quoted(column.name)} has {len(present):,} levels, past the limit of {limits.MAX_LEVELS} for a "
-                "category; take it out, or filter it down."
-            )
         labels = cls.labels_of(column)
-        levels = tuple(labels[code] for code in present) or ("",)
-        commonest = int(counts[present].argmax()) if len(present) else 0
-        return cls(column.name, levels, commonest, commonest if spec.fill else None, np.ones(len(levels)))
+        return cls.of_counts(column.name, {labels[code]: counts[code] for code in np.flatnonzero(counts)}, spec)
+
+    @classmethod
+    def of_counts(cls, column: str, counts: dict[str, int], spec: Spec) -> Self:
+        """Returns the encoder of these levels, given how many rows each has."""
+        if len(counts) > limits.MAX_LEVELS:
+            raise LimitError(
+                f"{quoted(column)} has {len(counts):,} levels, past the limit of {limits.MAX_LEVELS} for a "
+                "category; pool its rare levels, filter it down, or take it out."
+            )
+        levels, commonest = tuple(counts) or ("",), int(np.argmax([*counts.values(), 0]))
+        return cls(column, levels, commonest, commonest if spec.fill else None, np.ones(len(levels)))
 
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         """The reference stays: under a penalty or a constraint it is part of the model."""
         encoder = self
-        if self.fill is not None:
+        if self.fills_gaps:
             present = self.positions(table, rows[~table[self.column].missing[rows]])
             encoder = replace(self, fill=int(np.bincount(present, minlength=1).argmax()))
         totals = np.bincount(encoder.positions(table, rows), weights, len(self.levels))
         return replace(encoder, shares=totals / totals.sum())
 
     def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
-        return self.fill is not None and bool(table[self.column].missing[rows].any())
+        return self.fills_gaps and bool(table[self.column].missing[rows].any())
+
+    @property
+    def fills_gaps(self) -> bool:
+        return self.fill is not None
 
     @property
     def label(self) -> str:
@@ -108,6 +115,13 @@ class Categorical(Encoder):
         """Returns a mask of the rows whose level the model did not learn from."""
         return np.append(self.shares == 0, True)[self.positions(table, rows)]
 
+    def choices(self) -> tuple[str, ...]:
+        """Returns the labels that the model can predict for."""
+        return tuple(level for level, share in zip(self.levels, self.shares, strict=True) if share)
+
+    def support(self, table: Table, rows: np.ndarray) -> dict[int, int]:
+        return dict(enumerate(np.bincount(self.positions(table, rows), minlength=len(self.levels)).tolist()))
+
     def column_at(self, k: int, positions: np.ndarray) -> np.ndarray:
         return 1.0 * (positions == k)
 
@@ -127,35 +141,12 @@ class Categorical(Encoder):
     def expression(self, k: int, raw: bool = False) -> Sum:
         if not self.shares[k]:
             return {}
-        unknown = np.flatnonzero(self.shares == 0).tolist()
-        return {(self._filled(k),): 1.0} | {(self._filled(j),): float(self.shares[k]) for j in unknown}
+        return {(self._filled(k),): 1.0} | {(self._filled(j),): float(self.shares[k]) for j in self._unlearnt()}
+
+    def _unlearnt(self) -> list[int]:
+        """Returns the levels that a row can have, but that none of the fit's rows had."""
+        return np.flatnonzero(self.shares == 0).tolist()
 
     def _filled(self, k: int) -> Expression:
         test = self.indicator(k)
-        return test if self.fill is None else IfMissing(self.column, float(k == self.fill), test)
-
-
-class Levels(Categorical):
-    """A column's own levels."""
-
-    @classmethod
-    def applies(cls, column: Column, feature: Feature, spec: Spec, rows: np.ndarray) -> bool:
-        return is_category(column, feature)
-
-    @classmethod
-    def learn(cls, table: Table, feature: Feature, spec: Spec, rows: np.ndarray) -> Self:
-        learnt = super().learn(table, feature, spec, rows)
-        if feature.reference in learnt.levels:
-            return replace(learnt, reference=learnt.levels.index(feature.reference))
-        return learnt
-
-    @classmethod
-    def labels_of(cls, column: Column) -> list[str]:
-        return list(column.levels.labels)
-
-    @classmethod
-    def codes_of(cls, column: Column, rows: np.ndarray) -> np.ndarray:
-        return column.levels.codes.take(rows)
-
-    def indicator(self, k: int) -> Indicator:
-        return IsLevel(self.column, self.name(k), self.levels[k])
+        return IfMissing(self.column, float(k == self.fill), test) if self.fills_gaps else test

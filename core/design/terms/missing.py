@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from core.data.table import Column, Table
+from core.data.table import Column, Table, is_category
 from core.design.terms.base import Encoder, Fault
 from core.expression import IsMissing, Sum
 from core.spec.spec import Feature, Spec
@@ -13,7 +13,9 @@ from core.spec.spec import Feature, Spec
 class MissingIndicator(Encoder):
     @classmethod
     def applies(cls, column: Column, feature: Feature, spec: Spec, rows: np.ndarray) -> bool:
-        return spec.fill and bool(column.missing[rows].any())
+        return (
+            spec.fill and not (spec.blank_level and is_category(column, feature)) and bool(column.missing[rows].any())
+        )
 
     @classmethod
     def learn(cls, table: Table, feature: Feature, spec: Spec, rows: np.ndarray) -> Self:

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from core.data.table import Column, Table
-from core.design.terms.base import Encoder, Fault, is_category
+from core.data.table import Column, Table, is_category
+from core.design.terms.base import Encoder, Fault
 from core.expression import Expression, IfMissing, Log, Value
 from core.spec.spec import Feature, Spec
 
@@ -29,6 +29,8 @@ class Numeric(Encoder):
     basis: ClassVar[str]  # its name in a Feature
     is_power_basis: ClassVar[bool] = False  # column k is the k-th power, so a shift or a scale changes no fit
 
+    search_sizes: ClassVar[tuple[int, ...]]  # those that Improve tries
+
     size: int  # how many columns it has
     log: bool
     fill: float | None  # `None` if rows with a gap are not used
@@ -47,7 +49,11 @@ class Numeric(Encoder):
         return self if self.fill is None else replace(self, fill=_median(table[self.column], rows))
 
     def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
-        return self.fill is not None and bool(table[self.column].missing[rows].any())
+        return self.fills_gaps and bool(table[self.column].missing[rows].any())
+
+    @property
+    def fills_gaps(self) -> bool:
+        return self.fill is not None
 
     @classmethod
     @abstractmethod

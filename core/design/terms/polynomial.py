@@ -27,6 +27,7 @@ class Polynomial(Numeric):
     """It is fitted as powers of (x − centre) / scale. That changes no result, and keeps digits that raw powers lose."""
 
     basis, is_power_basis = "polynomial", True
+    search_sizes = (1, 2, 3)
 
     centre: float = 0.0
     scale: float = 1.0  # a power of two, so that dividing by it is exact

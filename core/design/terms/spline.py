@@ -25,6 +25,7 @@ class Spline(Numeric):
     """Cubic pieces that join smoothly at the knots, and go on as straight lines beyond the outer two."""
 
     basis = "spline"
+    search_sizes = (2, 3, 5, 8, 13, 20)
 
     knots: tuple[float, ...] = ()  # rising, from the lowest position to the highest
 
@@ -50,7 +51,7 @@ class Spline(Numeric):
         """From a line, it has to beat the square; a spline that still leaves a bend gets more terms."""
         feature = spec.feature(column)
         size = feature.degree + 2 if feature.basis == cls.basis else USUAL_SIZE
-        if size <= limits.MAX_DEGREE and distinct > 2 * size:
+        if size <= limits.MAX_SPLINE_TERMS and distinct > 2 * size:
             rival = spec.with_curve(column, 2) if feature.degree == 1 else None
             yield Remedy(f"Give {quoted(column)} {cls.describe(size)}", spec.with_curve(column, size, cls.basis), rival)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
+from core.rows.select import required_columns
 from core.rows.split import split_key
 from core.share.script.literals import cell, items, level, names, real
 from core.spec.reading import Kind
@@ -23,9 +24,7 @@ def choosing(analysis: Analysis) -> Iterator[str]:
     yield from (f"data = data[{condition}]" for condition in _filters(analysis))
     if tested and spec.time:
         yield from _by_time(analysis, spec.time)
-    roles = [spec.target, spec.weights, spec.time, spec.group, spec.cluster_column]
-    needed = dict.fromkeys(filter(None, [*roles, *([] if spec.fill else spec.feature_names)]))
-    yield f"data = data.dropna(subset={names(needed)})"
+    yield f"data = data.dropna(subset={names(required_columns(analysis.table, spec))})"
     if spec.weights:
         yield f"data = data[{cell(spec.weights)} != 0]"
     if len(left_out := analysis.selection.left_out):

@@ -120,6 +120,9 @@ class Terms:
                 return f"np.maximum({self._python(of, variables)}, 0)"
             case ex.IsLevel(name, level=label):
                 return f"({cell(name)} == {level(table[name], label)})"
+            case ex.NotAmong(name, levels=labels, or_missing=or_missing):
+                among = f"{cell(name)}.isin([{', '.join(level(table[name], label) for label in labels)}])"
+                return f"(~{among})" if or_missing else f"(~{among} & {cell(name)}.notna())"
             case ex.InMonth(name, month=month):
                 return f"({cell(name)}.dt.month == {month})"
             case ex.OnWeekday(name, weekday=weekday):

@@ -1,0 +1,83 @@
+"""Improve against gradient boosting and an explainable boosting machine, on real tables and on a true line."""
+
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from interpret.glassbox import ExplainableBoostingRegressor
+from scipy.stats import gmean
+
+from benchmarks.markdown import header, row
+from core.analysis import analyse
+from core.data.read import read
+from core.data.table import Table
+from core.predict.predictor import Predictor
+from core.search.first_model import first_model
+from core.search.improve import improve
+from core.search.target import target_guesses
+from core.spec.spec import Spec
+from core.threads import use_one_thread
+
+FOLDER = Path(__file__).parents[2] / "shared/tables"
+RUNS = 100
+
+
+def measured(table: Table, target: str, training_rows: int, boosting_rmse: float) -> list[float]:
+    """Returns three errors over boosting's, two times, the terms, the coverage, and the negative predictions."""
+    spec = Spec(target, shuffle=False, test_size=(len(table) - training_rows - 0.5) / len(table))
+    first, frame = analyse(table, first_model(table, spec).spec), table.frame()
+    started = time.perf_counter()
+    *_, search = improve(first)
+    ours, best = time.perf_counter() - started, analyse(table, search.best)
+    assert first.test and best.test
+    found, actual = Predictor(best.on_training).predict(table, best.test.rows), best.test.actual
+    covered = ((found.low <= actual) & (actual <= found.high)).mean()
+
+    y, started = frame.pop(target), time.perf_counter()
+    machine = ExplainableBoostingRegressor(outer_bags=2, n_jobs=1).fit(frame[:training_rows], y[:training_rows])
+    theirs = time.perf_counter() - started
+    rmse = np.sqrt(np.mean((machine.predict(frame[training_rows:]) - y[training_rows:]) ** 2))
+    errors = np.array([first.test.scores.rmse, best.test.scores.rmse, rmse]) / boosting_rmse
+    return [*errors, ours, theirs, len(best.design.terms), covered, (found.estimate < 0).sum()]
+
+
+def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
+    """On a straight line in three features, beside five of noise."""
+    x = rng.uniform(1, 10, (rows, 8))
+    frame = pd.DataFrame(x, columns=[*"abcdefgh"]).assign(y=20 + x[:, :3] @ [2, -1, 0.5] + rng.normal(0, 2, rows))
+    first = analyse(table := Table.from_frame(frame), first_model(table, Spec("y")).spec)
+    *_, search = improve(first)
+    return not search.best.interactions and all(f.degree == 1 and not f.category for f in search.best.features)
+
+
+def run() -> None:
+    use_one_thread()
+    header("rows", "runs", "no term added")
+    rng = np.random.default_rng(0)
+    for rows in (60, 300, 3_000):
+        row(f"{rows:,}", RUNS, sum(adds_nothing(rng, rows) for _ in range(RUNS)))
+    if not FOLDER.exists():
+        print("\nSkipped the rest: the tables are not in ../shared/tables.")
+        return
+    usual = json.loads((FOLDER / "targets/targets.json").read_text())
+    right = sum(target_guesses(read((FOLDER / "targets" / n).read_bytes()).table)[0] in usual[n] for n in usual)
+    print(f"\nThe target was guessed in {right} of {len(usual)} tables.\n")
+
+    header("table", "first model", "Improve", "EBM", "Improve, s", "EBM, s", "terms", "95% intervals hold", "negative")
+    results = []
+    for name, about in json.loads((FOLDER / "predict/targets.json").read_text()).items():
+        results.append(each := measured(read((FOLDER / f"predict/{name}.csv").read_bytes()).table, **about))
+        row(
+            name,
+            *(f"{v:.2f}" for v in each[:3]),
+            f"{each[3]:.1f}",
+            f"{each[4]:.1f}",
+            each[5],
+            f"{each[6]:.1%}",
+            each[7],
+        )
+    every = np.array(results)
+    times = (f"{total:.0f}" for total in every[:, 3:5].sum(axis=0))
+    row("all", *(f"{v:.3f}" for v in gmean(every[:, :3])), *times, "", f"{every[:, 6].mean():.1%}", "")

@@ -1,0 +1,33 @@
+"""A search in words: what each step gained, and what the test rows make of the result."""
+
+from core.analysis import Analysis
+from core.search.improve import Search, Step
+from core.words import count, listing, number, percent, sentence_case
+
+
+def step_phrase(step: Step) -> str:
+    return f"{sentence_case(listing(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
+
+
+def smallest_phrase(search: Search, step: Step) -> str:
+    terms = f" in place of {search.steps[-1].terms:,}" if search.steps else ""
+    return (
+        f"The smallest model that is about as good, with {count(step.terms, 'term')}{terms}: {listing(step.labels, 4)}"
+    )
+
+
+def outcome(search: Search, start: Analysis, chosen: Analysis) -> str:
+    """Returns the test rows' verdict on one of the search's models, beside the one that it started from."""
+    if chosen.spec == start.spec:
+        if search.steps:
+            return "This is the model that the search started from."
+        found = "found nothing that" if search.finished else "was stopped before it found anything that"
+        return f"The search {found} clearly predicts better, so the model stays as it is."
+    if not (start.test and chosen.test):
+        return "There are no test rows to judge the result, and the search's own gains are too hopeful."
+    before, after = start.test.scores.rmse, chosen.test.scores.rmse
+    verdict = "They do not bear the search out." if after > before else f"That is {percent(1 - after / before)} less."
+    return (
+        f"On the {count(len(chosen.test.rows), 'test row')}, which the search never saw, this model typically "
+        f"misses by {number(after)}, and the one it started from by {number(before)}. {verdict}"
+    )

@@ -1,0 +1,57 @@
+"""Improve: a search for better terms, as the steps that its user sees. docs/improve.md gives its rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from core.analysis import Analysis
+from core.evaluate.folds import Tick, unwatched
+from core.search.greedy import LEAST_GAIN, Greedy, Scored
+from core.spec.spec import Spec
+
+
+@dataclass(frozen=True)
+class Step:
+    labels: tuple[str, ...]  # a move that pays only together with the next is one step with it
+    spec: Spec
+    terms: int
+    error: float  # cross-validated
+    gain: float  # the share of the error before it that it removes
+
+    @classmethod
+    def of(cls, labels: list[str], after: Scored, before: Scored) -> "Step":
+        gain = 1 - after.error / before.error if before.error else 0.0
+        return cls(tuple(labels), after.spec.but(searched=True), after.terms, after.error, gain)
+
+
+@dataclass(frozen=True)
+class Search:
+    """A search so far."""
+
+    start: Spec
+    rows: int  # that it looks at
+    steps: tuple[Step, ...] = ()
+    smallest: Step | None = None  # a model of fewer terms that is about as good as the last step's
+    finished: bool = False
+
+    @property
+    def best(self) -> Spec:
+        return self.steps[-1].spec if self.steps else self.start
+
+    @property
+    def specs(self) -> list[Spec]:
+        """The models that the user can choose among."""
+        return [self.start, *(step.spec for step in (*self.steps, self.smallest) if step)]
+
+
+def improve(analysis: Analysis, tick: Tick = unwatched) -> Iterator[Search]:
+    """Yields the search after each step, and once more when it has finished. `tick` may raise, to stop it."""
+    greedy = Greedy(analysis, tick)
+    search, last, waiting = Search(analysis.spec, len(greedy.folds.split.rows)), greedy.start, []
+    for labels, scored in greedy.path():
+        waiting += labels
+        if scored.error < (1 - LEAST_GAIN / 2) * last.error:
+            search = replace(search, steps=(*search.steps, Step.of(waiting, scored, last)))
+            last, waiting = scored, []
+            yield search
+    labels, small = greedy.pruned(last)
+    yield replace(search, smallest=Step.of(labels, small, last) if labels else None, finished=True)

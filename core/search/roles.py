@@ -1,0 +1,107 @@
+"""Columns that say which row it is, or where and when, and so are no measurement of it."""
+
+from datetime import date
+
+import numpy as np
+
+from core.data.hints import is_row_number
+from core.data.table import Column, Table
+from core.rows.sampling import sample
+from core.spec.reading import Kind
+
+ID_WORDS = set("id uuid guid index idx key row rowid rownames obs serial unnamed case seqno".split())
+_NUMBERING_WORDS = set("no nr num number serial key pid parcel order invoice ticket account".split())
+_CODE_WORDS = set("code zip zipcode postcode postal fips phone sku isbn plz cep".split())
+_CALENDAR_WORDS = set("quarter qtr month mo mm week wk weekday wday dow day dd hour hr hh year yr".split())
+_YEAR_WORDS = set("year yr yyyy jahr ano año année anno".split())
+_COORDINATE_WORDS = set("lat latitude lon long lng longitude easting northing coord coordinate".split())
+
+
+def some_values(column: Column) -> np.ndarray:
+    """Returns a sample of a column's finite numbers."""
+    values = column.numbers[sample(len(column.values), 5_000)]
+    return values[np.isfinite(values)]
+
+
+def _is_whole(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and len(values := some_values(column)) > 0 and not (values % 1).any()
+
+
+def is_id(column: Column) -> bool:
+    """Returns whether a column labels its rows, as an order number or a postcode does."""
+    if column.kind is Kind.CATEGORY:
+        return _is_numbered(column)
+    if not _is_whole(column):
+        return False
+    words, values = column.name_words, column.numbers[~column.missing]
+    if words & _CODE_WORDS or "id" in words or is_row_number(column):
+        return True
+    if is_calendar_part(column):
+        return False
+    # An order with several lines repeats its number, but never goes back to an earlier one as a month does.
+    if any((steps >= 0).all() and _counts_on(steps) for steps in (np.diff(values), -np.diff(values))):
+        return True
+    # "Price index" and "order number" are told apart by their values: an ID does not repeat.
+    if "of" in words or len(np.unique(values := some_values(column))) < 0.98 * len(values):
+        return False
+    named = bool(words) and (
+        words <= ID_WORDS | _NUMBERING_WORDS or bool(words & {"no", "nr", "number", "serial", "key"})
+    )
+    # Amounts of a hundred million vary by more than this, and are rounded or have a unit.
+    long_code = (
+        len(values) >= 20 and 1e8 <= values.min() <= values.max() < 2 * values.min() and not column.notation.unit
+    )
+    return named or bool(long_code and (values % 1_000).any())
+
+
+def _is_numbered(column: Column) -> bool:
+    """Its levels differ only in their digits, as #1001 and #1002 do, and each has a few rows."""
+    labels = column.levels.labels
+    return (
+        len(labels) >= 10
+        and column.count < 10 * len(labels)
+        and labels.str.replace(r"\d+", "0", regex=True).nunique() == 1
+    )
+
+
+def _counts_on(steps: np.ndarray) -> bool:
+    moves = steps[steps > 0]
+    return len(moves) > 0.3 * len(steps) and len(moves) >= 15 and (moves == 1).mean() > 0.9
+
+
+def is_year(column: Column) -> bool:
+    if not _is_whole(column):
+        return False
+    values = some_values(column)
+    if column.name_words & _YEAR_WORDS:
+        return bool(values.min() >= 1000 and values.max() <= 2200) or column.name_words <= _YEAR_WORDS
+    return bool(values.min() >= 1900 and values.max() <= date.today().year + 5)
+
+
+def is_calendar_part(column: Column) -> bool:
+    """'Month number', 'day of week' or 'month sold', but not 'days' or 'visits per month'."""
+    words = column.name_words - {"number", "no", "of", "sold"}
+    return is_year(column) or (bool(words) and words <= _CALENDAR_WORDS and (some_values(column) <= 366).all().item())
+
+
+def is_coordinate(column: Column, table: Table) -> bool:
+    """Beside x alone, y is the thing to explain. Beside x and z, or beside words such as 'position', it is a place."""
+    names, words = {name.lower() for name in table.names}, column.name_words
+    if column.name.lower() in ("x", "y", "z"):
+        return names >= {"x", "y", "z"} and len(names) > 4
+    on_the_globe = bool(words & _COORDINATE_WORDS) and (np.abs(some_values(column)) <= 360).all().item()
+    return (
+        on_the_globe
+        or bool(words & {"easting", "northing"})
+        or (bool(words & {"x", "y"}) and bool(words & {"pos", "position", "coord", "utm"}))
+    )
+
+
+def is_design_factor(column: Column) -> bool:
+    """Returns whether the values were set rather than observed: all equally common, or numbering groups in order."""
+    if column.count < 20:
+        return False
+    values = column.numbers if column.kind is Kind.NUMBER else column.levels.codes
+    counts = np.unique(values[:100_000], return_counts=True)[1]
+    in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (np.diff(values) >= 0).all()
+    return bool(counts.min() == counts.max() > 2 or (in_order and np.ptp(values) < 2 * len(counts)))

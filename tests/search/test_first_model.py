@@ -1,0 +1,130 @@
+import json
+
+import numpy as np
+import pytest
+
+from core.analysis import analyse
+from core.data.read import read
+from core.search.first_model import first_model
+from core.search.target import target_guesses
+from core.spec.spec import Spec
+from tests.making import table_of
+
+RNG = np.random.default_rng(0)
+
+
+def guess_target(table):
+    return target_guesses(table)[0]
+
+
+def noise(rows=100):
+    return RNG.normal(size=rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("year", 2000 + np.arange(100) % 25),
+        ("built", 1950 + np.arange(100) % 60),
+        ("customerID", RNG.permutation(9000)[:100]),
+        ("Order No", RNG.permutation(9000)[:100]),
+        ("zip_code", RNG.integers(10_000, 99_999, 100)),
+        ("Month Number", 1 + np.arange(100) % 12),
+        ("n", np.arange(100)),
+        ("stars", np.arange(100) % 5),
+        ("latitude", RNG.uniform(41, 42, 100)),
+        ("same", np.ones(100)),
+        ("rare", np.where(np.arange(100) < 20, noise(), np.nan)),
+    ],
+)
+def test_an_id_a_year_or_a_short_scale_is_not_the_target(name, values):
+    assert guess_target(table_of(size=noise(), price=noise(), **{name: values})) == "price"
+
+
+@pytest.mark.parametrize("name", ["Number of visits", "price index", "paid", "sales per year"])
+def test_a_measurement_is_not_taken_for_an_id_or_a_year(name):
+    assert guess_target(table_of(age=noise(), **{name: RNG.permutation(9000)[:100]})) == name
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [
+        ("x y", "y"),
+        ("a x y z b", "a"),
+        ("rooms rent floor", "rent"),
+        ("age dose uptake", "uptake"),
+        ("ozone a b", "ozone"),
+    ],
+)
+def test_the_target_is_told_by_its_name_or_its_place(names, target):
+    assert guess_target(table_of(**{name: noise() for name in names.split()})) == target
+
+
+def test_an_event_can_be_the_target():
+    assert guess_target(table_of(income=noise(), Churned=["no", "no", "yes", "no"] * 25, calls=noise())) == "Churned"
+
+
+def test_the_usual_target_of_published_tables_is_guessed(shared):
+    folder = shared / "tables/targets"
+    usual = json.loads((folder / "targets.json").read_text())
+    assert sum(guess_target(read((folder / name).read_bytes()).table) in usual[name] for name in usual) >= 14
+
+
+def test_unusable_columns_are_left_out_with_their_reasons():
+    table = table_of(
+        row=np.arange(1, 101),
+        user_id=RNG.permutation(9000)[:100],
+        remark=[f"note {i}" for i in range(100)],
+        same=np.ones(100),
+        town=[chr(97 + i % 50 // 2) * (1 + i % 2) for i in range(100)],
+        patchy=np.where(np.arange(100) < 95, np.nan, noise()),
+        order=np.repeat(np.arange(5001, 5051), 2),
+        lot=RNG.integers(526_000_000, 924_000_000, 100),
+        colour=["red", "blue"] * 50,
+        y=noise(),
+    )
+    first = first_model(table)
+    assert first.spec.feature_names == ["colour"]
+    expected = ["numbers the rows", "ID", "free text", "same in every row", "50 levels", "nearly empty", "ID", "ID"]
+    assert all(part in reason for part, (_, reason) in zip(expected, first.left_out, strict=True))
+
+
+def test_an_order_number_stays_out_and_a_repeating_month_is_no_id(case):
+    assert "Name" not in first_model(case("order_number_feature.csv"), Spec("Lineitem price")).spec.feature_names
+    assert "mm" in first_model(case("month_called_id.csv"), Spec("sun")).spec.feature_names
+
+
+@pytest.mark.parametrize(("gaps", "used"), [(5, 95), (6, 100), (60, 100)])
+def test_gaps_cost_at_most_a_twentieth_of_the_rows(gaps, used):
+    lacking = np.arange(100) < gaps
+    table = table_of(a=np.where(lacking, np.nan, noise()), b=np.where(lacking, None, ["p", "q"] * 50), y=noise())
+    analysis = analyse(table, first_model(table).spec)
+    assert len(analysis.split.rows) == used
+    assert ("b = (blank)" in [term.name for term in analysis.design.terms]) == (gaps == 6)
+
+
+def test_a_category_of_many_levels_stays_with_its_rare_ones_pooled():
+    towns = np.repeat([f"t{k}" for k in range(40)], [30] * 25 + [2] * 15)
+    table = table_of(town=towns, y=noise(len(towns)))
+    assert len(analyse(table, first_model(table).spec).design.terms) == 25 + 1
+
+
+@pytest.mark.parametrize("copy", [lambda y: 1.2 * y + 0.01 * noise(), np.log, np.round])
+def test_a_near_copy_of_the_target_stays_out(copy):
+    price = np.exp(3 + noise())
+    first = first_model(table_of(size=noise(), price_with_tax=copy(price), price=price), Spec("price"))
+    assert first.spec.feature_names == ["size"]
+    assert "all but repeats “price”" in dict(first.left_out)["price_with_tax"]
+
+
+def test_a_dose_that_the_reading_follows_closely_is_no_copy():
+    dose = np.tile(np.arange(2.0, 42, 2), 5)
+    table = table_of(dose=dose, warmth=noise(), reading=3 * dose + 0.01 * noise())
+    assert first_model(table, Spec("reading")).spec.feature_names == ["dose", "warmth"]
+
+
+def test_with_too_few_rows_the_most_useful_columns_are_kept():
+    x = {f"x{i}": noise(36) for i in range(40)}
+    first = first_model(table_of(**x, y=3 * x["x37"] - 2 * x["x25"] + 2 * x["x31"] + 0.3 * noise(36)))
+    assert {"x25", "x31", "x37"} <= set(first.spec.feature_names)
+    assert len(first.spec.features) == 12 and len(first.left_out) == 28
