@@ -2,47 +2,79 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.data.table import Table
 from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
-from core.errors import SpecError
 from core.evaluate.coefficients import Coefficient, coefficient_table
-from core.evaluate.cross_validation import CrossValidation, cross_validate_baseline
+from core.evaluate.cross_validation import CrossValidation
+from core.evaluate.fitting import Fitting, fit
 from core.evaluate.folds import Folds
-from core.evaluate.holdout import Holdout, hold_out
-from core.evaluate.inference import InSample, infer
+from core.evaluate.holdout import Holdout
+from core.evaluate.inference import Inference, InSample, infer
 from core.evaluate.model import Model
 from core.evaluate.scores import Scores
 from core.evaluate.summary import Summary, summarise
 from core.evaluate.time_pattern import TimePattern, time_pattern
-from core.evaluate.trainer import Trainer
 from core.fit.covariance import Covariance
 from core.lazy import cached_property
-from core.rows.select import Selection, select
-from core.rows.split import TEST, Split, draw_parts
+from core.rows.select import Selection
+from core.rows.split import Split
 from core.spec.spec import Spec, StandardErrorKind
-from core.words import count
+
+
+def analyse(table: Table, spec: Spec, fitting: Fitting | None = None) -> "Analysis":
+    """Pass the `fitting` of `spec.for_fitting` if it is in hand: nothing is then refitted."""
+    validate_columns(table, spec)
+    fitting = fitting or fit(table, spec.for_fitting)
+    return Analysis(table, spec, fitting, fitting.model, infer(fitting.model, table, spec, fitting.rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     table: Table
     spec: Spec
-    selection: Selection
-    split: Split
+    fitting: Fitting
     model: Model  # the reported one: from all usable rows, or the training rows on request
-    in_sample: InSample
-    covariance: Covariance | None  # `None` where the estimator has none, or no rows are to spare
-    coefficients: tuple[Coefficient, ...]
-    summary: Summary
-    test: Holdout | None
-    folds: Folds
-    cv: CrossValidation | None
-    cv_baseline: Scores | None  # guessing the mean, on the same folds
+    inference: Inference
+
+    # The rows
+
+    @property
+    def selection(self) -> Selection:
+        return self.fitting.selection
+
+    @property
+    def split(self) -> Split:
+        return self.fitting.split
+
+    @property
+    def folds(self) -> Folds:
+        return self.fitting.trainer.folds
+
+    # The reported model
 
     @property
     def design(self) -> Design:
         return self.model.design
+
+    @property
+    def in_sample(self) -> InSample:
+        return self.inference.in_sample
+
+    @property
+    def covariance(self) -> Covariance | None:
+        """`None` where the estimator has none, or no rows are to spare."""
+        return self.inference.covariance
+
+    @cached_property
+    def coefficients(self) -> tuple[Coefficient, ...]:
+        return coefficient_table(self.model, self.inference, self.table, self.spec.confidence)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.model, self.inference, self.spec.estimator.least_squares)
 
     @cached_property
     def time_pattern(self) -> TimePattern:
@@ -53,11 +85,28 @@ class Analysis:
         """The residuals drift over time too slowly for any interval to hold, so no effect may be claimed."""
         return self.time_pattern.drifts
 
+    # The scores
+
+    @property
+    def test(self) -> Holdout | None:
+        return self.fitting.test if self.model is self.fitting.model else None
+
+    @property
+    def cv(self) -> CrossValidation | None:
+        return self.fitting.cv
+
+    @property
+    def cv_baseline(self) -> Scores | None:
+        """The scores of guessing the mean, on the same folds."""
+        return self.fitting.cv_baseline
+
+    # Related analyses
+
     @property
     def on_training(self) -> "Analysis":
         """The same analysis with the model, and the residuals, of the training rows alone.
 
-        Whatever makes a choice looks at this, so that the test rows only judge. It has no coefficient table.
+        Whatever makes a choice looks at this, so that the test rows only judge.
         """
         return self._on_training or self
 
@@ -66,50 +115,11 @@ class Analysis:
         if self.test is None or self.spec.from_training:
             return None
         model, spec = self.test.model, self.spec.but(errors=StandardErrorKind.CLASSICAL)  # the cheapest, and unused
-        in_sample = infer(model, self.table, spec, self.split.train).in_sample
-        return replace(self, model=model, in_sample=in_sample, covariance=None, coefficients=(), test=None)
+        inference = replace(infer(model, self.table, spec, self.split.train), covariance=None)
+        return replace(self, model=model, inference=inference)
 
-
-def analyse(table: Table, spec: Spec) -> Analysis:
-    selection = usable_rows(table, spec)
-    parts = draw_parts(table, spec, selection)
-    split = Split(selection.rows, parts[selection.rows], forward=bool(spec.time))
-    trainer = Trainer(table, spec, split, split.rows)
-
-    reported = split.training_parts if spec.from_training else (TEST, *split.training_parts)
-    rows = split.of(reported)
-    _require_rows(len(rows), trainer)
-    model = trainer.on(reported)
-    inference = infer(model, table, spec, rows)
-    return Analysis(
-        table=table,
-        spec=spec,
-        selection=selection,
-        split=split,
-        model=model,
-        in_sample=inference.in_sample,
-        covariance=inference.covariance,
-        coefficients=coefficient_table(model, inference, table, spec.confidence),
-        summary=summarise(model, inference, spec.estimator.least_squares),
-        test=hold_out(trainer, selection.left_out[parts[selection.left_out] == TEST]),
-        folds=trainer.folds,
-        cv=trainer.cross_validate(),
-        cv_baseline=cross_validate_baseline(trainer.folds).scores if trainer.folds.folds else None,
-    )
-
-
-def usable_rows(table: Table, spec: Spec) -> Selection:
-    """The rows that a Spec can use, or the reason why it cannot be fitted."""
-    validate_columns(table, spec)
-    selection = select(table, spec)
-    validate_rows(table, spec, selection.rows)
-    return selection
-
-
-def _require_rows(rows: int, trainer: Trainer) -> None:
-    if not trainer.can_learn_from(rows):
-        terms = len(trainer.design.terms)
-        raise SpecError(
-            f"{count(rows, 'row')} cannot determine {count(terms, 'term')}; use fewer features or lower "
-            "degrees, or add rows."
-        )
+    def refitted(self, spec: Spec, without: np.ndarray | None = None) -> "Analysis":
+        """Returns the analysis of another Spec on the same rows, or on all but some. It is not scored unless asked."""
+        split = self.split if without is None else self.split.without(without)
+        validate_rows(self.table, spec, split.rows)
+        return analyse(self.table, spec, Fitting(self.table, spec, self.selection, split, np.empty(0, int)))

@@ -53,3 +53,11 @@ def sizes() -> Sizes:
         cache_bytes=spare // 6 * MB,
         kept_bytes=spare // 15 * MB,
     )
+
+
+def require_matrix(rows: int, terms: int, purpose: str) -> None:
+    """Refuses work that must hold a whole design matrix of this size."""
+    if rows * terms > (most := sizes().matrix_cells):
+        raise LimitError(
+            f"With {purpose}, rows times terms may be at most {most:,}; use fewer terms, or filter the rows."
+        )

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis
 from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import browser, cache, server, share, state, text, workspace
+from ui import analyses, browser, server, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -124,7 +124,7 @@ def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseErro
         try:
             if dataset:
                 with st.spinner("Fitting"):
-                    analysis = cache.result(analyse, dataset.table, state.link().spec)
+                    analysis = analyses.of(dataset.table, state.link().spec)
         except SlopewiseError as error:
             fault = error
         _messages()

@@ -1,5 +1,6 @@
 """Would some extra columns take a pattern out of the residuals?"""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,8 @@ class AddedVariableTest:
         self.matrix = analysis.design.matrix(analysis.table, self.rows)
         self._roots = np.ones(len(places)) if in_sample.weights is None else np.sqrt(in_sample.weights[places])
         own = self.matrix @ analysis.model.solution.inverse
+        self._groups_apart = _demeaner(analysis, self.rows)
+        own = self._groups_apart(own)
         if constant and not spec.intercept:
             own = np.column_stack([own, np.ones(len(places))])
         self._q = _frame(_unit(own * self._roots[:, None]))
@@ -45,7 +48,7 @@ class AddedVariableTest:
     def reach(self, sets: np.ndarray) -> np.ndarray:
         """The sum of squares that each set of columns would remove; `sets` is sets by columns by rows. One product
         serves them all, which is far quicker than `gain` on each."""
-        sets = sets * self._roots
+        sets = self._groups_apart(sets.reshape(-1, len(self.rows)).T).T.reshape(sets.shape) * self._roots
         sets /= np.maximum(np.linalg.norm(sets, axis=2, keepdims=True), 1e-300)
         within = (sets.reshape(-1, len(self.rows)) @ self._q).reshape(*sets.shape[:2], -1)
         gram, pull = sets @ sets.mT - within @ within.mT, sets @ self.residuals
@@ -56,7 +59,7 @@ class AddedVariableTest:
     def gain(self, columns: np.ndarray) -> Gain:
         """The p-value is the larger of the F test's and a robust one's, so that neither one wild row nor an
         uneven spread passes for a pattern."""
-        extra = _frame(self._beyond(_unit(columns * self._roots[:, None])))
+        extra = _frame(self._beyond(_unit(self._groups_apart(columns) * self._roots[:, None])))
         spent, before = extra.shape[1], float(self.residuals @ self.residuals)
         dof = len(self.rows) - self._q.shape[1] - spent
         if not spent or dof < 2 or not before:
@@ -82,6 +85,13 @@ class AddedVariableTest:
             return 1.0
         floor = 1e-12 * (along @ along + np.trace(filling)) * np.eye(len(along))
         return float(stats.f.sf(along @ np.linalg.solve(filling + floor, along) / len(along), len(along), dof))
+
+
+def _demeaner(analysis: Analysis, rows: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Returns what takes absorbed effects out of new columns. A sample's groups are too thin for that."""
+    if not analysis.spec.absorb or len(rows) < len(analysis.in_sample.rows):
+        return lambda columns: columns
+    return lambda columns: analysis.design.demeaned(analysis.table, rows, columns.T).T
 
 
 def _unit(columns: np.ndarray) -> np.ndarray:

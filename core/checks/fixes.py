@@ -7,11 +7,12 @@ from functools import cache, partial
 import numpy as np
 
 from core import limits
-from core.analysis import Analysis, usable_rows
+from core.analysis import Analysis
 from core.checks.finding import Fix
 from core.design.learn import learn
 from core.errors import SlopewiseError
 from core.evaluate.cross_validation import CrossValidation
+from core.evaluate.fitting import usable_rows
 from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts

@@ -66,7 +66,8 @@ def _verdicts(analysis: Analysis, standardized: np.ndarray, cooks: np.ndarray) -
         if outliers:
             rest[outliers.places] = 0
         found = [outliers, _far_out(analysis, rest)]
-    if len(places := np.flatnonzero(analysis.in_sample.unit_leverage)):
+    # Under absorbed effects, such a row is merely alone in its group, and moves nothing else.
+    if not analysis.spec.absorb and len(places := np.flatnonzero(analysis.in_sample.unit_leverage)):
         decisive = _unit_leverage(analysis, places)
         found += [decisive] if decisive.status is Status.PROBLEM or not any(found) else []
     return [verdict for verdict in found if verdict]

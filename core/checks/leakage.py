@@ -42,13 +42,18 @@ def _giveaway(analysis: Analysis) -> Finding | None:
         return None
     rows = in_sample.rows[sample(len(in_sample.rows), _MOST_ROWS)]
     matrix, target = design.matrix(analysis.table, rows), design.target.centred(analysis.table, rows)
+    if design.absorbed:
+        matrix, target = (
+            design.within(analysis.table, rows),
+            target - design.absorbed.explained(analysis.table, rows)[-1],
+        )
     matrix, target = matrix - matrix.mean(axis=0), target - target.mean()
     if np.ptp(target) == 0:
         return None
     main = np.array([term.features[0] if len(term.features) == 1 else "" for term in design.terms], dtype=object)
     alone = {name: _unexplained(matrix[:, main == name], target) for name in spec.feature_names}
     # Least squares' own coefficients, since a penalty would hide a leak.
-    whole = _share_left(target - matrix @ analysis.model.solution.coefficients, target, in_sample.rank)
+    whole = _share_left(target - matrix @ analysis.model.solution.coefficients, target, analysis.model.solution.rank)
     best = min(alone, key=alone.__getitem__)
     others = len(alone) > 1
 

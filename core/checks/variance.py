@@ -107,7 +107,12 @@ def _breusch_pagan(analysis: Analysis) -> dict[str, float]:
     """Koenker's form: n times the R² of the squared residuals on the model's own terms. No verdict rests on it, so
     it is not worth another pass over a very large table."""
     design, in_sample = analysis.design, analysis.in_sample
-    if in_sample.weights is not None or not design.intercept or len(in_sample.rows) > _MOST_TESTED_ROWS:
+    if (
+        in_sample.weights is not None
+        or design.absorb
+        or not design.intercept
+        or len(in_sample.rows) > _MOST_TESTED_ROWS
+    ):
         return {}
     squares = (in_sample.residuals / in_sample.residual_sd) ** 2
     squares -= squares.mean()

@@ -16,7 +16,7 @@ from core.search.first_model import first_model
 from core.spec.link import Link, Origin, apply, parse
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Pair, Setting
-from core.spec.settings import FIT, ROWS, SPLIT, TERMS
+from core.spec.settings import FIT, QUESTION, ROWS, SPLIT, TERMS
 from core.words import quoted
 
 
@@ -68,14 +68,16 @@ def with_model(link: Link, table: Table, options: Namespace) -> Link:
     spec = link.spec.with_target(options.target or link.spec.target)
     if options.features:
         spec = spec.with_features(options.features)
-    terms = list(_given(options, TERMS, table))
-    if not spec.target or not spec.features:
+    terms, asked = list(_given(options, TERMS, table)), list(_given(options, QUESTION, table))
+    unchosen, effect = not spec.features, dict(asked).get("effect")
+    spec = _applied(link.but(spec=spec.adding(*filter(None, [effect]))), asked).spec
+    if not spec.target or unchosen:
         first = first_model(table, spec)
         if first.spec.target and not spec.target:
             note(f"The target is a guess: {quoted(first.spec.target)}. Choose another with --target.")
-        if not spec.features:
+        if unchosen:
             note(*(f"Left out {quoted(name)}: {reason}." for name, reason in first.left_out))
-        spec = spec.with_target(first.spec.target) if spec.features else first.spec
+        spec = first.spec if unchosen else spec.with_target(first.spec.target)
     if not options.features:
         named = (name for each in TERMS for key, text in terms if key == each.key for name in each.features(text))
         spec = spec.adding(*(name for name in named if name != spec.target))

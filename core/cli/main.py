@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from core.errors import SlopewiseError, SpecError
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Setting
-from core.spec.settings import FIT, ROWS, SPLIT, TERMS
+from core.spec.settings import FIT, QUESTION, ROWS, SPLIT, TERMS
 from core.threads import use_one_thread
 
 _COMMANDS = {
@@ -79,11 +79,14 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--target", metavar="COL", help="left out: the dashboard's guess")
         add("--features", metavar="COL", nargs="+", help="left out: the dashboard's first choice")
         add("--improve", action="store_true", help="search for better terms, and report the model found")
-        for title, settings in {"terms": TERMS, "rows": ROWS, "the split": SPLIT, "the fit": FIT}.items():
+        groups = {"the question": QUESTION, "terms": TERMS, "rows": ROWS, "the split": SPLIT, "the fit": FIT}
+        for title, settings in groups.items():
             _add_options(parser, title, settings)
     if command == "fit":
         add = parser.add_argument_group("more output").add_argument
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
+        add("--solve", metavar="COL", help="with --predict: NEW has the target and the other features; find COL")
+        add("--shares", action="store_true", help="add each feature's share of R²")
         add("--report", metavar="OUT.html", type=Path, help="write a self-contained report")
         add(
             "--row-labels", action="store_true", help="let the report name rows by their labels, not just their numbers"

@@ -40,9 +40,9 @@ def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> Result:
     """A model that cannot be fitted gets a result with no folds, whose note says why."""
     if name == BASELINE:
         return Result.of(cross_validate_baseline(shared))
-    if name in TREES:
-        return tree_result(shared, name, tick)
     try:
+        if name in TREES:
+            return tree_result(shared, name, tick)
         if _too_slow(shared, name):
             raise LimitError(f"It is too slow with {shared.terms} terms; choose it as the estimator to have it scored.")
         return linear_result(shared, _spec(shared, name), tick)

@@ -26,10 +26,11 @@ def coefficient_path(analysis: Analysis, estimator: Estimator) -> CoefficientPat
     """On the rows of the comparison. The analysis's own estimator has its own penalty marked."""
     table, rows, spec = analysis.table, shared_folds(analysis).split.rows, analysis.spec.with_estimator(estimator)
     own = analysis.model.penalty if analysis.spec.estimator == estimator else None
-    design = analysis.design.refit(table, rows)
+    regression = Regression.learn(analysis.design, table, rows)
+    design = regression.design
     chosen = own or choose_penalty(design, table, spec, rows)
     penalties = np.union1d(estimator.penalties, [chosen])[::-1]
-    path = estimator.path(Regression.of(design, table, rows), penalties)
+    path = estimator.path(regression, penalties)
     coefficients = (to_standardized(design, table, rows).matrix @ path.coefficients)[design.intercept :]
     terms = tuple(term.name for term in design.terms if term.parts)
 

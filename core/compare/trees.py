@@ -27,9 +27,11 @@ _LARGEST = 1e15  # float32 can hold its square
 
 def as_trees_see_it(spec: Spec) -> Spec:
     """Without what only a line needs: powers, logs, interactions and an estimator."""
+    for name in spec.absorb:  # to a tree, the groups are one more category
+        spec = spec.adding(name).with_feature(name, category=True)
     for name in spec.feature_names:
         spec = spec.with_feature(name, log=False, reference=None)
-    return spec.straightened().with_estimator(OLS).but(log_target=False, interactions=(), intercept=True)
+    return spec.straightened().with_estimator(OLS).but(log_target=False, interactions=(), intercept=True, effect=None)
 
 
 class StepScaler:

@@ -53,7 +53,7 @@ def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
         )
         return Verdict(f"{cut}: {_lesson(choice, current)}.{wild}", choice, choice in TREES)
 
-    if current != OLS.name and OLS.name in unbeaten:
+    if current != OLS.name and OLS.name in unbeaten and not shared.spec.searched:
         return Verdict(f"Least squares is simpler than {_named(current)}, and no model clearly beats it.", OLS.name)
     rival = min((name for name in scored if name != current), key=lambda name: scored[name].scores.rmse)
     if ours.scores.rmse > paired.floor and scored[rival].scores.rmse < (1 - _NOTABLE) * ours.scores.rmse:

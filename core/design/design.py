@@ -9,7 +9,9 @@ from typing import Self
 
 import numpy as np
 
+from core import limits
 from core.data.table import Table
+from core.design.absorbed import Absorbed
 from core.design.target import Target
 from core.design.terms.base import Encoder
 from core.design.terms.category import Categorical
@@ -38,6 +40,8 @@ class Design:
     encoders: tuple[Encoder, ...]
     terms: tuple[Term, ...]  # the intercept, then each encoder's own columns together, then the interactions
     weight_column: str | None
+    absorb: tuple[str, ...] = ()
+    absorbed: Absorbed | None = None  # once `absorbing` has learnt their effects
 
     @property
     def intercept(self) -> bool:
@@ -79,6 +83,22 @@ class Design:
         weights = self.weights(table, rows)
         return replace(self, encoders=tuple(encoder.refit(table, rows, weights) for encoder in self.encoders))
 
+    def absorbing(self, table: Table, rows: np.ndarray) -> Self:
+        """Returns the design with the effects of its absorbed columns, if it has any, learnt from `rows`."""
+        if not self.absorb:
+            return self
+        limits.require_matrix(len(rows), len(self.terms), "absorbed columns")
+        columns, system = tuple(table[name] for name in self.absorb), self._columns(table, rows, len(self.terms) + 1)
+        system[-1] = self.target.centred(table, rows)
+        return replace(self, absorbed=Absorbed.learn(columns, rows, system, self.weights(table, rows)))
+
+    def demeaned(self, table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Returns any columns (given as rows) less what the absorbed groups explain of them, over `rows`."""
+        if not self.absorb:
+            return columns
+        groups, system = tuple(table[name] for name in self.absorb), np.vstack([np.ones(len(rows)), columns])
+        return columns - Absorbed.learn(groups, rows, system, self.weights(table, rows)).explained(table, rows)[1:]
+
     def has_unknown_level(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns a mask of the rows with a level that the design did not learn from."""
         return np.logical_or.reduce([np.zeros(len(rows), bool), *(c.unknown(table, rows) for c in self.categoricals)])
@@ -99,16 +119,36 @@ class Design:
         return self._columns(table, rows, len(self.terms)).T
 
     def system(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns [X y] with the target centred, and each row multiplied by the square root of its weight."""
+        """Returns the [X y] that least squares is solved on.
+
+        The target is centred, absorbed effects are taken out, and each row is multiplied by the root of its weight.
+        """
         columns = self._columns(table, rows, len(self.terms) + 1)
         columns[-1] = self.target.centred(table, rows)
+        if self.absorbed:
+            columns -= self.absorbed.explained(table, rows)
+            columns[:-1][self.absorbed.taken_whole] = 0
         if (weights := self.weights(table, rows)) is not None:
             columns *= np.sqrt(weights)
         return columns.T
 
-    def per_row(self, table: Table, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """Returns `work(matrix)` for many rows, computed a block at a time."""
-        pieces = [work(self.matrix(table, rows[block])) for block in self.blocks(max(1, len(rows)))]
+    def within(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns X less any absorbed effects. Leverage is measured on this."""
+        matrix = self.matrix(table, rows)
+        return (
+            (matrix - self.absorbed.explained(table, rows)[:-1].T) * ~self.absorbed.taken_whole
+            if self.absorbed
+            else matrix
+        )
+
+    def predictor(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+        """Returns the linear predictor: the predictions on the fitted scale, less the target's centre."""
+        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients)
+        return sum(self.absorbed.intercepts(table, rows, coefficients), linear) if self.absorbed else linear
+
+    def per_row(self, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Returns `work(rows)` for many rows, computed a block at a time."""
+        pieces = [work(rows[block]) for block in self.blocks(max(1, len(rows)))]
         return np.concatenate(pieces)
 
     @cached_property

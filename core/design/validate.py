@@ -38,6 +38,8 @@ def validate_columns(table: Table, spec: Spec) -> None:
         raise SpecError(f"{quoted(spec.weights)} holds no numbers; choose a number column for the weights.")
     if spec.time and table[spec.time].kind not in (Kind.NUMBER, Kind.DATE):
         raise SpecError(f"{quoted(spec.time)} holds no dates or numbers; choose another time column.")
+    if spec.absorb and not spec.intercept:
+        raise SpecError("Absorbed columns give each group an intercept, so the model needs one; turn it back on.")
     if spec.error_kind.grouped and not spec.cluster_column:
         raise SpecError("Clustered standard errors need a column of groups; choose one.")
 

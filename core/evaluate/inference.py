@@ -6,6 +6,7 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.basis import to_raw
+from core.design.design import Design
 from core.design.moments import moments
 from core.errors import SpecError
 from core.evaluate.model import Model
@@ -19,6 +20,8 @@ from core.lazy import cached_property
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
 
+_FEW_GROUPS = 40
+
 
 @dataclass(frozen=True, eq=False)
 class InSample:
@@ -29,12 +32,12 @@ class InSample:
     residuals: np.ndarray
     weights: np.ndarray | None
     leverage: np.ndarray
-    rank: int
+    rank: int  # the coefficients that were estimated, absorbed intercepts among them
     spread: float  # the target's standard deviation
 
     @property
     def dof(self) -> int:
-        return len(self.rows) - self.rank
+        return max(0, len(self.rows) - self.rank)
 
     @property
     def weighted(self) -> np.ndarray:
@@ -70,12 +73,13 @@ class Inference:
     precise: Extended  # the model's coefficients, refined if they needed it
     in_sample: InSample
     covariance: Covariance | None
+    error_kind: StandardErrorKind
 
 
 def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
     design, solution = model.design, model.solution
     precise, residuals = Extended.of(model.coefficients), np.empty(len(rows))
-    refined = spec.estimator.least_squares and _ill_conditioned(model, len(rows))
+    refined = spec.estimator.least_squares and not design.absorbed and _ill_conditioned(model, len(rows))
     if refined:
         pieces = [rows[block] for block in design.blocks(len(rows))]
         precise, residuals = refine(
@@ -91,25 +95,35 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         if not refined:
             residuals[block] = system @ np.append(-model.coefficients, 1) / roots[block]
         q = (solution.inverse.T @ system[:, :-1].T).T
-        leverage[block] = own = np.minimum(np.einsum("ij,ij->i", q, q), 1)
+        own = np.einsum("ij,ij->i", q, q)
+        unit_leverage.append(q[sandwich.has_unit_leverage(own)])
+        if design.absorbed:
+            own += design.absorbed.leverage(table, rows[block]) * roots[block] ** 2
+        leverage[block] = own = np.minimum(own, 1)
         weighted = residuals[block] * roots[block]
         if spec.error_kind is StandardErrorKind.HC3:
             weighted = sandwich.left_out_residuals(weighted, own)
         filling += sandwich.independent(q, weighted)
-        unit_leverage.append(q[sandwich.has_unit_leverage(own)])
 
     actual = design.target.transformed(table, rows)
-    in_sample = InSample(
-        rows, actual - residuals, residuals, weights, leverage, solution.rank, moments(actual, weights)[1]
-    )
+    rank = solution.rank + (design.absorbed.parameters if design.absorbed else 0)
+    in_sample = InSample(rows, actual - residuals, residuals, weights, leverage, rank, moments(actual, weights)[1])
+    kind, covariance = _error_kind(spec, design), None
     if not spec.estimator.least_squares:
         # An estimator's own covariance takes the rows to be independent.
-        return Inference(precise, in_sample, None if spec.error_kind.for_related_rows else model.own_covariance)
-    if not in_sample.dof or not solution.rank:
-        return Inference(precise, in_sample, None)
-    return Inference(
-        precise, in_sample, _covariance(model, table, spec, in_sample, filling, np.concatenate(unit_leverage).T)
-    )
+        covariance = None if kind.for_related_rows else model.own_covariance
+    elif in_sample.dof and solution.rank:
+        covariance = _covariance(
+            model, table, spec.but(errors=kind), in_sample, filling, np.concatenate(unit_leverage).T
+        )
+    return Inference(precise, in_sample, covariance, kind)
+
+
+def _error_kind(spec: Spec, design: Design) -> StandardErrorKind:
+    """Clustered errors are too narrow with few groups, so an absorbed column that has few gets the jackknife."""
+    if design.absorbed and not spec.errors and np.count_nonzero(design.absorbed.totals[0]) < _FEW_GROUPS:
+        return StandardErrorKind.JACKKNIFE
+    return spec.error_kind
 
 
 def _ill_conditioned(model: Model, rows: int) -> bool:
@@ -124,7 +138,7 @@ def _covariance(
 ) -> Covariance | None:
     kind, inverse, rows, dof = spec.error_kind, model.solution.inverse, in_sample.rows, in_sample.dof
     if kind is StandardErrorKind.CLASSICAL:
-        return Covariance(inverse, in_sample.residual_sd * np.eye(in_sample.rank), blind[:, :0], dof)
+        return Covariance(inverse, in_sample.residual_sd * np.eye(inverse.shape[1]), blind[:, :0], dof)
     if kind is StandardErrorKind.HC1:
         filling = filling * len(rows) / dof
     elif kind is StandardErrorKind.HAC:
@@ -145,6 +159,8 @@ def _covariance(
             filling = sandwich.jackknife(q, in_sample.weighted, groups)
         else:
             q *= in_sample.weighted[:, None]
-            filling = sandwich.clustered(q, groups) * (len(rows) - 1) / dof
+            # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
+            nested = model.design.absorbed.nested_in(groups, table, rows) if model.design.absorbed else 0
+            filling = sandwich.clustered(q, groups) * (len(rows) - 1) / (dof + nested)
         dof = int(groups.max())
     return Covariance(inverse, square_root(filling), blind, dof)

@@ -30,7 +30,7 @@ class Model:
         fit, design, solution = estimator.fit(regression, penalty), regression.design, regression.solution
         covariance, factor = None, 1.0
         if fit.covariance is not None:
-            dof = len(regression.rows) - solution.rank
+            dof = len(regression.rows) - solution.rank - (design.absorbed.parameters if design.absorbed else 0)
             covariance = Covariance(solution.inverse, square_root(fit.covariance), np.empty((solution.rank, 0)), dof)
         if not design.target.family.identity_link:
             residuals = regression.unweighted_residuals(fit.coefficients)
@@ -39,7 +39,7 @@ class Model:
 
     def centred(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns predictions on the fitted scale, less the target's centre."""
-        return self.design.per_row(table, rows, lambda matrix: matrix @ self.coefficients)
+        return self.design.predictor(table, rows, self.coefficients)
 
     def back_transform(self, centred: np.ndarray) -> np.ndarray:
         """Returns the mean of the target, in its own units, that goes with values on the fitted scale."""

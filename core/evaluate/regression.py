@@ -11,7 +11,6 @@ from core import limits
 from core.data.table import Table
 from core.design.basis import to_standardized
 from core.design.design import Design
-from core.errors import LimitError
 from core.fit.factor import extend, factor
 from core.fit.solve import Solution, solve
 from core.lazy import cached_property
@@ -31,6 +30,11 @@ class Regression:
     def of(cls, design: Design, table: Table, rows: np.ndarray) -> Self:
         blocks = (design.system(table, rows[block]) for block in design.blocks(len(rows)))
         return cls(design, table, rows, factor(blocks, len(design.terms) + 1))
+
+    @classmethod
+    def learn(cls, design: Design, table: Table, rows: np.ndarray) -> Self:
+        """Returns the regression of a design that first learns all it needs from these rows."""
+        return cls.of(design.refit(table, rows).absorbing(table, rows), table, rows)
 
     @cached_property
     def solution(self) -> Solution:
@@ -57,7 +61,7 @@ class Regression:
         return orthonormal(self.design, self.solution, self.table, self.rows, purpose)
 
     def unweighted_residuals(self, coefficients: np.ndarray) -> np.ndarray:
-        fitted = self.design.per_row(self.table, self.rows, lambda matrix: matrix @ coefficients)
+        fitted = self.design.predictor(self.table, self.rows, coefficients)
         return self.design.target.centred(self.table, self.rows) - fitted
 
     def residuals(self, coefficients: np.ndarray) -> np.ndarray:
@@ -67,10 +71,7 @@ class Regression:
 
 def orthonormal(design: Design, solution: Solution, table: Table, rows: np.ndarray, purpose: str) -> np.ndarray:
     """Returns the whole weighted matrix times R⁻¹, for methods that cannot go a block at a time."""
-    if len(rows) * len(design.terms) > (most := limits.sizes().matrix_cells):
-        raise LimitError(
-            f"With {purpose}, rows times terms may be at most {most:,}; use fewer terms, or filter the rows."
-        )
+    limits.require_matrix(len(rows), len(design.terms), purpose)
     q = np.empty((len(rows), solution.rank), order="F")
     for block in design.blocks(len(rows)):
         q[block] = design.system(table, rows[block])[:, :-1] @ solution.inverse
@@ -91,9 +92,9 @@ class SplitRegressions:
 
     def on(self, parts: Iterable[int]) -> Regression:
         rows = self.split.of(parts := tuple(parts))
-        design = self.design.refit(self.table, rows)
         if self._factors is None:
-            return Regression.of(design, self.table, rows)
+            return Regression.learn(self.design, self.table, rows)
+        design = self.design.refit(self.table, rows)
         merged = factor((self._factors[part] for part in parts if part in self._factors), len(design.terms) + 1)
         return Regression(design, self.table, rows, merged)
 
@@ -106,7 +107,9 @@ class SplitRegressions:
 
     @cached_property
     def _factors(self) -> dict[int, np.ndarray] | None:
-        if any(encoder.varies_by_fold(self.table, self.split.rows) for encoder in self.design.encoders):
+        if self.design.absorb or any(
+            encoder.varies_by_fold(self.table, self.split.rows) for encoder in self.design.encoders
+        ):
             return None
         empty = factor([], len(self.design.terms) + 1)
         factors: dict[int, np.ndarray] = {}

@@ -31,6 +31,8 @@ def mean_scores(folds: tuple[Scores, ...]) -> Scores:
 
 def dense_codes(values: np.ndarray) -> np.ndarray:
     """Each value's rank among the distinct ones."""
+    if values.dtype.kind == "i" and len(values) and 0 <= values.min() <= values.max() < 4 * len(values):  # no sort
+        return (np.cumsum(np.bincount(values) > 0) - 1).take(values)
     return np.unique(values, return_inverse=True)[1]
 
 

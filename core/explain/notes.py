@@ -28,10 +28,17 @@ def _dropped(analysis: Analysis) -> Iterator[str]:
     dropped = [c for c in analysis.coefficients if c.repeats is not None]
     for coefficient in dropped[:5]:
         others = listing(map(quoted, coefficient.repeats or ()))
-        why = f"it only repeats {others}" if others else "it is the same in every row used"
+        why = f"it only repeats {others}" if others else f"it {constancy(analysis)}"
         yield f"The term {quoted(coefficient.term.name)} was dropped: {why}."
     if dropped[5:]:
         yield f"Also dropped as redundant: {listing(quoted(c.term.name) for c in dropped[5:])}."
+
+
+def constancy(analysis: Analysis) -> str:
+    """Returns what is wrong with a term that was dropped although it repeats no other."""
+    if analysis.spec.absorb:
+        return f"does not vary within {listing(map(quoted, analysis.spec.absorb))}"
+    return "is the same in every row used"
 
 
 def _rows(analysis: Analysis) -> Iterator[str]:
@@ -44,7 +51,7 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         yield f"{count(unknown, 'test row')} had a level that training lacked, and got the average level's effect."
     if spec.time and spec.group:
         yield f"The split follows {quoted(spec.time)}, so one group can be on both sides of it."
-    if (column := spec.cluster_column) and column not in spec.feature_names:
+    if (column := spec.cluster_column) and column not in spec.inputs:
         groups = len(np.unique(table[column].levels.codes[rows]))
         if groups < _FEW_GROUPS:
             yield f"{quoted(column)} has only {count(groups, 'group')}; it may serve better as a feature."
@@ -96,7 +103,7 @@ def _intervals(analysis: Analysis) -> str:
         if not spec.estimator.least_squares and spec.error_kind.for_related_rows:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
-    kind = spec.error_kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
+    kind = analysis.inference.error_kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
     by = f", by {quoted(spec.cluster_column)}" if spec.cluster_column else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."

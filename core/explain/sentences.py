@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.analysis import Analysis
 from core.explain.effects import Contrast, Effect, Variation
-from core.explain.notes import FEW_ROWS, no_interval_reason
+from core.explain.notes import FEW_ROWS, constancy, no_interval_reason
 from core.fit.covariance import Estimate
 from core.words import count, listing, p_value, quoted, sentence_case
 
@@ -20,7 +20,7 @@ class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
-        self.family, self.others = self.target.family, len(analysis.spec.features) > 1
+        self.family, self.others = self.target.family, len(analysis.spec.inputs) > 1
         self.encoder = analysis.design.encoder(self.feature)
         self.support = self.encoder.support(analysis.table, analysis.in_sample.rows)
 
@@ -152,4 +152,4 @@ class _EffectWriter:
         others = list(dict.fromkeys(name for c in own[:1] for name in c.repeats or ()))
         if others:
             return f"{self.feature} only repeats {listing(others)}, so it has no effect of its own here."
-        return f"{self.feature} is the same in every row used, so nothing can be said of it."
+        return f"{self.feature} {constancy(self.analysis)}, so nothing can be said of it."

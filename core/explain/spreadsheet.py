@@ -42,6 +42,8 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     Numbers stay centred, as they were fitted: raw powers would cancel beyond a spreadsheet's 15 digits.
     """
     design, model, printer = analysis.design, analysis.model, _Printer(analysis.table)
+    if design.absorb:
+        raise SpecError("A formula cannot hold an intercept for every absorbed group; download predictions instead.")
     products = (
         "*".join([_number(value), *map(printer.printed, factors)]) for factors, value in model.expression().items()
     )

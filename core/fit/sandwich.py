@@ -73,6 +73,8 @@ def blind_directions(q: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 def _rows_by_group(groups: np.ndarray, wanted: np.ndarray) -> Iterator[np.ndarray]:
     """Yields the rows of the wanted groups as arrays of groups by rows, one array for each size of group."""
+    if not wanted.any():
+        return
     order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
     starts = np.cumsum(sizes) - sizes
     for size in np.unique(sizes[wanted]):

@@ -27,10 +27,8 @@ def read_new_rows(analysis: Analysis, data: bytes, overrides: Reading | None = N
     """
     reading = overrides or Reading()
     alone = read(data, reading, locale=locale).table
-    names = {
-        name: _matching(alone, name) for name in filter(None, [*analysis.spec.feature_names, analysis.spec.weights])
-    }
-    if absent := [name for name in analysis.spec.feature_names if names[name] is None]:
+    names = {name: _matching(alone, name) for name in filter(None, [*analysis.spec.inputs, analysis.spec.weights])}
+    if absent := [name for name in analysis.spec.inputs if names[name] is None]:
         raise FileError(f"The new rows lack {listing(map(quoted, absent))}; give them a column for every feature.")
     known = {match: analysis.table[name] for name, match in names.items() if match}
     reading = replace(reading, kinds=tuple((match, column.kind) for match, column in known.items()))
@@ -40,7 +38,7 @@ def read_new_rows(analysis: Analysis, data: bytes, overrides: Reading | None = N
 def conformed(analysis: Analysis, new: Table) -> Table:
     """The model's columns of `new`, under the model's names and with its spelling of each level."""
     columns = []
-    for name in dict.fromkeys(filter(None, [*analysis.spec.feature_names, analysis.spec.weights])):
+    for name in dict.fromkeys(filter(None, [*analysis.spec.inputs, analysis.spec.weights])):
         match, known = _matching(new, name), analysis.table[name]
         if match is None:
             continue

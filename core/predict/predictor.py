@@ -1,6 +1,7 @@
 """Predictions with intervals. A row that cannot be predicted keeps its place, with the reason."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -45,13 +46,16 @@ class Predictor:
         for encoder in reversed(design.encoders):
             for faulty, reason in encoder.faults(table, rows):
                 notes[faulty] = reason
+        if design.absorbed:
+            for name, unseen in zip(design.absorb, design.absorbed.unseen(table, rows), strict=True):
+                notes[unseen] = f"{name} is missing, or has a level that the model never saw"
         good = notes == ""
         rows = rows[good]
         gaps = gaps_of(self.analysis, table, rows)
 
         # Far enough out, powers overflow; such a row gets no prediction.
         with np.errstate(over="ignore", invalid="ignore"):
-            centred, leverage, error, off_plane = design.per_row(table, rows, self._measure).T
+            centred, leverage, error, off_plane = design.per_row(rows, partial(self._measure, table)).T
             warnings, outside = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
             weights, unknown = self._weights(table, rows), gap_variance(self.analysis, gaps)
             low, high = map(design.target.back_transform, self.margins.around(centred, leverage, weights, unknown))
@@ -74,15 +78,19 @@ class Predictor:
             of_row
         ]
 
-    def _measure(self, matrix: np.ndarray) -> np.ndarray:
-        analysis, solution = self.analysis, self.analysis.model.solution
+    def _measure(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        analysis, solution, design = self.analysis, self.analysis.model.solution, self.analysis.design
+        matrix = design.within(table, rows)
+        centred = analysis.model.centred(table, rows) if design.absorbed else matrix @ analysis.model.coefficients
         leverage = ((matrix @ solution.inverse) ** 2).sum(axis=1)
+        if design.absorbed:
+            leverage += design.absorbed.leverage(table, rows)
         error = np.full(len(matrix), np.nan)
-        if covariance := analysis.covariance:
+        if (covariance := analysis.covariance) and not design.absorbed:  # it leaves out the groups' own uncertainty
             error = covariance.errors(matrix) * covariance.multiplier(analysis.spec.confidence)
         # Features that always moved together in the data, and do not in this row.
         off_plane = (np.abs(matrix @ solution.null) > 1e-5 * (1 + np.abs(matrix) @ np.abs(solution.null))).any(axis=1)
-        return np.column_stack([matrix @ analysis.model.coefficients, leverage, error, off_plane])
+        return np.column_stack([centred, leverage, error, off_plane])
 
     def _weights(self, table: Table, rows: np.ndarray) -> np.ndarray:
         name = self.analysis.spec.weights

@@ -54,12 +54,16 @@ def input_fields(analysis: Analysis) -> tuple[Field, ...]:
         middle = float(np.quantile(values, 0.5, method="nearest"))
         typical = label(as_date(middle) if kind is Kind.DATE else middle)
         found.append(Field(name, kind, typical, (), float(values.min()), float(values.max())))
+    if absorbed := analysis.design.absorbed:
+        for column, totals in zip(absorbed.columns, absorbed.totals, strict=True):
+            labels, offered = column.levels.labels, np.flatnonzero(totals)
+            found.append(Field(column.name, Kind.CATEGORY, labels[totals.argmax()], tuple(labels[offered])))
     return tuple(found)
 
 
 def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
     """The features that a row of the table has."""
-    columns = (analysis.table[name] for name in analysis.spec.feature_names)
+    columns = (analysis.table[name] for name in analysis.spec.inputs)
     values = {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
     gaps = (each for name, each in analysis.design.categories.items() if name not in values and each.fill is not None)
     return values | {each.column: each.levels[each.positions(analysis.table, np.array([row]))[0]] for each in gaps}
@@ -95,6 +99,10 @@ def waterfall(analysis: Analysis, averages: Averages, row: Table) -> Waterfall:
     terms = analysis.design.matrix(row, np.arange(1))[0]
     shares = averages.contributions(terms, model.coefficients)
     ends = np.array([averages.mean, terms]) @ model.coefficients
+    if absorbed := analysis.design.absorbed:
+        own = np.concatenate(absorbed.intercepts(row, np.arange(1), model.coefficients))
+        shares |= dict(zip(analysis.spec.absorb, own, strict=True))
+        ends[1] += own.sum()
     start, end = model.back_transform(ends)
     rate, gap = 1.0, ends[1] - ends[0]
     if not analysis.design.target.family.identity_link:

@@ -72,6 +72,10 @@ class Split:
         keep = np.isin(self.rows, rows)
         return replace(self, rows=self.rows[keep], parts=self.parts[keep])
 
+    def without(self, rows: np.ndarray) -> Self:
+        keep = ~np.isin(self.rows, rows)
+        return replace(self, rows=self.rows[keep], parts=self.parts[keep])
+
     def sample(self, most: int) -> Self:
         """The same split on a seeded sample of its rows, for work that need not see them all."""
         keep = sample(len(self.rows), most)

@@ -37,20 +37,22 @@ class FirstModel:
 
 
 def unchosen(spec: Spec) -> Spec:
-    """Returns the Spec without all that the first model chooses, apart from the target."""
-    return spec.with_features([]).but(fill=False, blank_level=False, searched=False)
+    """Returns the Spec without all that the first model chooses, apart from the target and the question."""
+    return spec.with_features(filter(None, [spec.effect])).but(fill=False, blank_level=False, searched=False)
 
 
 def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
     """Returns features for `spec`, and a target if it has none. Its other settings stay."""
     spec = spec or Spec()
-    spec = spec.with_target(spec.target or next(iter(target_guesses(table)), ""))
+    spec = spec.with_target(
+        spec.target or next((n for n in target_guesses(table) if n not in (spec.effect, *spec.absorb)), "")
+    )
     if not spec.target:
         return FirstModel(spec, ())
     rows = np.flatnonzero(~table[spec.target].missing)
     with suppress(SlopewiseError):  # a bad filter is reported when the model is fitted
         rows = rows[eligible_rows(table, spec)[rows]]
-    roles = {spec.target, spec.weights, spec.group, spec.cluster}
+    roles = {spec.target, spec.weights, spec.group, spec.cluster, *spec.absorb}
     columns = [column for column in table.columns if column.name not in roles]
     reasons = {column.name: _unusable(column, rows) for column in columns}
     if all(reasons.values()):
@@ -61,9 +63,13 @@ def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
     if len(copies) < len(columns):
         reasons |= dict.fromkeys(copies, f"it all but repeats {quoted(spec.target)}, and would give the answer away")
 
-    features = {c.name: _feature(c, rows) for c in columns if not reasons[c.name]}
+    if (parts := _ratio_parts(columns, table[spec.target], rows)) and len(columns) > 1:
+        reasons[parts[0]] = f"{quoted(spec.target)} is worked out from it and {quoted(parts[1])}"
+    reasons |= dict.fromkeys(filter(None, [spec.effect]))
+
+    features = {name: _feature(table[name], rows) for name, reason in reasons.items() if not reason}
     terms = {name: _terms(table[name], feature, rows) for name, feature in features.items()}
-    chosen = spec.with_features([]).but(features=tuple(features.values()))
+    chosen = spec.but(features=tuple(features.values()), interactions=())
     most = min(len(rows) // _ROWS_A_TERM, limits.MAX_TERMS - 1)
     if len(features) > 1 and sum(terms.values()) > most:
         useful = most_useful(table, chosen.but(fill=True, blank_level=True), terms, most)
@@ -74,9 +80,13 @@ def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
 
 
 def _with_gaps_kept(table: Table, spec: Spec, rows: np.ndarray) -> Spec:
-    """A few incomplete rows are dropped, as R would drop them. More are kept."""
+    """A few incomplete rows are dropped, as R would drop them. More are kept, unless an effect is asked for."""
     gappy = [table[name] for name in spec.feature_names if table[name].count < len(table)]
-    if not gappy or np.logical_or.reduce([column.missing[rows] for column in gappy]).sum() <= _MOST_LOST * len(rows):
+    if (
+        spec.effect
+        or not gappy
+        or np.logical_or.reduce([column.missing[rows] for column in gappy]).sum() <= _MOST_LOST * len(rows)
+    ):
         return spec
     kinds = {column.kind is Kind.CATEGORY for column in gappy}
     return spec.but(fill=spec.fill or False in kinds, blank_level=spec.blank_level or True in kinds)
@@ -158,3 +168,17 @@ def _is_near_copy(column: Column, table: Table, target: str, rows: np.ndarray) -
         return bool((spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all())  # the target is a cut of it
     related = bool(column.name_words & table[target].name_words) or 2 * own.nunique() > ranks.nunique()
     return related and own.corr(ranks) ** 2 >= _NEAR_COPY
+
+
+def _ratio_parts(columns: list[Column], target: Column, rows: np.ndarray) -> tuple[str, str] | None:
+    """Returns the numerator and the denominator, if the target is a rate that was worked out from two columns."""
+    numbers, rows = [c for c in columns if c.kind is Kind.NUMBER][:100], rows[sample(len(rows), 200)]
+    with np.errstate(all="ignore"):
+        y, logs = np.log(target.numbers[rows]), np.log([column.numbers[rows] for column in numbers])
+        known = np.isfinite(y)
+        if known.sum() < _FEWEST_TO_JUDGE or len(numbers) < 2:
+            return None
+        left = (logs[:, None] - logs - y)[:, :, known].var(axis=2)
+    left[np.diag_indices(len(numbers))] = np.nan
+    top, bottom = np.unravel_index(np.argmin(np.nan_to_num(left, nan=np.inf)), left.shape)
+    return (numbers[top].name, numbers[bottom].name) if left[top, bottom] < 1e-4 * y[known].var() else None

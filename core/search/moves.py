@@ -1,4 +1,7 @@
-"""The changes to a model that Improve tries, each with the words for it."""
+"""The changes to a model that Improve tries, each with the words for it.
+
+When the question is an effect, they only add terms among the controls.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -69,6 +72,8 @@ class Moves:
 
     def rescaled(self, spec: Spec) -> Move | None:
         """Returns the move to the target's other scale, if it has one."""
+        if spec.effect:
+            return None
         if spec.log_target:
             return Move(f"model {spec.target} itself, not its log", spec.but(log_target=False))
         target = self._values[spec.target]
@@ -78,21 +83,30 @@ class Moves:
 
     def every(self, spec: Spec, strongest: Sequence[str]) -> Iterator[Move]:
         """Yields all the moves that keep the target's scale."""
+        strongest = [name for name in strongest if name != spec.effect]
         yield from self.shapes(spec, strongest[:_MOST_SHAPED])
         yield from self._interactions(spec, strongest)
         yield from self.removals(spec)
-        if spec.estimator.least_squares or spec.estimator == _RIDGE:
+        if not spec.effect and (spec.estimator.least_squares or spec.estimator == _RIDGE):
             yield from (_ridge(spec, penalty) for penalty in _PENALTIES if penalty != spec.penalty)
 
     def steadying(self, spec: Spec) -> Move | None:
         """Returns the move to the mildest ridge, for a least-squares model with interactions."""
-        return _ridge(spec, MILDEST_PENALTY) if spec.estimator.least_squares and spec.interactions else None
+        return (
+            _ridge(spec, MILDEST_PENALTY)
+            if spec.estimator.least_squares and spec.interactions and not spec.effect
+            else None
+        )
 
     def shapes(self, spec: Spec, names: Sequence[str]) -> Iterator[Move]:
         """Yields the moves that change the own terms of one of these features."""
         for feature in map(spec.feature, names):
             for label, changed in self._changes(feature):
-                if changed != feature:
+                # A control may only gain terms, so that it is never allowed for less well than before.
+                grows = changed.category > feature.category or changed.degree >= feature.degree
+                if changed != feature and (
+                    not spec.effect or (grows and changed.pool <= feature.pool and changed.log == feature.log)
+                ):
                     yield Move(label, spec.but(features=tuple(changed if f is feature else f for f in spec.features)))
 
     def _changes(self, feature: Feature) -> Iterator[tuple[str, Feature]]:
@@ -143,6 +157,8 @@ class Moves:
 
     @staticmethod
     def removals(spec: Spec) -> Iterator[Move]:
+        if spec.effect:
+            return
         # With identical rows kept together the features decide the split, so dropping one would move the test rows.
         for name in spec.feature_names if spec.features[1:] and not spec.together else ():
             yield Move(f"drop {name}", spec.without_feature(name))

@@ -40,12 +40,12 @@ class Screen:
         self.scored = np.concatenate([np.arange(part.start, part.stop) for part in self.held])
         weights = folds.design.weights(self.table, self.rows)
         self.weights = np.ones(len(self.rows)) if weights is None else weights
-        self._weighted = weights is not None
+        self._design, self._weighted = folds.design, weights is not None
         self._own = lru_cache(3 * len(spec.features) + _CACHED_CELLS // (8 * len(self.rows)))(self._feature_columns)
 
     def _feature_columns(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
         """Returns a feature's standardized columns, which a penalty acts on, and those that interactions multiply."""
-        spec = self.spec.but(features=(feature,), interactions=(), intercept=True)
+        spec = self.spec.but(features=(feature,), interactions=(), intercept=True, effect=None)
         design = learn(self.table, spec, self.usable).refit(self.table, self.rows)
         change = to_standardized(design, self.table, self.rows).matrix
         columns = np.linalg.inv(change).T @ design.matrix(self.table, self.rows).T
@@ -61,7 +61,10 @@ class Screen:
         for first, *other in blocks:
             own, factors = self._own(first)
             pieces.append((factors[:, None] * self._own(other[0])[1]).reshape(-1, len(self.rows)) if other else own)
-        return np.concatenate(pieces)
+        return self.demeaned(np.concatenate(pieces))
+
+    def demeaned(self, columns: np.ndarray) -> np.ndarray:
+        return self._design.demeaned(self.table, self.rows, columns) if len(columns) else columns
 
     def products(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """Returns the weighted cross products of two sets of columns, over each fold's training rows."""
@@ -94,7 +97,9 @@ class Neighbours:
     def __init__(self, screen: Screen, spec: Spec) -> None:
         self.screen, self.spec, self.blocks = screen, spec, blocks_of(spec)
         self.target = Target.learn(screen.table, spec, screen.usable)
-        self._y = self.target.centred(screen.table, screen.rows)[None]
+        whole = self.target.centred(screen.table, screen.rows)[None]
+        self._y = screen.demeaned(whole)
+        self._offset = (whole - self._y)[0, screen.scored]
         self._actual = self.target.actual(screen.table, screen.rows[screen.scored])
         self._x = np.concatenate([np.ones_like(self._y), screen.columns(self.blocks)])
         ends = np.cumsum([1, *map(screen.width, self.blocks)]).tolist()
@@ -130,4 +135,6 @@ class Neighbours:
         fitted = fitted + screen.held_out(self._x, coefficients)
         weights = screen.weights[screen.scored]
         factor = self.target.family.mean_factor(self._y[0, screen.scored] - fitted, weights)
-        return (self._actual - self.target.back_transform(fitted) * factor) ** 2 * (weights / weights.sum())
+        return (self._actual - self.target.back_transform(fitted + self._offset) * factor) ** 2 * (
+            weights / weights.sum()
+        )

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.analysis import usable_rows
 from core.data.table import Table
 from core.design.learn import learn
 from core.errors import SlopewiseError
+from core.evaluate.fitting import usable_rows
 from core.evaluate.folds import Folds
 from core.rows.split import Split, draw_parts
 from core.search.screen import Neighbours, Screen
@@ -24,19 +24,20 @@ def most_useful(table: Table, spec: Spec, terms: Mapping[str, int], most: int) -
 
     `terms` has each feature's number of terms. If nothing can be cross-validated, the first in the table are taken.
     """
-    waiting = list(terms)
-    chosen: list[str] = []
+    chosen = [name for name in terms if name == spec.effect]
+    waiting = [name for name in terms if name != spec.effect]
 
     def fitting(names: list[str]) -> list[str]:
         return [name for name in names if terms[name] <= most - sum(map(terms.__getitem__, chosen))]
 
     if screen := _screen(table, spec):
         penalised, errors = spec.but(penalty=_PENALTY), dict.fromkeys(waiting, 0.0)
+        first = len(chosen)
         while len(chosen) < _MOST_STEPS and (waiting := fitting(waiting)):
             present = Neighbours(screen, penalised.with_features(chosen))
-            for name in waiting[: _RETRIED if chosen else None]:
+            for name in waiting[: _RETRIED if chosen[first:] else None]:
                 errors[name] = present.losses(penalised.with_features([*chosen, name])).sum() / present.own_losses.sum()
-            chosen.append(best := min(waiting[: _RETRIED if chosen else None], key=errors.__getitem__))
+            chosen.append(best := min(waiting[: _RETRIED if chosen[first:] else None], key=errors.__getitem__))
             waiting = sorted((name for name in waiting if name != best), key=errors.__getitem__)
     for name in waiting:
         chosen += fitting([name])

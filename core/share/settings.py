@@ -15,6 +15,8 @@ def settings_in_words(analysis: Analysis) -> Iterator[tuple[str, str]]:
     yield "Features", ", ".join(map(_feature, spec.features))
     if spec.interactions:
         yield "Interactions", ", ".join(" × ".join(pair) for pair in spec.interactions)
+    if spec.absorb:
+        yield "Compared only within", listing(spec.absorb, len(spec.absorb))
     yield "Estimator", spec.estimator.label + ("" if spec.intercept else ", without an intercept")
     if spec.weights:
         yield "Weights", spec.weights

@@ -142,6 +142,15 @@ TERMS = (
         fields.split,
     ),
 )
+QUESTION = (
+    Setting(
+        "absorb",
+        lambda spec, column: spec.absorbing([*spec.absorb, column]),
+        lambda spec: spec.absorb,
+        _per_column("absorb", "COL", "fixed effects: compare only within each level"),
+    ),
+    field_setting("effect", "effect", str, Option("--effect", "COL", "the question is this feature's effect")),
+)
 ROWS = (
     Setting(
         "keep",
@@ -203,4 +212,4 @@ FIT = (
     field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
     field_setting("searched", "searched", fields.yes),
 )
-SPEC_SETTINGS = (*COLUMNS, *TERMS, *ROWS, *SPLIT, *FIT)
+SPEC_SETTINGS = (*COLUMNS, *TERMS, *QUESTION, *ROWS, *SPLIT, *FIT)

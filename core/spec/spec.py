@@ -96,6 +96,8 @@ class Spec:
     log_target: bool = False
     interactions: tuple[tuple[str, str], ...] = ()
     intercept: bool = True
+    absorb: tuple[str, ...] = ()  # columns whose levels each get an intercept of their own, which is not reported
+    effect: str | None = None  # the feature whose effect is the question; the others are its controls
     weights: str | None = None
     filters: tuple[Filter, ...] = ()
     left_out: frozenset[int] = frozenset()  # positions in the table, from 0
@@ -137,6 +139,11 @@ class Spec:
                 all(a != b and a in names and b in names for a, b in self.interactions),
                 "An interaction needs two different features of the model; add them as features first.",
             ),
+            (self.effect is None or self.effect in names, "The effect must be that of a feature; add it as one first."),
+            (
+                not {self.target, *names} & set(self.absorb),
+                "A column cannot be absorbed and be the target or a feature too; choose one of the two.",
+            ),
         ]
         for holds, message in rules:
             if not holds:
@@ -147,24 +154,28 @@ class Spec:
         return [feature.column for feature in self.features]
 
     @property
+    def inputs(self) -> list[str]:
+        """The columns that a prediction needs."""
+        return [*self.feature_names, *self.absorb]
+
+    @property
     def logged(self) -> list[str]:
         """The columns whose log is taken, the target among them."""
         return [self.target] * self.log_target + [feature.column for feature in self.features if feature.log]
 
     @property
     def error_kind(self) -> StandardErrorKind:
-        return self.errors or (
-            StandardErrorKind.JACKKNIFE if self.group else StandardErrorKind.HAC if self.time else StandardErrorKind.HC3
-        )
+        usual = {"jackknife": self.group, "cluster": self.absorb, "hac": self.time, "hc3": True}
+        return self.errors or StandardErrorKind(next(kind for kind, suits in usual.items() if suits))
 
     @property
     def cluster_column(self) -> str | None:
-        return (self.cluster or self.group) if self.error_kind.grouped else None
+        return (self.cluster or self.group or next(iter(self.absorb), None)) if self.error_kind.grouped else None
 
     @property
     def columns(self) -> list[str]:
         """Every column that the analysis reads."""
-        roles = [self.weights, self.time, self.group, self.cluster, *(f.column for f in self.filters)]
+        roles = [*self.absorb, self.weights, self.time, self.group, self.cluster, *(f.column for f in self.filters)]
         return [name for name in dict.fromkeys([self.target, *self.feature_names, *roles]) if name]
 
     def feature(self, column: str) -> Feature:
@@ -179,7 +190,7 @@ class Spec:
     def with_target(self, column: str) -> Self:
         if column == self.target:
             return self
-        return self.without_feature(column).but(target=column, log_target=False)
+        return self.without_feature(column).releasing(column).but(target=column, log_target=False)
 
     def with_features(self, columns: Iterable[str]) -> Self:
         """Exactly these features. Those that stay keep their settings and interactions."""
@@ -188,6 +199,8 @@ class Spec:
         return self.but(
             features=tuple(known.get(name) or Feature(name) for name in names),
             interactions=tuple(pair for pair in self.interactions if set(pair) <= set(names)),
+            absorb=tuple(name for name in self.absorb if name not in names),
+            effect=self.effect if self.effect in names else None,
         )
 
     def adding(self, *columns: str) -> Self:
@@ -200,6 +213,26 @@ class Spec:
         """Change the settings of one feature: `spec.with_feature("age", degree=2)`."""
         changed = replace(self.feature(column), **changes)
         return self.but(features=tuple(changed if f.column == column else f for f in self.features))
+
+    def absorbing(self, columns: Iterable[str]) -> Self:
+        """Exactly these columns are absorbed. One that was a feature stops being one."""
+        names = tuple(dict.fromkeys(columns))
+        return self.with_features(name for name in self.feature_names if name not in names).but(absorb=names)
+
+    def releasing(self, column: str) -> Self:
+        return self.but(absorb=tuple(name for name in self.absorb if name != column))
+
+    def asking_effect_of(self, column: str) -> Self:
+        """A filled confounder is only partly allowed for, and a penalty shrinks the answer, so both are turned off."""
+        spec = self.with_estimator(OLS) if self.estimator.no_intervals else self
+        return spec.adding(column).but(effect=column, **{} if self.effect else {"fill": False, "blank_level": False})
+
+    @property
+    def for_fitting(self) -> Self:
+        """The Spec without the settings that change only intervals and words. The fit and its scores follow from it."""
+        own_cluster = self.cluster if self.error_kind.grouped else None  # its gaps cost rows
+        errors = StandardErrorKind.CLUSTER if own_cluster else None
+        return self.but(confidence=Spec.confidence, errors=errors, cluster=own_cluster, searched=False)
 
     def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
         """A curve of one term is a straight line in any basis."""
@@ -230,7 +263,7 @@ class Spec:
 
     def without_column(self, column: str) -> Self:
         """With every use of the column taken out; the target becomes unchosen if it was that."""
-        spec = self.with_target("") if column == self.target else self.without_feature(column)
+        spec = self.with_target("") if column == self.target else self.without_feature(column).releasing(column)
         roles = {role: None for role in ("weights", "time", "group", "cluster") if getattr(spec, role) == column}
         spec = spec.but(filters=tuple(f for f in spec.filters if f.column != column), **roles)
         return spec.but(errors=None) if spec.error_kind.grouped and not spec.cluster_column else spec

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis
 from core.explain.search import outcome, smallest_phrase, step_phrase
 from core.search.improve import Search, improve
-from ui import cache, controls, frame, progress, state, text
+from ui import analyses, controls, frame, progress, state, text
 
 
 def offer(analysis: Analysis) -> None:
@@ -63,7 +63,7 @@ def _run(analysis: Analysis) -> None:
 
 def _result(search: Search, analysis: Analysis) -> None:
     with st.container(border=True):
-        text.say(outcome(search, cache.result(analyse, analysis.table, search.start), analysis))
+        text.say(outcome(search, analyses.of(analysis.table, search.start), analysis))
         if len(specs := search.specs) == 1:
             return
         phrases = ["The model before the search", *(f"{k}. {step_phrase(s)}" for k, s in enumerate(search.steps, 1))]

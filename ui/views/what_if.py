@@ -18,6 +18,8 @@ from core.spec.reading import Kind
 from core.words import short
 from ui import cache, controls, draw, state, text
 
+_MOST_OFFERED = 1_000
+
 
 def one_prediction(analysis: Analysis) -> None:
     inputs = cache.result(input_fields, analysis)
@@ -57,7 +59,9 @@ def _set(column: str, link: Link, value: object) -> Link:
 def _input(field: Field, value: str) -> None:
     name, key, edit = text.literal(field.column), f"at {field.column}", partial(_set, field.column)
     if field.kind is Kind.CATEGORY:
-        controls.on_link(st.selectbox, name, key, value, edit, options=field.levels)
+        controls.on_link(
+            st.selectbox, name, key, value, edit, options=controls.including(list(field.levels[:_MOST_OFFERED]), value)
+        )
     elif field.kind is Kind.DATE:
         seen = f"Seen from {as_date(field.low).date()} to {as_date(field.high).date()}."
         controls.on_link(
