@@ -74,7 +74,7 @@ class Analysis:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.model, self.inference, self.spec.estimator.least_squares)
+        return summarise(self.model, self.inference, self.table, self.spec.estimator.least_squares)
 
     @cached_property
     def time_pattern(self) -> TimePattern:

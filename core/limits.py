@@ -14,7 +14,7 @@ MAX_FOLDS = 20
 MAX_LEFT_OUT = 100_000
 MAX_LINK_CHARACTERS = 8_000
 MAX_MARKS = 5_000
-MAX_BARS = 25
+MAX_BARS = 12
 
 MB = 1_000_000
 _IDLE_MB = 550  # the server, with its libraries and the report's chart renderer loaded

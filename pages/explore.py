@@ -6,7 +6,7 @@ from ui.views import explore
 
 
 def show(dataset: Dataset) -> None:
-    table = dataset.table
+    table = explore.table_of(dataset)
     found = explore.exploration(table)
     explore.target(table, found)
     explore.features(table, found)

@@ -8,6 +8,7 @@ from ui.views import many_rows, what_if
 def show(analysis: Analysis) -> None:
     what_if.one_prediction(analysis)
     what_if.honesty(analysis)
+    what_if.solving(analysis)
     many_rows.predictions(analysis)
     many_rows.formula(analysis)
 

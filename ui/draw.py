@@ -44,7 +44,7 @@ def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
         )
         for place, name in enumerate(frame.columns)
     }
-    st.dataframe(frame, hide_index=True, column_config=config, height="content" if len(frame) <= 20 else 420)
+    st.dataframe(frame, hide_index=True, column_config=config, height="content" if len(frame) <= 12 else 420)
 
 
 def preview(frame: pd.DataFrame) -> None:

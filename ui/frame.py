@@ -9,6 +9,7 @@ import streamlit as st
 
 from core.analysis import Analysis
 from core.data.read import Dataset
+from core.data.table import Table
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.threads import use_one_thread
@@ -38,10 +39,12 @@ _STYLE = """<style>
 </style>"""
 
 
-def analysis_page(title: str, show: Callable[[Analysis], None]) -> None:
-    """A page about the fitted model."""
+def analysis_page(title: str, show: Callable[[Analysis], None], above: Callable[[Table], None] | None = None) -> None:
+    """A page about the fitted model. `above` is drawn first, whether or not a model can be fitted."""
     dataset, analysis, fault = _prepare(title)
     with text.plain_errors():
+        if dataset and above:
+            above(dataset.table)
         if fault:
             raise fault
         assert dataset and analysis

@@ -11,6 +11,7 @@ Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HCo
 # Mid-tones that read on both light and dark pages, and to colour-blind eyes.
 BLUE, ORANGE, GREY = "#3585d6", "#e8812a", "#8b919b"
 PALETTE = [BLUE, ORANGE, "#1fa187", "#c566ad", "#b8a01c", GREY]
+FAINT_ORANGE = alt.value(f"{ORANGE}38")
 HEIGHT = 300
 _TWO_LINES = "split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"  # an interaction's name
 # The order of the data. With no sort at all, a chart that is redrawn in place puts changed names last.

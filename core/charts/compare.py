@@ -6,10 +6,10 @@ import pandas as pd
 
 from core.charts import base
 from core.compare.degrees import DegreeCurve
-from core.compare.models import LABELS
 from core.compare.paths import CoefficientPath
 from core.compare.run import Comparison
 from core.compare.tables import label
+from core.words import sentence_case
 
 MOST_PATHS = 40
 _OTHERS = "other terms"
@@ -21,12 +21,12 @@ def error_plot(comparison: Comparison) -> base.Chart:
     crosses the dashed line is no clear difference."""
     ours = comparison.results[comparison.current].scores.rmse if comparison.differences else np.nan
     rows = []
-    for name in LABELS:
+    for name in comparison.names:
         rmse = comparison.results[name].scores.rmse if name in comparison.results else np.nan
         difference = comparison.difference(name)
         rows.append((label(comparison, name), rmse, max(ours + difference.low, 0), ours + difference.high))
     frame = pd.DataFrame(rows, columns=["model", "rmse", "low", "high"])
-    axis = f"Typical miss of {comparison.shared.design.target.name} (RMSE)"
+    axis = sentence_case(f"{(target := comparison.shared.design.target).family.error_name} of {target.name}")
     y = (
         base.names_y("model")
         .scale(domain=list(frame["model"]))

@@ -1,11 +1,18 @@
 """The pictures of the Diagnostics page: which there are, what each is called, and how to read it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from core.analysis import Analysis
 from core.charts import bars, base
+from core.charts.binned import binned_residuals
+from core.charts.classification import calibration_plot
 from core.charts.residuals import scatter
 from core.checks.finding import Plot, View
 
-_BARS = {
+_SUMMARIES: dict[View, Callable[[Analysis], base.Chart]] = {
+    View.CALIBRATION: partial(calibration_plot, cross_validated=True),
+    View.OVERLAP: bars.overlap_histogram,
     View.INFLATION: bars.inflation_bars,
     View.ERRORS: bars.error_bars,
     View.GAPS: bars.gap_bars,
@@ -13,6 +20,11 @@ _BARS = {
     View.HISTOGRAM: bars.target_histogram,
 }
 _READINGS = {
+    View.CALIBRATION: "Each point is a slice of the rows. The chances can be taken at their word if the points lie on "
+    "the dashed line, as far as their bars can tell.",
+    View.OVERLAP: (
+        "The controls place each row on this scale. Only where both colours have rows is like compared with like."
+    ),
     View.RESIDUALS: "All is well if the points form a level band and the line stays near zero.",
     View.FEATURE: "The orange line or marks show the average miss. A bend, or a stretch away from zero, is a "
     "pattern that the model lacks.",
@@ -38,6 +50,7 @@ _READINGS = {
 }
 STANDARD = {
     Plot(View.RESIDUALS): ("Misses against predictions", "residual"),
+    Plot(View.CALIBRATION): ("Chances against what happened", "calibration"),
     Plot(View.QUANTILES): ("Shape of the misses (Q-Q)", "q-q"),
     Plot(View.SPREAD): ("Size of the misses (scale-location)", "residual"),
     Plot(View.LEVERAGE): ("Leverage and Cook's distance", "leverage", "cooks distance"),
@@ -45,13 +58,32 @@ STANDARD = {
 }  # each with its heading and its terms in the glossary
 
 
-def shows_rows(plot: Plot) -> bool:
-    return plot.view not in _BARS
+def standard_plots(analysis: Analysis) -> list[Plot]:
+    """Returns those that mean something for this model."""
+    target = analysis.design.target
+    lacking = {View.QUANTILES, View.SPREAD} if target.generalised else set()
+    lacking |= set() if target.family.predicts_chance and analysis.cv else {View.CALIBRATION}
+    lacking |= set() if analysis.spec.features[1:] else {View.INFLATION}
+    return [plot for plot in STANDARD if plot.view not in lacking]
 
 
-def how_to_read(plot: Plot) -> str:
+def _is_binned(analysis: Analysis, plot: Plot) -> bool:
+    return bool(analysis.design.target.generalised) and plot.view in (View.RESIDUALS, View.FEATURE)
+
+
+def shows_rows(analysis: Analysis, plot: Plot) -> bool:
+    return plot.view not in _SUMMARIES and not _is_binned(analysis, plot)
+
+
+def how_to_read(analysis: Analysis, plot: Plot) -> str:
+    if _is_binned(analysis, plot):
+        return (
+            "Each point is the average miss of a slice of the rows. All is well if about 19 in 20 lie within the band."
+        )
     return _READINGS[plot.view]
 
 
 def picture(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickable: bool = False) -> base.Chart:
-    return scatter(analysis, plot, marked, pickable) if shows_rows(plot) else _BARS[plot.view](analysis)
+    if _is_binned(analysis, plot):
+        return binned_residuals(analysis, plot)
+    return _SUMMARIES[plot.view](analysis) if plot.view in _SUMMARIES else scatter(analysis, plot, marked, pickable)

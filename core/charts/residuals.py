@@ -30,7 +30,7 @@ def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickab
     some = whole.subset(shown)
     frame = _frame(some).assign(at=some.rows, row=analysis.table.row_names(some.rows))
     y = base.y("y", whole.y.title, whole.y.values[shown], padding=8, **_domain_if_constant(whole.y.values))
-    x, colour = _x(whole), _colour(whole)
+    x, colour = x_encoding(whole), _colour(whole)
 
     tips = [base.ROW_TIP, _x_tip(whole), base.tip("y", whole.y.title)]
     if plot.view is View.LEVERAGE:
@@ -66,7 +66,7 @@ def _frame(data: ScatterData) -> pd.DataFrame:
     )
 
 
-def _x(data: ScatterData) -> alt.X:
+def x_encoding(data: ScatterData) -> alt.X:
     if data.x.labels:
         axis = alt.Axis(
             labelAngle=-45 if len(data.x.labels) > 5 else 0, labelLimit=70, labelOverlap=True, labelFlush=False

@@ -59,6 +59,9 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
     residuals = Axis(
         _RESIDUAL_TITLE if in_sample.weights is None else "Miss, weighted", in_sample.weighted * (not in_sample.exact)
     )
+    if target.generalised:
+        predicted = Axis(f"Predicted {target.name}", target.back_transform(in_sample.fitted))
+        residuals = Axis(_RESIDUAL_TITLE, target.actual(analysis.table, in_sample.rows) - predicted.values)
     match plot.view:
         case View.QUANTILES:
             z = _standardized(analysis)
@@ -94,7 +97,9 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
                 None,
             )
         case View.TARGET:
-            actual = Axis(target.label, target.transformed(analysis.table, in_sample.rows))
+            actual = Axis(
+                target.name if target.generalised else target.label, target.transformed(analysis.table, in_sample.rows)
+            )
             return _feature_axis(analysis, first) if first else predicted, actual, None
         case View.INTERACTION:
             along, by = sorted(

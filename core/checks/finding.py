@@ -7,6 +7,12 @@ from enum import StrEnum, auto
 from core.spec.spec import Spec
 
 TITLES = {
+    "family": "The kind of model",
+    "separation": "Perfect separation",
+    "events": "The rarer answer",
+    "calibration": "Calibration",
+    "overlap": "Comparable groups",
+    "variation": "What the estimate rests on",
     "leakage": "Leaks",
     "linearity": "Bends and interactions",
     "influence": "Influential rows",
@@ -59,6 +65,8 @@ class View(StrEnum):
     ERRORS = auto()  # on rows seen and unseen
     GAPS = auto()
     HISTOGRAM = auto()  # of the target
+    CALIBRATION = auto()
+    OVERLAP = auto()  # of the groups that an effect compares
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,12 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class Threat:
+    what: str  # such as "the predictions"
+    to_answer: bool  # whether that is the answer to the user's question, and the app does not already deal with it
+
+
+@dataclass(frozen=True)
 class Finding:
     name: str
     status: Status
@@ -86,6 +100,23 @@ class Finding:
     columns: tuple[str, ...] = ()  # columns outside the Spec that it relies on
     statistics: Mapping[str, float] = field(default_factory=dict)
     gist: str = ""  # of a caution or a problem: a clause for the one-line summary
+    threat: Threat | None = None  # of a caution or a problem
+
+    @property
+    def shown(self) -> Status:
+        """`status` says how large the fault is.
+
+        It is shown as a problem only if it changes the answer that was asked for.
+        """
+        return (
+            Status.CAUTION
+            if self.status is Status.PROBLEM and self.threat and not self.threat.to_answer
+            else self.status
+        )
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.message} At stake: {self.threat.what}." if self.threat else self.message
 
     @property
     def title(self) -> str:

@@ -16,7 +16,7 @@ from core.evaluate.fitting import usable_rows
 from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import Spec
+from core.spec.spec import FamilyName, Spec
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
@@ -41,6 +41,8 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
     whole_matrix = spec.estimator.needs_whole_matrix or spec.error_kind.for_related_rows
+    if spec.family is not FamilyName.LINEAR and (spec.absorb or not spec.estimator.reweights):
+        return False
     if whole_matrix and len(rows) * terms > limits.sizes().matrix_cells:
         return False
     learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)
@@ -97,10 +99,12 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
         before = (
             Trainer(table, analysis.spec, splits[0], analysis.split.rows).cross_validate() if sampled else analysis.cv
         )
-        after = Trainer(table, spec, splits[1], selection.rows).cross_validate()
+        after = (trainer := Trainer(table, spec, splits[1], selection.rows)).cross_validate()
     except SlopewiseError:
         return None
-    if not before or not after or not len(common := np.intersect1d(before.rows, after.rows)):
+    if not before or not after or trainer.design.target.name != analysis.design.target.name:
+        return None
+    if not len(common := np.intersect1d(before.rows, after.rows)):
         return None
     old, new = (_fold_rmses(analysis, cv, splits[0], common) for cv in (before, after))
     same_rows = len(common) == len(before.rows) == len(after.rows)

@@ -46,13 +46,17 @@ def _verdict(analysis: Analysis) -> Finding:
         return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
 
     # In a tie, a named cause comes before the mere order of the file.
-    found = [] if timed else _in_time(analysis)
+    found = [] if spec.time or (spec.effect and spec.cluster_column) else _in_time(analysis)
     if not (spec.group or spec.cluster_column):
         found += filter(None, (_in_groups(analysis, grouping) for grouping in groupings(analysis)[:2]))
         found += [] if timed else filter(None, [_in_file(analysis)])
     found += filter(None, [_overruled(analysis)])
     if raised := [finding for finding in found if finding.status.raised]:
-        return min(raised, key=lambda finding: finding.status.rank)
+        worst = min(raised, key=lambda finding: finding.status.rank)
+        # Rows can be related in two ways, and taking one fix must not hide the other.
+        fixes = {fix.label: fix for finding in (worst, *raised) for fix in finding.fixes}
+        columns = dict.fromkeys(name for finding in (worst, *raised) for name in finding.columns)
+        return replace(worst, fixes=tuple(fixes.values()), columns=tuple(columns))
     if column := spec.cluster_column or spec.group or spec.time:
         return Finding("independence", Status.OK, f"Rows related by {quoted(column)} are already allowed for.")
     if timed:

@@ -61,8 +61,9 @@ def _verdicts(analysis: Analysis, standardized: np.ndarray, cooks: np.ndarray) -
     if analysis.spec.estimator.resists_outliers and not analysis.in_sample.exact:
         found = [_far_out(analysis, _bounded_cooks(analysis))]
     elif not analysis.in_sample.exact:
-        # Of a yes/no target, the rarer answer always looks far from the rest.
-        outliers, rest = None if analysis.design.target.two_valued else _outliers(analysis, standardized), cooks.copy()
+        # The rarer of two answers, or a high count among low ones, always looks far from the rest.
+        lopsided = analysis.design.target.two_valued or analysis.design.target.generalised
+        outliers, rest = None if lopsided else _outliers(analysis, standardized), cooks.copy()
         if outliers:
             rest[outliers.places] = 0
         found = [outliers, _far_out(analysis, rest)]

@@ -38,7 +38,7 @@ def leakage(analysis: Analysis) -> Finding:
 def _giveaway(analysis: Analysis) -> Finding | None:
     in_sample, design, spec = analysis.in_sample, analysis.design, analysis.spec
     enough = has_enough_rows(analysis)
-    if in_sample.dof < 3 or not (enough or in_sample.exact):
+    if in_sample.dof < 3 or not (enough or in_sample.exact) or design.target.family.predicts_chance:
         return None
     rows = in_sample.rows[sample(len(in_sample.rows), _MOST_ROWS)]
     matrix, target = design.matrix(analysis.table, rows), design.target.centred(analysis.table, rows)
@@ -53,7 +53,12 @@ def _giveaway(analysis: Analysis) -> Finding | None:
     main = np.array([term.features[0] if len(term.features) == 1 else "" for term in design.terms], dtype=object)
     alone = {name: _unexplained(matrix[:, main == name], target) for name in spec.feature_names}
     # Least squares' own coefficients, since a penalty would hide a leak.
-    whole = _share_left(target - matrix @ analysis.model.solution.coefficients, target, analysis.model.solution.rank)
+    residuals = (
+        analysis.model.residuals(analysis.table, rows)[0]
+        if design.working
+        else target - matrix @ analysis.model.solution.coefficients
+    )
+    whole = _share_left(residuals, target, analysis.model.solution.rank)
     best = min(alone, key=alone.__getitem__)
     others = len(alone) > 1
 

@@ -9,6 +9,7 @@ from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import judge
 from core.rows.sampling import sample
+from core.rows.select import required_columns
 from core.words import count, percent, quoted, short
 
 LOST = (0.10, 0.25)  # (caution, problem), as shares of the rows
@@ -20,7 +21,7 @@ _WHY = "This brings rows back, so that the model speaks for the whole table, wha
 
 def missing(analysis: Analysis) -> Finding:
     selection = analysis.selection
-    share = selection.incomplete / (len(analysis.table) - selection.filtered)
+    share = selection.incomplete / (len(analysis.table) - selection.filtered - selection.awaiting)
     raised = [found for found in (_lost(analysis, share), _piled(analysis)) if found]
     statistics = {"share_lost": share}
     if raised:
@@ -43,7 +44,7 @@ def _lost(analysis: Analysis, share: float) -> Finding | None:
         f"{quoted(name)}. If those rows differ from the others, the model does not speak for them."
     )
     fixes = []
-    needed = {spec.target, spec.weights, spec.time, spec.group, spec.cluster_column}
+    needed = set(required_columns(analysis.table, spec.but(fill=True)))
     if fillable := [name for name, gaps in selection.gaps if name not in needed]:
         fixes.append(Fix("Fill the gaps with a typical value", spec.but(fill=True), _WHY))
         if len(spec.features) > 1:
@@ -57,7 +58,7 @@ def _piled(analysis: Analysis) -> Finding | None:
     target = analysis.design.target
     values = target.actual(analysis.table, analysis.split.rows)
     distinct, counts = np.unique(values[sample(len(values), 20_000)], return_counts=True)
-    if len(distinct) <= _NEIGHBOURS:
+    if len(distinct) <= _NEIGHBOURS or target.generalised:
         return None
     piles = []
     for step in (-1, 1):

@@ -24,23 +24,24 @@ def errors(analysis: Analysis) -> tuple[float, float] | None:
     validated = np.zeros(len(analysis.table), bool)
     validated[cv.rows] = True
     places = np.flatnonzero(validated[in_sample.rows])
-    weights = np.where(
-        in_sample.unit_leverage[places], 0.0, 1.0 if in_sample.weights is None else in_sample.weights[places]
-    )
+    given, own = analysis.design.weights(analysis.table, cv.rows), in_sample.residuals[places]
+    weights = np.where(in_sample.unit_leverage[places], 0.0, 1.0 if given is None else given)
+    if analysis.design.target.generalised:
+        own = analysis.model.residuals(analysis.table, cv.rows)[0]
     if all(feature.degree == 1 for feature in analysis.spec.features):
         # A straight line that fails on one row has met a stray; only a curve can be blamed for swinging out.
         weights[np.argmax(weights * cv.link_residuals**2)] = 0
     if not (total := weights.sum()):
         return None
-    seen, unseen = (
-        float(np.sqrt(weights @ residuals**2 / total)) for residuals in (in_sample.residuals[places], cv.link_residuals)
-    )
+    seen, unseen = (float(np.sqrt(weights @ residuals**2 / total)) for residuals in (own, cv.link_residuals))
     return seen, unseen
 
 
 def overfit(analysis: Analysis) -> Finding:
-    spec, in_sample, measured = analysis.spec, analysis.in_sample, errors(analysis)
-    rows, terms = len(in_sample.rows), max(1, in_sample.rank)
+    """An effect is not judged by how the model predicts, so for that question only the rows for each term count."""
+    spec, in_sample = analysis.spec, analysis.in_sample
+    measured, terms = None if spec.effect or spec.absorb else errors(analysis), max(1, analysis.model.solution.rank)
+    rows = in_sample.dof + terms
     statistics, ratio = {"rows_per_term": rows / terms}, 1.0
     if measured and measured[1] > 1e-9 * in_sample.spread:
         ratio = statistics["cv_over_training_rmse"] = measured[1] / max(measured[0], 1e-12 * measured[1])
@@ -62,7 +63,7 @@ def overfit(analysis: Analysis) -> Finding:
         by_rows = Status.OK
     status = min(by_gap, by_rows, key=lambda each: each.rank)
     if not status.raised:
-        if measured is None or not has_enough_rows(analysis):
+        if (measured is None and not (spec.effect or spec.absorb)) or not has_enough_rows(analysis):
             return Finding("overfit", Status.NOT_APPLICABLE, TOO_FEW, statistics=statistics)
         message = f"With {short(rows / terms, 2)} rows for each term, there is no sign that it has learnt their quirks."
         return Finding("overfit", Status.OK, message, statistics=statistics)

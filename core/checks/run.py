@@ -5,8 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from core.analysis import Analysis
+from core.checks.calibration import calibration
 from core.checks.collinearity import collinearity
-from core.checks.finding import Finding, Status
+from core.checks.events import events
+from core.checks.family import family
+from core.checks.finding import Finding, Fix, Status
 from core.checks.fixes import can_be_fitted
 from core.checks.independence import independence
 from core.checks.influence import influence
@@ -15,11 +18,45 @@ from core.checks.linearity import linearity
 from core.checks.missing import missing
 from core.checks.normality import normality
 from core.checks.overfit import overfit
+from core.checks.overlap import overlap
+from core.checks.separation import separation
+from core.checks.threats import threat
 from core.checks.variance import variance
+from core.checks.variation import variation
 from core.words import count, listing
 
+
+def _always(analysis: Analysis) -> bool:
+    return True
+
+
+def _for_lines(analysis: Analysis) -> bool:
+    return not analysis.design.target.generalised
+
+
+def _for_chances(analysis: Analysis) -> bool:
+    return analysis.design.target.family.predicts_chance
+
+
+# Each check, with the analyses that it suits. One that returns `None` has nothing to say, not even that all is well.
 # Among findings of one status, those whose repair tends to clear the later ones come first.
-CHECKS = (leakage, linearity, influence, independence, overfit, missing, variance, collinearity, normality)
+CHECKS: dict[Callable[[Analysis], Finding | None], Callable[[Analysis], bool]] = {
+    leakage: _always,
+    family: _for_lines,
+    separation: _always,
+    events: _for_chances,
+    overlap: _always,
+    variation: _always,
+    linearity: _always,
+    calibration: _for_chances,
+    influence: _always,
+    independence: _always,
+    overfit: _always,
+    missing: _always,
+    variance: _for_lines,
+    collinearity: _always,
+    normality: _for_lines,
+}
 # These judge the model's shape. Their whole point is a fix for accuracy, so their verdict is the training rows' too.
 _OF_SHAPE = (linearity, variance, normality)
 _TEST_ROWS_ONLY = (
@@ -29,18 +66,35 @@ _TEST_ROWS_ONLY = (
 
 def findings(analysis: Analysis) -> tuple[Finding, ...]:
     """Returns every check's finding, worst first, with only those fixes that can be fitted."""
-    found = sorted((_run(check, analysis) for check in CHECKS), key=lambda finding: finding.status.rank)
-    return tuple(replace(f, fixes=tuple(fix for fix in f.fixes if can_be_fitted(analysis, fix.spec))) for f in found)
+    ran = filter(None, (_run(check, analysis) for check, suits in CHECKS.items() if suits(analysis)))
+    found = (
+        replace(
+            finding,
+            fixes=tuple(
+                fix for fix in finding.fixes if _spares_effect(analysis, fix) and can_be_fitted(analysis, fix.spec)
+            ),
+            threat=threat(analysis, finding) if finding.status.raised else None,
+        )
+        for finding in ran
+    )
+    return tuple(sorted(found, key=lambda finding: (finding.shown.rank, finding.status.rank)))
 
 
-def _run(check: Callable[[Analysis], Finding], analysis: Analysis) -> Finding:
+def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
+    """When the question is an effect, no fix may drop it, shrink it, or fill the gaps of its controls."""
+    old, new = analysis.spec, fix.spec
+    return not old.effect or (new.effect == old.effect and not new.estimator.penalised and new.fill <= old.fill)
+
+
+def _run(check: Callable[[Analysis], Finding | None], analysis: Analysis) -> Finding | None:
     """Runs a check on the reported fit, but offers a fix for accuracy only if the training rows alone lead to it."""
-    finding = check(analysis)
+    if not (finding := check(analysis)):
+        return None
     for_accuracy = any(not fix.reason for fix in finding.fixes)
     # Collinearity looks at the features alone, so it can learn nothing from the test rows' targets.
     if not (check in _OF_SHAPE or for_accuracy) or check is collinearity or analysis.on_training is analysis:
         return finding
-    trained = check(analysis.on_training)
+    trained = check(analysis.on_training) or replace(finding, status=Status.OK, fixes=())
     if check in _OF_SHAPE and trained.status.raised:
         return replace(trained, statistics=finding.statistics)
     fixes = tuple(fix for fix in finding.fixes if fix.reason or fix in trained.fixes)
@@ -49,7 +103,7 @@ def _run(check: Callable[[Analysis], Finding], analysis: Analysis) -> Finding:
 
 def summary(findings: Sequence[Finding]) -> str:
     """The findings are worst first."""
-    counts = Counter(finding.status for finding in findings)
+    counts = Counter(finding.shown for finding in findings)
     if raised := [count(counts[status], status.value) for status in Status if status.raised and counts[status]]:
         lead_in = ":" if counts[Status.PROBLEM] + counts[Status.CAUTION] == 1 else ". First,"
         return f"The checks found {listing(raised)}{lead_in} {findings[0].gist}."

@@ -46,7 +46,8 @@ def predictions(analysis: Analysis, places: np.ndarray) -> np.ndarray:
 def log_fix(analysis: Analysis, column: str) -> Iterator[Fix]:
     """For the target or a number feature, if its values are above zero and span enough for a log to bend them."""
     spec = analysis.spec
-    if (spec.log_target or analysis.design.target.two_valued) if column == spec.target else spec.feature(column).log:
+    target = analysis.design.target
+    if (not target.family.identity_link or target.two_valued) if column == spec.target else spec.feature(column).log:
         return
     values = analysis.table[column].numbers.take(analysis.split.rows)
     if 0 < 1.5 * np.fmin.reduce(values) < np.fmax.reduce(values):
@@ -55,7 +56,8 @@ def log_fix(analysis: Analysis, column: str) -> Iterator[Fix]:
 
 
 def huber_fix(analysis: Analysis) -> Iterator[Fix]:
-    if analysis.spec.estimator.least_squares and not analysis.design.target.two_valued:
+    target = analysis.design.target
+    if analysis.spec.estimator.least_squares and not (target.two_valued or target.generalised):
         yield Fix("Give large misses less weight (Huber)", analysis.spec.with_estimator(Huber()))
 
 

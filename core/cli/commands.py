@@ -15,7 +15,8 @@ from core.cli import read as read_output
 from core.cli.improve import improved
 from core.cli.inputs import file_bytes, note, open_table, user_locale, with_model
 from core.data.read import Dataset
-from core.explain.notes import model_notes
+from core.errors import SpecError
+from core.explain.notes import dropped_terms, model_notes
 from core.predict.new_rows import read_new_rows
 from core.spec.link import Link
 
@@ -30,8 +31,12 @@ def fit(options: Namespace) -> None:
     with _notes_held():
         dataset, link, analysis, search = _analysed(options)
         new = None
+        if options.solve and not (options.predict and options.solve in analysis.design.numbers):
+            raise SpecError("--solve needs a number among the features, and --predict with the target's wanted values.")
         if options.predict:
-            new = read_new_rows(analysis, file_bytes(options.predict), link.reading.of_values(), user_locale())
+            new = read_new_rows(
+                analysis, file_bytes(options.predict), link.reading.of_values(), user_locale(), options.solve
+            )
             note(*(remark.text for remark in new.remarks))
         exports.write(
             analysis,
@@ -43,7 +48,7 @@ def fit(options: Namespace) -> None:
             [options.predict],
             options.row_labels,
         )
-    fit_output.show(analysis, link, new.table if new else None, options.json, search)
+    fit_output.show(analysis, link, new.table if new else None, options, search)
 
 
 def compare(options: Namespace) -> None:
@@ -60,7 +65,7 @@ def _analysed(options: Namespace) -> tuple[Dataset, Link, Analysis, dict[str, An
     analysis, search = analyse(dataset.table, link.spec), None
     if options.improve:
         analysis, search = improved(analysis)
-    note(*model_notes(analysis))
+    note(*model_notes(analysis), *dropped_terms(analysis))
     return dataset, link.but(spec=analysis.spec), analysis, search
 
 

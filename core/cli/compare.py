@@ -5,7 +5,6 @@ from typing import Any
 from core.analysis import Analysis
 from core.cli.output import print_json, print_table
 from core.compare import tables
-from core.compare.models import LABELS
 from core.compare.run import Comparison, compare
 
 
@@ -24,7 +23,7 @@ def show(analysis: Analysis, as_json: bool) -> None:
 def _record(comparison: Comparison) -> dict[str, Any]:
     shared = comparison.shared
     return {
-        "models": [_model(comparison, name) for name in LABELS],
+        "models": [_model(comparison, name) for name in comparison.names],
         "current": comparison.current,
         "preferred": comparison.verdict.choice,
         "verdict": comparison.verdict.sentence,
@@ -40,6 +39,7 @@ def _model(comparison: Comparison, name: str) -> dict[str, Any]:
         "cv_rmse": result.scores.rmse,
         "cv_mae": result.scores.mae,
         "cv_r2": result.scores.r2,
+        **{f"cv_{name}": value for name, value in result.scores.more.items()},
         "difference": {"estimate": difference.value, "ci_low": difference.low, "ci_high": difference.high},
         "note": result.note or None,
     }

@@ -1,32 +1,44 @@
 """What `slopewise fit` prints."""
 
+from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
+
+import pandas as pd
 
 from core.analysis import Analysis
 from core.checks.finding import Finding
 from core.checks.fixes import recommended
 from core.checks.run import findings
+from core.cli import predictions
+from core.cli.effect import effect_record
 from core.cli.inputs import note
-from core.cli.output import print_json, print_sections
+from core.cli.output import print_json, print_sections, print_table
 from core.data.table import Table
-from core.data.write import to_csv
 from core.errors import LimitError
 from core.evaluate.coefficients import Coefficient
-from core.predict.predictor import Predictions, Predictor, with_predictions
+from core.explain.shares import shares
 from core.spec.link import Link
+from core.words import percent
 
 
-def show(analysis: Analysis, link: Link, new: Table | None, as_json: bool, search: dict[str, Any] | None) -> None:
-    predictions = Predictor(analysis).predict(new) if new else None
-    if as_json:
-        more = {"predictions": _predictions(predictions)} if predictions else {}
-        print_json(_record(analysis) | more | ({"improve": search} if search else {}) | {"link": _query(link)})
+def show(analysis: Analysis, link: Link, new: Table | None, options: Namespace, search: dict[str, Any] | None) -> None:
+    if options.json:
+        record = _record(analysis) | ({"improve": search} if search else {})
+        if analysis.spec.effect:
+            record["effect"] = effect_record(analysis)
+        if options.shares:
+            record["shares"] = shares(analysis).by_feature
+        if new:
+            record["predictions"] = predictions.records(analysis, new, options.solve)
+        print_json(record | {"link": _query(link)})
         return
     print_sections(analysis)
-    if new and predictions:
-        print()
-        print(to_csv(with_predictions(analysis, new.frame(), predictions)).decode("utf-8-sig"), end="")
+    if options.shares:
+        rows = [(name, percent(share, 1)) for name, share in shares(analysis).by_feature.items()]
+        print_table(pd.DataFrame(rows, columns=["Feature", "Share of R²"]))
+    if new:
+        predictions.print_csv(analysis, new, options.solve)
 
 
 def _query(link: Link) -> str | None:
@@ -44,16 +56,17 @@ def _record(analysis: Analysis) -> dict[str, Any]:
     return {
         "rows": {"read": len(analysis.table), "used": used, "train": used - tested, "test": tested},
         "target": analysis.spec.target,
+        "family": analysis.spec.family,
         "coefficients": [_coefficient(coefficient) for coefficient in analysis.coefficients],
         "fit": asdict(analysis.summary) | {"penalty": analysis.model.penalty, "converged": analysis.model.converged},
         "test": test
         and {
-            "model": asdict(test.scores),
-            "baseline": asdict(test.baseline),
-            "last_value": test.last_value and asdict(test.last_value),
+            "model": test.scores.by_name,
+            "baseline": test.baseline.by_name,
+            "last_value": test.last_value and test.last_value.by_name,
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
-        "cv": cv and baseline and {"model": asdict(cv.scores), "baseline": asdict(baseline), "folds": len(cv.folds)},
+        "cv": cv and baseline and {"model": cv.scores.by_name, "baseline": baseline.by_name, "folds": len(cv.folds)},
         "checks": [_check(analysis, finding) for finding in findings(analysis)],
     }
 
@@ -63,6 +76,8 @@ def _check(analysis: Analysis, finding: Finding) -> dict[str, Any]:
         "name": finding.name,
         "status": finding.status,
         "message": finding.message,
+        "at_stake": finding.threat and finding.threat.what,
+        "changes_answer": bool(finding.threat and finding.threat.to_answer),
         "statistics": dict(finding.statistics),
         "fixes": [fix.label for fix in recommended(analysis, finding.fixes)],
     }
@@ -82,17 +97,3 @@ def _coefficient(coefficient: Coefficient) -> dict[str, Any]:
         "standardized_ci_high": standardized.high,
         "beta": coefficient.beta,
     }
-
-
-def _predictions(found: Predictions) -> list[dict[str, Any]]:
-    columns = {
-        "estimate": found.estimate,
-        "low": found.low,
-        "high": found.high,
-        "extrapolated": found.extrapolated,
-        "average_low": found.average_low,
-        "average_high": found.average_high,
-        "note": found.notes,
-    }
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows]

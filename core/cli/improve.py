@@ -1,6 +1,5 @@
 """What `--improve` does and prints."""
 
-from dataclasses import asdict
 from typing import Any
 
 from core.analysis import Analysis, analyse
@@ -17,4 +16,4 @@ def improved(start: Analysis) -> tuple[Analysis, dict[str, Any]]:
         *(f"{place}. {step_phrase(step)}." for place, step in enumerate(search.steps, 1)), outcome(search, start, best)
     )
     steps = [{"changes": s.labels, "terms": s.terms, "cv_error": s.error, "gain": s.gain} for s in search.steps]
-    return best, {"steps": steps, "rows": search.rows, "test_before": start.test and asdict(start.test.scores)}
+    return best, {"steps": steps, "rows": search.rows, "test_before": start.test and start.test.scores.by_name}

@@ -13,6 +13,7 @@ from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.errors import FileError, LimitError, SpecError
 from core.search.first_model import first_model
+from core.search.target import targeting
 from core.spec.link import Link, Origin, apply, parse
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Pair, Setting
@@ -65,7 +66,10 @@ def open_table(options: Namespace) -> tuple[Dataset, Link]:
 
 def with_model(link: Link, table: Table, options: Namespace) -> Link:
     link = _applied(link, _given(options, (*ROWS, *SPLIT, *FIT), table))
-    spec = link.spec.with_target(options.target or link.spec.target)
+    spec = link.spec
+    if options.target and options.target != spec.target:
+        # A line keeps the level that it has always counted as yes.
+        spec = spec.with_target(options.target) if options.family else targeting(table, spec, options.target)
     if options.features:
         spec = spec.with_features(options.features)
     terms, asked = list(_given(options, TERMS, table)), list(_given(options, QUESTION, table))
@@ -77,7 +81,8 @@ def with_model(link: Link, table: Table, options: Namespace) -> Link:
             note(f"The target is a guess: {quoted(first.spec.target)}. Choose another with --target.")
         if unchosen:
             note(*(f"Left out {quoted(name)}: {reason}." for name, reason in first.left_out))
-        spec = first.spec if unchosen else spec.with_target(first.spec.target)
+        spec = first.spec if unchosen else targeting(table, spec, first.spec.target)
+        spec = _applied(link.but(spec=spec), asked).spec
     if not options.features:
         named = (name for each in TERMS for key, text in terms if key == each.key for name in each.features(text))
         spec = spec.adding(*(name for name in named if name != spec.target))

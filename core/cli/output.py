@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from core.analysis import Analysis
-from core.sections import SECTIONS
+from core.sections import sections_for
 from core.sections.blocks import Block, Cards, Grid, Medium, SideBySide, Text, Tone, Verdict, own_memo
 
 
@@ -37,9 +37,9 @@ def print_table(frame: pd.DataFrame) -> None:
 
 def print_sections(analysis: Analysis) -> None:
     memo = own_memo()
-    for section in SECTIONS:
-        if Medium.TERMINAL in section.media:
-            _print_blocks(section.blocks(analysis, memo))
+    for section in sections_for(analysis, Medium.TERMINAL):
+        if blocks := list(section.blocks(analysis, memo)):
+            _print_blocks(blocks)
             print()
 
 
@@ -47,7 +47,7 @@ def _print_blocks(blocks: Iterable[Block]) -> None:
     """Pictures are left out, with their captions. So are notes, which go to standard error."""
     for block in blocks:
         match block:
-            case Text(sentences, tone) if sentences and tone not in (Tone.CAPTION, Tone.NOTE):
+            case Text(sentences, tone) if sentences and tone not in (Tone.CAPTION, Tone.NOTE, Tone.TITLE):
                 print(*sentences, sep="\n")
             case Grid(frame, optional=optional):
                 print_table(frame.drop(columns=list(optional), errors="ignore"))

@@ -7,16 +7,25 @@ import numpy as np
 from core.compare.shared_folds import Result, SharedFolds, linear_result
 from core.compare.trees import as_trees_see_it, tree_result
 from core.errors import LimitError, SlopewiseError
-from core.estimators import ESTIMATORS
+from core.estimators import ESTIMATORS, OLS
 from core.evaluate.cross_validation import cross_validate_baseline
 from core.evaluate.folds import Tick, unwatched
-from core.spec.spec import Spec
+from core.spec.spec import FamilyName, Spec
 
 BASELINE = "baseline"
 TREES = {"tree": "Decision tree", "forest": "Random forest", "boosting": "Boosting"}
 LABELS = {BASELINE: "Baseline"} | {name: estimator.label for name, estimator in ESTIMATORS.items()} | TREES
 
 _MOST_WORK = 400_000_000  # rows × terms², which is what each round of a slow estimator costs
+
+
+def names_for(spec: Spec) -> list[str]:
+    """Returns the models that can be compared with this one."""
+    return [n for n in LABELS if n not in ESTIMATORS or ESTIMATORS[n].reweights or spec.family is FamilyName.LINEAR]
+
+
+def label_for(spec: Spec, name: str) -> str:
+    return spec.family.capitalize() if name == OLS.name and spec.family is not FamilyName.LINEAR else LABELS[name]
 
 
 def _spec(shared: SharedFolds, name: str) -> Spec:

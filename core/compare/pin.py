@@ -38,9 +38,10 @@ def analyse_pin(table: Table, pin: Spec) -> Analysis:
 def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) -> SideBySide:
     """Both are refitted on the current model's folds, within the rows that both can use."""
     ours, theirs = current.spec, pinned.spec
-    if ours.target != theirs.target:
+    if current.design.target.name != pinned.design.target.name:
         return SideBySide(
-            f"The pinned model predicts {theirs.target} and this one {ours.target}, so their errors cannot be compared."
+            f"The pinned model predicts {pinned.design.target.name} and this one {current.design.target.name},"
+            " so their errors cannot be compared."
         )
     shared = shared_folds(current, pinned)
     if not shared.folds:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis import Analysis
-from core.compare.models import LABELS, TREES, result_of
+from core.compare.models import TREES, names_for, result_of
 from core.compare.paired_test import PairedTest
 from core.compare.shared_folds import Result, SharedFolds, shared_folds
 from core.compare.verdict import Verdict, judge, without_folds
@@ -23,6 +23,11 @@ class Comparison:
     @property
     def current(self) -> str:
         return self.shared.spec.estimator.name
+
+    @property
+    def names(self) -> list[str]:
+        """Of all the models, finished or not."""
+        return names_for(self.shared.spec)
 
     @cached_property
     def differences(self) -> dict[str, Estimate]:
@@ -45,8 +50,8 @@ class Comparison:
 def compare(analysis: Analysis) -> Comparison:
     shared = shared_folds(analysis)
     if not shared.folds:
-        return Comparison(shared, dict.fromkeys(LABELS, Result(note="Too few rows for folds.")))
-    results = {name: result_of(shared, name) for name in LABELS if name not in TREES}
+        return Comparison(shared, dict.fromkeys(names_for(shared.spec), Result(note="Too few rows for folds.")))
+    results = {name: result_of(shared, name) for name in names_for(shared.spec) if name not in TREES}
     # The forest takes about as long as the other two, and does its work outside the interpreter's lock.
     with ThreadPoolExecutor(1) as pool:
         forest = pool.submit(result_of, shared, "forest")

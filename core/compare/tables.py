@@ -5,18 +5,24 @@ import math
 import pandas as pd
 
 from core.analysis import Analysis
-from core.compare.models import LABELS
+from core.compare.models import LABELS, label_for
 from core.compare.run import Comparison
 from core.compare.shared_folds import Result, SharedFolds
 from core.evaluate.coefficients import Coefficient
 from core.words import NO_NUMBER, count, decimals, listing, number
 
-_SCORES = ["RMSE", "MAE", "R²"]
+SCORE_TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "√Brier": "brier", "Log loss": "log loss", "AUC": "auc"}
+
+
+def _headings(result: Result) -> list[str]:
+    """Models are judged by the first. For chances, the RMSE is the root of the Brier score."""
+    return list(SCORE_TIPS)[3:] if result.scores.more else list(SCORE_TIPS)[:3]
 
 
 def _scores(result: Result) -> list[str]:
     scores = result.scores
-    return [number(scores.rmse, 4), number(scores.mae, 4), decimals(scores.r2, 3)]
+    size, share = (scores.more["log_loss"], scores.more["auc"]) if scores.more else (scores.mae, scores.r2)
+    return [number(scores.rmse, 4), number(size, 4), decimals(share, 3)]
 
 
 def _beside(difference: float, rmse: float) -> str:
@@ -27,12 +33,12 @@ def _beside(difference: float, rmse: float) -> str:
 
 
 def label(comparison: Comparison, name: str) -> str:
-    return LABELS[name] + (" (yours)" if name == comparison.current else "")
+    return label_for(comparison.shared.spec, name) + (" (yours)" if name == comparison.current else "")
 
 
 def model_rows(comparison: Comparison) -> pd.DataFrame:
     rows, ours = [], comparison.results.get(comparison.current, Result()).scores.rmse
-    for name in LABELS:
+    for name in comparison.names:
         result, difference = comparison.results.get(name), comparison.difference(name)
         if result is None:
             cells = ["…"] * 5
@@ -44,7 +50,8 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
             value, low, high = (_beside(v, ours) for v in (difference.value, difference.low, difference.high))
             cells = [*_scores(result), "+" * (difference.value > 0) + value, f"{low} to {high}"]
         rows.append([label(comparison, name), *cells])
-    return pd.DataFrame(rows, columns=["Model", *_SCORES, "RMSE less yours", "95% interval"])
+    headings = _headings(comparison.results.get(comparison.current, Result()))
+    return pd.DataFrame(rows, columns=["Model", *headings, f"{headings[0]} less yours", "95% interval"])
 
 
 def model_notes(comparison: Comparison) -> list[str]:
@@ -66,7 +73,7 @@ def basis(shared: SharedFolds) -> str:
 
 def pinned_scores(results: tuple[Result, Result]) -> pd.DataFrame:
     rows = [[name, *_scores(result)] for name, result in zip(("Pinned", "Current"), results, strict=True)]
-    return pd.DataFrame(rows, columns=["Model", *_SCORES])
+    return pd.DataFrame(rows, columns=["Model", *_headings(results[1])])
 
 
 def pinned_coefficients(current: Analysis, pinned: Analysis) -> pd.DataFrame:

@@ -4,8 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingRegressor, RandomForestRegressor
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.ensemble import (
+    HistGradientBoostingClassifier,
+    HistGradientBoostingRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import ThreadpoolController
 
 from core.compare.shared_folds import Result, SharedFolds
@@ -27,6 +32,8 @@ _LARGEST = 1e15  # float32 can hold its square
 
 def as_trees_see_it(spec: Spec) -> Spec:
     """Without what only a line needs: powers, logs, interactions and an estimator."""
+    if spec.exposure:
+        spec = spec.adding(spec.exposure).but(exposure=None)
     for name in spec.absorb:  # to a tree, the groups are one more category
         spec = spec.adding(name).with_feature(name, category=True)
     for name in spec.feature_names:
@@ -58,6 +65,7 @@ class TreeModel:
         table = shared.table
         self._design = design = learn(table, as_trees_see_it(shared.spec), rows)
         actual, weights = design.target.actual(table, rows), design.weights(table, rows)
+        self._chance = design.target.family.predicts_chance and bool(np.ptp(actual))
         self._target = StepScaler(actual)
         if weights is not None:
             weights = (weights / weights.mean()).astype(np.float32)
@@ -68,7 +76,7 @@ class TreeModel:
                 self._scalers.append(StepScaler(positions))
             else:
                 self._scalers.append(_level_ranks(positions, self._target(actual), weights).__getitem__)
-        self._model, self.note = _model(name, len(rows), len(design.encoders))
+        self._model, self.note = _model(name, len(rows), len(design.encoders), self._chance)
         with _LIBRARIES.limit(limits=1, user_api="openmp"):  # for the reason in core/threads.py
             self._model.fit(self._matrix(table, rows), self._target(actual), sample_weight=weights)
 
@@ -78,8 +86,11 @@ class TreeModel:
 
     def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         with _LIBRARIES.limit(limits=1, user_api="openmp"):
-            predicted = self._model.predict(self._matrix(table, rows))
-        residuals = (self._design.target.actual(table, rows) - self._target.origin) - predicted * self._target.step
+            matrix, actual = self._matrix(table, rows), self._design.target.actual(table, rows)
+            if self._chance:
+                residuals = actual - self._model.predict_proba(matrix)[:, 1]
+            else:
+                residuals = (actual - self._target.origin) - self._model.predict(matrix) * self._target.step
         return residuals, residuals
 
 
@@ -95,17 +106,18 @@ def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
     return Result.of(cv, notes[-1])
 
 
-def _model(name: str, rows: int, columns: int) -> tuple[Any, str]:
+def _model(name: str, rows: int, columns: int, classify: bool) -> tuple[Any, str]:
     """Returns an unfitted model, and a note on whatever holds it back."""
     if name == "tree":
-        return DecisionTreeRegressor(random_state=0), ""
+        return (DecisionTreeClassifier if classify else DecisionTreeRegressor)(random_state=0), ""
     if name == "boosting":
         note = "Too few rows for it to find a pattern." if rows < 2 * _BOOSTING_LEAF else ""
-        return HistGradientBoostingRegressor(min_samples_leaf=_BOOSTING_LEAF, random_state=0), note
+        boosting = HistGradientBoostingClassifier if classify else HistGradientBoostingRegressor
+        return boosting(min_samples_leaf=_BOOSTING_LEAF, random_state=0), note
     tried = min(columns, _MOST_TRIED)
     drawn = _TREE_CELLS // (tried + 3)  # a row costs a tree about as much as three more columns
     limits = [f"learns from {drawn:,} rows"] * (drawn < rows) + [f"tries {tried} columns a split"] * (tried < columns)
-    forest = RandomForestRegressor(
+    forest = (RandomForestClassifier if classify else RandomForestRegressor)(
         FOREST_TREES, max_features=tried, max_samples=drawn if drawn < rows else None, random_state=0
     )
     return forest, f"For speed, each of its trees {' and '.join(limits)}." if limits else ""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.compare.models import BASELINE, LABELS, TREES
+from core.compare.models import BASELINE, LABELS, TREES, label_for
 from core.compare.paired_test import PairedTest
 from core.compare.shared_folds import Result, SharedFolds
 from core.estimators import ESTIMATORS, OLS
@@ -36,7 +36,7 @@ def without_folds(shared: SharedFolds) -> Verdict:
 
 def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
     paired, current = PairedTest(shared), shared.spec.estimator.name
-    scored = {name: results[name] for name in LABELS if results[name].folds}
+    scored = {name: results[name] for name in LABELS if name in results and results[name].folds}
     unbeaten = [name for name, result in scored.items() if not any(paired.beats(r, result) for r in scored.values())]
     if not any(paired.leads(result, scored[BASELINE]) for result in scored.values()):
         return Verdict("No model is shown to beat guessing the average here, yours included.", BASELINE)
@@ -54,7 +54,10 @@ def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
         return Verdict(f"{cut}: {_lesson(choice, current)}.{wild}", choice, choice in TREES)
 
     if current != OLS.name and OLS.name in unbeaten and not shared.spec.searched:
-        return Verdict(f"Least squares is simpler than {_named(current)}, and no model clearly beats it.", OLS.name)
+        return Verdict(
+            f"{label_for(shared.spec, OLS.name)} is simpler than {_named(current)}, and no model clearly beats it.",
+            OLS.name,
+        )
     rival = min((name for name in scored if name != current), key=lambda name: scored[name].scores.rmse)
     if ours.scores.rmse > paired.floor and scored[rival].scores.rmse < (1 - _NOTABLE) * ours.scores.rmse:
         lower = f"{_named(rival, True)} errs {saving(scored[rival], ours)} less than your line"

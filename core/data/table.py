@@ -1,9 +1,10 @@
 """A typed table. A column's kind follows from its pandas type, so it survives a trip through Parquet."""
 
+import hashlib
 import re
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Self
 
@@ -188,6 +189,11 @@ class Table:
         """The columns as a data frame, without a copy."""
         chosen = self.columns if names is None else [self[name] for name in names]
         return pd.DataFrame({column.name: column.values for column in chosen}, copy=False)
+
+    def with_columns(self, columns: Iterable[Column], recipe: object) -> "Table":
+        """Returns the table with columns added or replaced. `recipe` says how they were made, for the digest."""
+        digest = hashlib.sha256(f"{self.digest}{recipe!a}".encode()).hexdigest()
+        return replace(self, columns=tuple((self._by_name | {c.name: c for c in columns}).values()), digest=digest)
 
     @property
     def visible_rows(self) -> np.ndarray:

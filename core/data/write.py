@@ -1,26 +1,57 @@
 """CSV that is safe to open in a spreadsheet."""
 
+import io
+from typing import BinaryIO
+
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 # A spreadsheet evaluates a cell that starts with one of these, also after white space.
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_BLOCK_CELLS = 1_000_000
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8, without the index. Numbers keep every digit; text that would run gets a leading apostrophe."""
-    safe = frame.copy(deep=False)
-    for place, dtype in enumerate(frame.dtypes):
-        if dtype.kind not in "fiubM":
-            safe.isetitem(place, _inert(frame.iloc[:, place]))
-    header = _inert(pd.Series(frame.columns, dtype=object)).tolist()
-    # With both characters as the line ending, a cell that holds either one is quoted.
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode()
+def to_csv(frame: pd.DataFrame, for_excel: bool = False) -> bytes:
+    """Returns `write_csv`'s text. Excel takes UTF-8 for what it is only if a byte-order mark comes first."""
+    file = io.BytesIO()
+    file.write("\ufeff".encode() * for_excel)
+    write_csv(frame, file)
+    return file.getvalue()
 
 
-def _inert(cells: pd.Series) -> pd.Series:
-    text = cells.astype("str")
+def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
+    """Writes UTF-8 without the index, a block of rows at a time.
+
+    Numbers keep every digit, and 4 is 4. Text that would run as a formula gets a leading apostrophe.
+    """
+    file.write((",".join(_text(pd.Series(frame.columns, dtype="str")).to_pylist()) + "\r\n").encode())
+    # A column of dates shows its times only if some row has one.
+    days = [cells.dtype.kind == "M" and cells.dt.normalize().equals(cells) for _, cells in frame.items()]
+    for start in range(0, len(frame), step := max(1, _BLOCK_CELLS // frame.shape[1])):
+        block = frame.iloc[start : start + step]
+        columns = [_cells(values, whole_days) for (_, values), whole_days in zip(block.items(), days, strict=True)]
+        gap = '""' * (len(columns) == 1)  # an empty line would be skipped
+        columns[-1] = pc.binary_join_element_wise(pc.fill_null(columns[-1], gap), "", "\r\n")
+        lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
+        file.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+
+
+def _cells(values: pd.Series, whole_days: bool) -> pa.Array:
+    if values.dtype.kind in "fiu":
+        return pa.array(values).cast(pa.string())
+    if values.dtype.kind == "M":
+        stamps = pa.array(values).cast(pa.date32() if whole_days else pa.timestamp("us"), safe=False).cast(pa.string())
+        return pc.replace_substring_regex(stamps, r"\.0+$", "")
+    codes, distinct = pd.factorize(values)
+    return _text(pd.Series(distinct).astype("str")).take(pa.array(codes, mask=codes < 0))
+
+
+def _text(text: pd.Series) -> pa.Array:
     runs = text.str.contains(_FORMULA) & ~text.str.fullmatch(_PLAIN_NUMBER)
     text = text.mask(runs, "'" + text)
     # Spreadsheets that split on semicolons or tabs start a new cell there, whatever the quotes say.
-    return text.str.replace(r"([;\t\r\n])(\s*[=+@]|\s*-[^\d\s.])", r"\1'\2", regex=True)
+    text = text.str.replace(r"([;\t\r\n])(\s*[=+@]|\s*-[^\d\s.])", r"\1'\2", regex=True)
+    text = text.mask(text.str.contains(r'[",\r\n]'), '"' + text.str.replace('"', '""') + '"')
+    return pa.array(text.to_numpy(object), pa.string())

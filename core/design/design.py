@@ -16,6 +16,7 @@ from core.design.target import Target
 from core.design.terms.base import Encoder
 from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
+from core.design.working import Working
 from core.expression import Sum
 from core.extended import Extended
 from core.lazy import cached_property
@@ -41,7 +42,9 @@ class Design:
     terms: tuple[Term, ...]  # the intercept, then each encoder's own columns together, then the interactions
     weight_column: str | None
     absorb: tuple[str, ...] = ()
+    exposure: str | None = None
     absorbed: Absorbed | None = None  # once `absorbing` has learnt their effects
+    working: Working | None = None  # of a generalised linear model, once its fit has begun
 
     @property
     def intercept(self) -> bool:
@@ -106,6 +109,10 @@ class Design:
     def weights(self, table: Table, rows: np.ndarray) -> np.ndarray | None:
         return table[self.weight_column].numbers.take(rows) if self.weight_column else None
 
+    def offset(self, table: Table, rows: np.ndarray) -> np.ndarray | float:
+        """Returns the part of the linear predictor that has no coefficient."""
+        return np.log(table[self.exposure].numbers.take(rows)) if self.exposure else 0.0
+
     @property
     def block_rows(self) -> int:
         return max(2_000, _BLOCK_CELLS // len(self.terms))
@@ -119,18 +126,26 @@ class Design:
         return self._columns(table, rows, len(self.terms)).T
 
     def system(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns the [X y] that least squares is solved on.
+        """Returns the [X y] that least squares is solved on, with each row multiplied by the root of its weight."""
+        return self.weighted_system(table, rows)[0]
 
-        The target is centred, absorbed effects are taken out, and each row is multiplied by the root of its weight.
+    def weighted_system(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """Returns the system and its weights.
+
+        The target is centred, and absorbed effects are taken out. For a generalised linear model, the target and the
+        weights are the working ones.
         """
-        columns = self._columns(table, rows, len(self.terms) + 1)
+        columns, weights = self._columns(table, rows, len(self.terms) + 1), self.weights(table, rows)
         columns[-1] = self.target.centred(table, rows)
         if self.absorbed:
             columns -= self.absorbed.explained(table, rows)
             columns[:-1][self.absorbed.taken_whole] = 0
-        if (weights := self.weights(table, rows)) is not None:
+        if self.working:
+            prior, offset = 1.0 if weights is None else weights, self.offset(table, rows)
+            columns[-1], weights = self.working.response_and_weights(columns[:-1], columns[-1], offset, prior)
+        if weights is not None:
             columns *= np.sqrt(weights)
-        return columns.T
+        return columns.T, weights
 
     def within(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns X less any absorbed effects. Leverage is measured on this."""
@@ -143,7 +158,7 @@ class Design:
 
     def predictor(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         """Returns the linear predictor: the predictions on the fitted scale, less the target's centre."""
-        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients)
+        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients) + self.offset(table, rows)
         return sum(self.absorbed.intercepts(table, rows, coefficients), linear) if self.absorbed else linear
 
     def per_row(self, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -165,7 +180,7 @@ class Design:
         firsts = (self.main_terms[place, own[0]] for place, own in enumerate(owned))
         return [(e, own, slice(at, at + len(own))) for e, own, at in zip(self.encoders, owned, firsts, strict=True)]
 
-    def _products(self) -> Iterator[tuple[int, int, int]]:
+    def products(self) -> Iterator[tuple[int, int, int]]:
         """Yields the place of each interaction, and those of the two terms that it multiplies."""
         for place in range(self.intercept + len(self.main_terms), len(self.terms)):
             a, b = self.terms[place].parts
@@ -176,7 +191,7 @@ class Design:
         columns[0] = 1
         for encoder, indices, own in self._layout:
             encoder.write(table, rows, indices, columns[own])
-        for place, a, b in self._products():
+        for place, a, b in self.products():
             np.multiply(columns[a], columns[b], out=columns[place])
         return columns
 
@@ -186,7 +201,7 @@ class Design:
         columns = [Extended.of(plain[0])] * self.intercept
         for encoder, _, own in self._layout:
             columns += encoder.exact_columns(table, rows, list(plain[own]))
-        columns += [columns[a] * columns[b] for _, a, b in self._products()]
+        columns += [columns[a] * columns[b] for _, a, b in self.products()]
         matrix = Extended(np.array([c.high for c in columns]), np.array([c.low for c in columns])).T
         return matrix, Extended.of(self.target.transformed(table, rows)) - Extended.of(self.target.centre)
 

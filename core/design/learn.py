@@ -22,7 +22,14 @@ def learn(table: Table, spec: Spec, rows: np.ndarray) -> Design:
         for kind in ENCODERS
         if kind.applies(table[feature.column], feature, spec, rows)
     ]
-    design = Design(Target.learn(table, spec, rows), tuple(encoders), _terms(spec, encoders), spec.weights, spec.absorb)
+    design = Design(
+        Target.learn(table, spec, rows),
+        tuple(encoders),
+        _terms(spec, encoders),
+        spec.weights,
+        spec.absorb,
+        spec.exposure,
+    )
     return design.refit(table, rows)
 
 

@@ -5,12 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from core.data.table import Table
-from core.data.yes_no import as_zero_one, yes_level
+from core.data.table import Table, label
+from core.data.yes_no import as_zero_one, is_two_valued, yes_level
 from core.design.moments import middle_value
+from core.errors import SpecError
 from core.families import FAMILIES
 from core.families.base import Family
-from core.spec.spec import Spec
+from core.families.generalised import Generalised
+from core.spec.spec import FamilyName, Spec
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,24 @@ class Target:
 
     @classmethod
     def learn(cls, table: Table, spec: Spec, rows: np.ndarray) -> Self:
-        target = cls(spec.target, yes_level(table[spec.target]))
+        column = table[spec.target]
+        target = cls(spec.target, spec.yes or yes_level(column))
+        if target.yes is None and spec.family is FamilyName.LOGISTIC and is_two_valued(column):
+            high, low = np.nanmax(column.numbers), np.nanmin(column.numbers)
+            target = cls(spec.target, None if (low, high) == (0, 1) else label(high))
         values = target.actual(table, rows)
         family = next(family for family in FAMILIES if family.suits(spec, values))
+        if refusal := family.refusal(spec, values):
+            raise SpecError(refusal)
         two_valued = bool(((values == values.min()) | (values == values.max())).all())
-        centre = middle_value(family.link(values)) if spec.intercept else 0.0
+        centred = spec.intercept and not isinstance(family, Generalised)
+        centre = middle_value(family.link(values)) if centred else 0.0
         return replace(target, family=family, two_valued=two_valued, centre=centre)
+
+    @property
+    def generalised(self) -> Generalised | None:
+        """The family, if it is one that is fitted by reweighting."""
+        return self.family if isinstance(self.family, Generalised) else None
 
     @property
     def name(self) -> str:
@@ -46,8 +60,8 @@ class Target:
         return column.numbers.take(rows) if self.yes is None else as_zero_one(column, self.yes, rows)
 
     def transformed(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns the values on the fitted scale."""
-        return self.family.link(self.actual(table, rows))
+        """Returns the values as the fit takes them."""
+        return self.family.transform(self.actual(table, rows))
 
     def centred(self, table: Table, rows: np.ndarray) -> np.ndarray:
         return self.transformed(table, rows) - self.centre

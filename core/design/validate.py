@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.data.table import Column, Table, is_category
-from core.data.yes_no import yes_level
+from core.data.yes_no import as_zero_one, yes_level
 from core.errors import LimitError, SpecError
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
@@ -25,10 +25,18 @@ def validate_columns(table: Table, spec: Spec) -> None:
     for name in spec.columns:
         if table[name].kind is Kind.EMPTY:
             raise SpecError(f"{quoted(name)} is empty; choose another column.")
-    if not can_be_target(table[spec.target]):
+    target = table[spec.target]
+    if spec.yes is not None and spec.yes not in target.levels.labels:
+        raise SpecError(f"{quoted(spec.target)} has no level {quoted(spec.yes)}; choose another to count as yes.")
+    if spec.yes is None and not can_be_target(target):
+        if target.kind is Kind.CATEGORY and len(labels := target.levels.labels) > 2:
+            raise SpecError(
+                f"{quoted(spec.target)} has {len(labels):,} levels, not numbers. Choose one to count as yes, such as "
+                f"{quoted(labels[0])} (--yes on the command line), to get its chance against all the others."
+            )
         held = "dates" if table[spec.target].kind is Kind.DATE else "text"
         raise SpecError(f"{quoted(spec.target)} holds {held}; choose a number or a yes/no column as the target.")
-    if spec.log_target and table[spec.target].kind is not Kind.NUMBER:
+    if spec.log_target and (spec.yes or target.kind is not Kind.NUMBER):
         raise SpecError(f"{quoted(spec.target)} is yes/no and has no log; turn the log off.")
     if not spec.features:
         raise SpecError("The model has no features; choose at least one column to predict from.")
@@ -36,6 +44,8 @@ def validate_columns(table: Table, spec: Spec) -> None:
         _validate_feature(table[feature.column], feature)
     if spec.weights and table[spec.weights].kind is not Kind.NUMBER:
         raise SpecError(f"{quoted(spec.weights)} holds no numbers; choose a number column for the weights.")
+    if spec.exposure and table[spec.exposure].kind is not Kind.NUMBER:
+        raise SpecError(f"{quoted(spec.exposure)} holds no numbers; choose a number column for the exposure.")
     if spec.time and table[spec.time].kind not in (Kind.NUMBER, Kind.DATE):
         raise SpecError(f"{quoted(spec.time)} holds no dates or numbers; choose another time column.")
     if spec.absorb and not spec.intercept:
@@ -59,8 +69,8 @@ def _validate_feature(column: Column, feature: Feature) -> None:
 def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
     """What depends on the rows in use."""
     degrees = {f.column: f.degree for f in spec.features if not is_category(table[f.column], f)}
-    logs = set(spec.logged)
-    for name in dict.fromkeys(filter(None, [spec.target, *degrees, spec.weights, spec.time])):
+    logs = {*spec.logged, spec.exposure}
+    for name in dict.fromkeys(filter(None, [spec.target, *degrees, spec.exposure, spec.weights, spec.time])):
         if table[name].kind not in (Kind.NUMBER, Kind.DATE):
             continue
         values = table[name].numbers if len(rows) == len(table) else table[name].numbers.take(rows)
@@ -72,8 +82,8 @@ def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
             )
         if name in logs and low <= 0:
             raise SpecError(
-                f"{quoted(name)} is zero or less in {_where(rows, values <= 0)}, which has no log; turn the log "
-                "off, or filter those rows out."
+                f"{quoted(name)} is zero or less in {_where(rows, values <= 0)}, which has no log; "
+                f"{'' if name == spec.exposure else 'turn the log off, or '}filter those rows out."
             )
         if name == spec.weights and low < 0:
             raise SpecError(f"The weights in {quoted(name)} are negative in {_where(rows, values < 0)}; mend those.")
@@ -82,14 +92,15 @@ def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
             raise LimitError(
                 f"Values of {quoted(name)} such as {number(size)} are too extreme to compute with; change their units."
             )
-    _validate_target(table[spec.target], rows)
+    _validate_target(table[spec.target], spec.yes, rows)
     for feature in spec.features:
         if feature.reference is not None and is_category(table[feature.column], feature):
             _validate_reference(table[feature.column], feature.reference, rows)
 
 
-def _validate_target(column: Column, rows: np.ndarray) -> None:
+def _validate_target(column: Column, yes: str | None, rows: np.ndarray) -> None:
     values = (column.numbers if column.kind is Kind.NUMBER else column.levels.codes).take(rows)
+    values = values if yes is None else as_zero_one(column, yes, rows)
     if values.min() == values.max():
         raise SpecError(
             f"{quoted(column.name)} is the same in every row used, so there is nothing to predict; choose "

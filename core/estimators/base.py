@@ -26,6 +26,10 @@ class Problem(Protocol):
     def total_weight(self) -> float:
         """The sum of the weights or, without any, the number of rows."""
 
+    @property
+    def generalised(self) -> bool:
+        """Whether this is one round of a generalised linear model, whose y changes from round to round."""
+
     def standardized(self) -> tuple[np.ndarray, np.ndarray]:
         """Returns the R factor of [X y] on standardized terms, and the matrix that converts their coefficients back."""
 
@@ -53,6 +57,7 @@ class ScriptContext:
     weighted: bool
     intercept: bool
     rounding: float  # the error allowed in a standardized coefficient, in the target's units
+    generalised: bool = False  # `y` and `w` are one round's working values, and `total` is the rows' own weight
 
     def weights(self, keyword: str, expression: str = "w[seen]") -> str:
         """Returns the argument that passes the weights to a call, or nothing if there are none."""
@@ -71,6 +76,7 @@ class Estimator(ABC):
     least_squares: ClassVar[bool] = False  # least-squares theory holds: sandwich errors, F, AIC, exact leverage
     no_intervals: ClassVar[str] = ""  # the reason, if it never has any
     penalties: ClassVar[tuple[float, ...]] = ()  # those to choose among, strongest first
+    reweights: ClassVar[bool] = False  # refitted with new weights in turn, it gives a generalised linear model
     selects_terms: ClassVar[bool] = False  # a penalty sets some coefficients to exactly zero
     resists_outliers: ClassVar[bool] = False
     needs_whole_matrix: ClassVar[bool] = False  # it passes over all rows many times, so it is slow and size-limited

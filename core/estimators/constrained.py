@@ -14,6 +14,7 @@ from core.estimators.base import Estimator, Fit, Problem, ScriptContext
 
 
 class Constrained(Estimator):
+    reweights = True
     advantage = "your line follows noise, and holding its coefficients back helps"
     no_intervals = "There are no intervals or p-values: this estimator biases coefficients on purpose."
 
@@ -33,7 +34,7 @@ class Constrained(Estimator):
         x, y = r[first:, first:-1], r[first:, -1]
         # A column that is constant but for rounding must not be given a huge coefficient.
         x = x * (np.linalg.norm(x, axis=0) > 1e-9 * np.linalg.norm(r[:, first:-1], axis=0))
-        length = np.linalg.norm(y) or 1.0
+        length = root if problem.generalised else np.linalg.norm(y) or 1.0
         slopes, converged = self.slopes(x / root, y / length, penalties, rough)
         slopes = slopes * (length / root)
         if problem.intercept:

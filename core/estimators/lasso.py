@@ -34,7 +34,8 @@ class Lasso(Constrained):
     def script_lines(self, context: ScriptContext) -> Iterator[str]:
         weights = context.weights("weights")
         centred = f"(y[seen] - np.average(y[seen]{weights}))" if context.intercept else "y[seen]"
-        yield f"spread = np.sqrt(np.average({centred} ** 2{weights}))"
+        spread = "total / w[seen].sum()" if context.generalised else f"np.sqrt(np.average({centred} ** 2{weights}))"
+        yield f"spread = {spread}"
         yield from scikit_learn_lines(
             "Lasso", "penalty * spread, precompute=True, tol=1e-12, max_iter=200_000", context
         )

@@ -7,7 +7,7 @@ from core.estimators.base import Estimator, Fit, Problem, ScriptContext
 
 class LeastSquares(Estimator):
     name, label, phrase = "ols", "Least squares", "least squares"
-    least_squares = True
+    least_squares = reweights = True
 
     def fit(self, problem: Problem, penalty: float | None) -> Fit:
         return Fit(problem.solution.coefficients, problem.solution.kept)

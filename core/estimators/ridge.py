@@ -20,5 +20,5 @@ class Ridge(Constrained):
         return ridge_regression(x, targets, penalties, solver="svd").reshape(len(penalties), -1).T, True
 
     def script_lines(self, context: ScriptContext) -> Iterator[str]:
-        rows = "w[seen].sum()" if context.weighted else "len(A)"
+        rows = "total" if context.generalised else "w[seen].sum()" if context.weighted else "len(A)"
         return scikit_learn_lines("Ridge", f"penalty * {rows}, solver='svd'", context)

@@ -18,16 +18,21 @@ class MeanModel:
     target: Target
     origin: float
     offset: float
+    exposure: str | None = None  # with one, the mean is that of the rate
     converged: bool = True
 
     @classmethod
     def fit(cls, design: Design, table: Table, rows: np.ndarray) -> "MeanModel":
         values = design.target.actual(table, rows)
+        if design.exposure:
+            totals = np.average([values, table[design.exposure].numbers[rows]], 1, design.weights(table, rows))
+            return cls(design.target, 0.0, float(totals[0] / totals[1]), design.exposure)
         offset = np.average(values - values[0], weights=design.weights(table, rows))
         return cls(design.target, float(values[0]), float(offset))
 
     def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        residuals = (self.target.actual(table, rows) - self.origin) - self.offset
+        size = table[self.exposure].numbers[rows] if self.exposure else 1
+        residuals = (self.target.actual(table, rows) - self.origin) - self.offset * size
         return residuals, residuals
 
 

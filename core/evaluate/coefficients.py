@@ -31,7 +31,9 @@ def coefficient_table(model: Model, inference: Inference, table: Table, confiden
             term,
             raw[place],
             standardized[place],
-            standardized[place].value / in_sample.spread if term.parts and in_sample.spread else np.nan,
+            standardized[place].value / in_sample.spread
+            if term.parts and in_sample.spread and not design.working
+            else np.nan,
             None if model.kept[place] else _repeats(model, place),
         )
         for place, term in enumerate(design.terms)

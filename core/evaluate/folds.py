@@ -1,7 +1,7 @@
 """Which folds of a split can judge a model, and the one loop over them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -39,7 +39,9 @@ class Folds:
         return results
 
     def score(self, rows: np.ndarray, residuals: np.ndarray) -> Scores:
-        return score(self.design.target.actual(self.table, rows), residuals, self.design.weights(self.table, rows))
+        target, weights = self.design.target, self.design.weights(self.table, rows)
+        more = target.family.more_scores(actual := target.actual(self.table, rows), actual - residuals, weights)
+        return replace(score(actual, residuals, weights), more=more)
 
 
 def enough(split: Split, usable: list[Fold]) -> tuple[Fold, ...]:

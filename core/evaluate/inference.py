@@ -6,7 +6,6 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.basis import to_raw
-from core.design.design import Design
 from core.design.moments import moments
 from core.errors import SpecError
 from core.evaluate.model import Model
@@ -20,12 +19,16 @@ from core.lazy import cached_property
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
 
-_FEW_GROUPS = 40
+_FEW_GROUPS = 40  # with fewer, clustered errors are too narrow
+_NORMAL = 10**12  # the degrees of freedom that make t the bell curve, which a generalised model's tests use
 
 
 @dataclass(frozen=True, eq=False)
 class InSample:
-    """One entry per row of the reported fit, on the fitted scale (logged, if the target is)."""
+    """One entry per row of the reported fit, on the fitted scale (logged, if the target is).
+
+    Of a generalised linear model, the residuals and weights are the working ones, so `weighted` are Pearson's.
+    """
 
     rows: np.ndarray  # positions in the table, rising
     fitted: np.ndarray
@@ -79,7 +82,9 @@ class Inference:
 def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
     design, solution = model.design, model.solution
     precise, residuals = Extended.of(model.coefficients), np.empty(len(rows))
-    refined = spec.estimator.least_squares and not design.absorbed and _ill_conditioned(model, len(rows))
+    refined = (
+        spec.estimator.least_squares and not (design.absorbed or design.working) and _ill_conditioned(model, len(rows))
+    )
     if refined:
         pieces = [rows[block] for block in design.blocks(len(rows))]
         precise, residuals = refine(
@@ -87,11 +92,13 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         )
 
     weights = design.weights(table, rows)
-    roots = np.ones(len(rows)) if weights is None else np.sqrt(weights)
+    roots = np.ones(len(rows))
     leverage, filling = np.empty(len(rows)), np.zeros((solution.rank, solution.rank))
     unit_leverage = [np.empty((0, solution.rank))]
     for block in design.blocks(len(rows)):
-        system = design.system(table, rows[block])
+        system, own_weights = design.weighted_system(table, rows[block])
+        if own_weights is not None:
+            roots[block] = np.sqrt(own_weights)
         if not refined:
             residuals[block] = system @ np.append(-model.coefficients, 1) / roots[block]
         q = (solution.inverse.T @ system[:, :-1].T).T
@@ -107,8 +114,9 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
 
     actual = design.target.transformed(table, rows)
     rank = solution.rank + (design.absorbed.parameters if design.absorbed else 0)
-    in_sample = InSample(rows, actual - residuals, residuals, weights, leverage, rank, moments(actual, weights)[1])
-    kind, covariance = _error_kind(spec, design), None
+    fitted, spread = model.centred(table, rows) if design.working else actual - residuals, moments(actual, weights)[1]
+    in_sample = InSample(rows, fitted, residuals, roots**2 if design.working else weights, leverage, rank, spread)
+    kind, covariance = _error_kind(spec, model), None
     if not spec.estimator.least_squares:
         # An estimator's own covariance takes the rows to be independent.
         covariance = None if kind.for_related_rows else model.own_covariance
@@ -119,9 +127,15 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
     return Inference(precise, in_sample, covariance, kind)
 
 
-def _error_kind(spec: Spec, design: Design) -> StandardErrorKind:
-    """Clustered errors are too narrow with few groups, so an absorbed column that has few gets the jackknife."""
-    if design.absorbed and not spec.errors and np.count_nonzero(design.absorbed.totals[0]) < _FEW_GROUPS:
+def _error_kind(spec: Spec, model: Model) -> StandardErrorKind:
+    """Returns the kind asked for or, where that was left to the app, one that holds for this fit."""
+    if spec.errors:
+        return spec.errors
+    if (
+        model.firth and not spec.error_kind.for_related_rows
+    ):  # separated rows have no residuals to build a sandwich from
+        return StandardErrorKind.CLASSICAL
+    if (absorbed := model.design.absorbed) and np.count_nonzero(absorbed.totals[0]) < _FEW_GROUPS:
         return StandardErrorKind.JACKKNIFE
     return spec.error_kind
 
@@ -137,8 +151,10 @@ def _covariance(
     model: Model, table: Table, spec: Spec, in_sample: InSample, filling: np.ndarray, blind: np.ndarray
 ) -> Covariance | None:
     kind, inverse, rows, dof = spec.error_kind, model.solution.inverse, in_sample.rows, in_sample.dof
+    for_tests = _NORMAL if model.design.working else dof
     if kind is StandardErrorKind.CLASSICAL:
-        return Covariance(inverse, in_sample.residual_sd * np.eye(inverse.shape[1]), blind[:, :0], dof)
+        noise = 1.0 if model.design.working else in_sample.residual_sd
+        return Covariance(inverse, noise * np.eye(inverse.shape[1]), blind[:, :0], for_tests)
     if kind is StandardErrorKind.HC1:
         filling = filling * len(rows) / dof
     elif kind is StandardErrorKind.HAC:
@@ -148,7 +164,7 @@ def _covariance(
         q = orthonormal(model.design, model.solution, table, rows, "Newey-West errors")
         blind = sandwich.blind_directions(q, times)
         q *= in_sample.weighted[:, None]
-        filling, dof = sandwich.newey_west(q, times), min(dof, int(times.max()))
+        filling, for_tests = sandwich.newey_west(q, times), min(dof, int(times.max()))
     elif column := spec.cluster_column:
         groups = dense_codes(table[column].levels.codes[rows])
         if not groups.max():
@@ -162,5 +178,5 @@ def _covariance(
             # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
             nested = model.design.absorbed.nested_in(groups, table, rows) if model.design.absorbed else 0
             filling = sandwich.clustered(q, groups) * (len(rows) - 1) / (dof + nested)
-        dof = int(groups.max())
-    return Covariance(inverse, square_root(filling), blind, dof)
+        for_tests = int(groups.max())
+    return Covariance(inverse, square_root(filling), blind, for_tests)

@@ -32,10 +32,15 @@ class Model:
         if fit.covariance is not None:
             dof = len(regression.rows) - solution.rank - (design.absorbed.parameters if design.absorbed else 0)
             covariance = Covariance(solution.inverse, square_root(fit.covariance), np.empty((solution.rank, 0)), dof)
-        if not design.target.family.identity_link:
+        if not design.target.family.identity_link and not design.working:
             residuals = regression.unweighted_residuals(fit.coefficients)
             factor = design.target.family.mean_factor(residuals, regression.weights)
         return cls(design, fit.coefficients, solution, fit.kept, penalty, fit.converged, covariance, factor)
+
+    @property
+    def firth(self) -> bool:
+        """Whether Firth's correction was needed, because maximum likelihood had no finite answer."""
+        return bool(self.design.working and self.design.working.inverse is not None)
 
     def centred(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns predictions on the fitted scale, less the target's centre."""
@@ -54,9 +59,10 @@ class Model:
         return {(): total.pop((), 0.0) + self.design.target.centre} | total if self.design.intercept else total
 
     def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Returns actual less predicted: in the target's own units, and on the fitted scale."""
+        """Returns actual less predicted: in the target's own units, and on the scale that the fit takes it on."""
         target, centred = self.design.target, self.centred(table, rows)
         on_link = target.centred(table, rows) - centred
         if target.family.identity_link:
             return on_link, on_link
-        return target.actual(table, rows) - self.back_transform(centred), on_link
+        own_units = target.actual(table, rows) - self.back_transform(centred)
+        return own_units, own_units if target.generalised else on_link

@@ -1,21 +1,33 @@
 """Choosing a penalty by cross-validation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.table import Table
 from core.design.design import Design
 from core.evaluate.folds import Folds
 from core.evaluate.regression import SplitRegressions
+from core.evaluate.reweighting import fit_generalised
 from core.rows.split import Fold, draw_folds
 from core.spec.spec import Spec
 
 _WITHOUT_FOLDS = 0.01
+_PILOT = 1e-3
 _MOST_FOLDS = 5  # these are drawn again inside every outer fold
+
+
+def linearised(design: Design, table: Table, spec: Spec, rows: np.ndarray) -> Design:
+    """Returns a design on which squared error stands in for a generalised model's deviance, near a mild fit."""
+    if not design.target.generalised:
+        return design
+    return replace(design, working=fit_generalised(design, table, rows, spec.estimator, _PILOT).design.working)
 
 
 def choose_penalty(design: Design, table: Table, spec: Spec, rows: np.ndarray) -> float:
     """Returns the penalty with the lowest mean squared error on the fitted scale, over folds drawn within `rows`."""
     split = draw_folds(table, spec.but(folds=min(spec.folds, _MOST_FOLDS)), rows)
+    design = linearised(design, table, spec, rows)
     regressions, penalties = SplitRegressions(design, table, split), np.array(spec.estimator.penalties)
 
     def squared_errors(fold: Fold) -> np.ndarray:

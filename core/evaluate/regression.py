@@ -45,6 +45,10 @@ class Regression:
         return self.design.intercept
 
     @property
+    def generalised(self) -> bool:
+        return self.design.working is not None
+
+    @property
     def weights(self) -> np.ndarray | None:
         return self.design.weights(self.table, self.rows)
 

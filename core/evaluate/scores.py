@@ -1,6 +1,7 @@
 """Scores of predictions, and the gain over a baseline."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import stats
@@ -17,6 +18,11 @@ class Scores:
     r2: float  # NaN where the rows' targets are all the same
     rmse: float
     mae: float
+    more: Mapping[str, float] = field(default_factory=dict)  # see `Family.more_scores`
+
+    @property
+    def by_name(self) -> dict[str, float]:
+        return {"r2": self.r2, "rmse": self.rmse, "mae": self.mae, **self.more}
 
 
 def score(actual: np.ndarray, residuals: np.ndarray, weights: np.ndarray | None = None) -> Scores:
@@ -26,7 +32,8 @@ def score(actual: np.ndarray, residuals: np.ndarray, weights: np.ndarray | None 
 
 
 def mean_scores(folds: tuple[Scores, ...]) -> Scores:
-    return Scores(*np.mean([(s.r2, s.rmse, s.mae) for s in folds], axis=0).tolist())
+    r2, rmse, mae, *more = np.mean([list(each.by_name.values()) for each in folds], axis=0).tolist()
+    return Scores(r2, rmse, mae, dict(zip(folds[0].more, more, strict=True)))
 
 
 def dense_codes(values: np.ndarray) -> np.ndarray:

@@ -1,12 +1,15 @@
 """The classical summary of a fit on its own rows, as R prints it. None of this measures performance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
 
+from core.data.table import Table
+from core.evaluate.baselines import MeanModel
 from core.evaluate.inference import Inference
 from core.evaluate.model import Model
+from core.families.generalised import Generalised
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,15 @@ class Summary:
     aic: float = np.nan
     bic: float = np.nan
     joint: tuple[JointTest, ...] = ()
+    deviance: float = (
+        np.nan
+    )  # of a generalised linear model, whose `r2` is the share of the null deviance that it explains
+    null_deviance: float = np.nan
 
 
-def summarise(model: Model, inference: Inference, least_squares: bool) -> Summary:
+def summarise(model: Model, inference: Inference, table: Table, least_squares: bool) -> Summary:
+    if family := model.design.target.generalised:
+        return _of_generalised(family, model, inference, table, least_squares)
     in_sample, intercept = inference.in_sample, model.design.intercept
     rows, weights = len(in_sample.rows), in_sample.weights
     squares = float(in_sample.weighted @ in_sample.weighted)
@@ -58,6 +67,18 @@ def summarise(model: Model, inference: Inference, least_squares: bool) -> Summar
         bic=float(deviance + np.log(rows) * parameters),
         joint=_joint_tests(model, inference),
     )
+
+
+def _of_generalised(family: Generalised, model: Model, inference: Inference, table: Table, plain: bool) -> Summary:
+    design, rows, rank = model.design, inference.in_sample.rows, inference.in_sample.rank
+    actual, mean = design.target.actual(table, rows), model.back_transform(inference.in_sample.fitted)
+    weights = np.ones(len(rows)) if (given := design.weights(table, rows)) is None else given
+    baseline = actual - MeanModel.fit(design, table, rows).residuals(table, rows)[0]
+    best, ours, null = (float(weights @ family.log_likelihood(actual, each)) for each in (actual, mean, baseline))
+    deviance, null_deviance = 2 * (best - ours), 2 * (best - null)
+    summary = Summary(1 - deviance / (null_deviance or np.nan), np.nan, deviance=deviance, null_deviance=null_deviance)
+    aic, bic = (price * rank - 2 * ours for price in (2, float(np.log(len(rows)))))
+    return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference)) if plain else summary
 
 
 def _joint_tests(model: Model, inference: Inference) -> tuple[JointTest, ...]:

@@ -9,6 +9,7 @@ from core.evaluate.folds import Folds, enough
 from core.evaluate.model import Model
 from core.evaluate.penalty import choose_penalty
 from core.evaluate.regression import SplitRegressions
+from core.evaluate.reweighting import fit_generalised
 from core.lazy import cached_property
 from core.rows.split import TEST, Fold, Split
 from core.spec.spec import Spec
@@ -26,6 +27,7 @@ class Trainer:
         """
         self.table, self.spec, self.split, self.design = table, spec, split, learn(table, spec, usable)
         self._regressions = SplitRegressions(self.design, table, split)
+        self._first: Model | None = None
         self._penalties: dict[tuple[int, ...], float] = {}
 
     def can_learn_from(self, rows: int) -> bool:
@@ -36,7 +38,11 @@ class Trainer:
         spec, penalty = self.spec, None
         if spec.estimator.penalised:
             penalty = spec.penalty or self._penalty(tuple(part for part in parts if part != TEST) or parts)
-        return Model.fit(self._regressions.on(parts), spec.estimator, penalty)
+        if not self.design.target.generalised:
+            return Model.fit(self._regressions.on(parts), spec.estimator, penalty)
+        model = fit_generalised(self.design, self.table, self.split.of(parts), spec.estimator, penalty, self._first)
+        self._first = self._first or model
+        return model
 
     def _penalty(self, parts: tuple[int, ...]) -> float:
         if parts not in self._penalties:

@@ -19,7 +19,8 @@ Held = Mapping[int, float | np.ndarray]
 
 class Averages:
     def __init__(self, analysis: Analysis) -> None:
-        design, rows, weights = analysis.design, analysis.in_sample.rows, analysis.in_sample.weights
+        design, rows = analysis.design, analysis.in_sample.rows
+        weights = design.weights(analysis.table, rows)
         shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         self.design = design
         self.mean = np.zeros(len(design.terms))

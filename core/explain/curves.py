@@ -7,10 +7,12 @@ import pandas as pd
 
 from core.explain.averages import Held
 from core.explain.effects import Condition, Effects
-from core.rows.sampling import thin
+from core.rows.sampling import sample, thin
 from core.spec.reading import Kind
+from core.words import count
 
 _GRID = 60
+_BINS, _BINNED_ROWS = 15, 20_000
 _MOST_LEVELS = 25
 
 
@@ -22,7 +24,7 @@ class Curve:
     partner: str | None  # the feature that has a line for each of some values
     lines: pd.DataFrame  # x, y, low, high, line
     points: pd.DataFrame  # x, y, line, row
-    rows: int  # how many the points stand for
+    rows: int  # how many the points were drawn from; 0 if they are averages
 
 
 def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
@@ -36,6 +38,8 @@ def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
     )
     positions = design.encoder(feature).positions(table, in_sample.rows)
     shown = thin([in_sample.residuals] if category else [in_sample.residuals, positions], marks)
+    if design.target.generalised:
+        shown = sample(len(positions), _BINNED_ROWS)
     rows, residuals, values = in_sample.rows[shown], in_sample.residuals[shown], positions[shown]
 
     partner = next(iter(effects.partners(feature)), None)
@@ -52,9 +56,12 @@ def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
             # A line stops where its own rows do.
             span = values[own] if own.any() else values
             grid = np.linspace(span.min(), span.max(), _GRID)
-        fitted = effects.estimate(effects.averages.row({**held, place: grid}))
-        y, low, high = model.back_transform(np.array([(e.value, e.low, e.high) for e in fitted]).T)
+        fitted = effects.estimate(effects.margins.prediction({**held, place: grid}))
+        y, low, high = effects.margins.in_own_units(np.array([(e.value, e.low, e.high) for e in fitted]).T)
         lines.append(pd.DataFrame({"x": grid, "y": y, "low": low, "high": high, "line": condition.label}))
+        if design.target.generalised:
+            points.append(_bins(effects, rows[own], values[own], grid, y, bool(category)).assign(line=condition.label))
+            continue
         on_line = effects.averages.row({**held, place: values[own]}) @ model.coefficients
         partial = design.target.back_transform(on_line + residuals[own])
         names = table.row_names(rows[own])
@@ -69,7 +76,29 @@ def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
             frame["x"] = (frame["x"] * 86_400_000).round()  # milliseconds, as charts count time
         else:
             frame["x"] = design.numbers[feature].back_transform(frame["x"].to_numpy())
-    return Curve(feature, design.target.name, kind, partner, frames[0], frames[1], len(in_sample.rows))
+    target = design.target.name + (f" per {design.exposure}" if design.exposure else "")
+    target = f"Chance of {target}" if design.target.family.predicts_chance else target
+    return Curve(
+        feature, target, kind, partner, frames[0], frames[1], 0 if design.target.generalised else len(in_sample.rows)
+    )
+
+
+def _bins(
+    effects: Effects, rows: np.ndarray, x: np.ndarray, grid: np.ndarray, line: np.ndarray, levels: bool
+) -> pd.DataFrame:
+    """Returns a point for each slice of the rows: the line, moved as far as the slice's average is from its prediction.
+
+    Single rows would show nothing, since each is only a yes or a no, or a small count.
+    """
+    analysis, family = effects.analysis, effects.design.target.family
+    actual, predicted = effects.design.target.actual(analysis.table, rows), analysis.model.predict(analysis.table, rows)
+    frame = pd.DataFrame({"x": x, "actual": actual, "predicted": predicted})
+    slices = x if levels else frame["x"].rank() * min(_BINS, len(x) // 10 + 1) // (len(x) + 1)
+    means, sizes = frame.groupby(slices).mean(), frame.groupby(slices).size()
+    steadied = (sizes * means["actual"] + means["predicted"]) / (sizes + 1)  # a slice of only noes has no log odds
+    moved = family.link(np.interp(means["x"], grid, line)) + family.link(steadied) - family.link(means["predicted"])
+    names = [count(size, "row") for size in sizes]
+    return pd.DataFrame({"x": means["x"], "y": family.inverse_link(moved), "row": names})
 
 
 def _members(effects: Effects, partner: str | None, conditions: list[Condition], rows: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
 from core.evaluate.summary import JointTest
 from core.explain.averages import Averages, Held
+from core.explain.margins import margins_of
 from core.explain.steps import Step, step_for
 from core.fit.covariance import Estimate, estimates
 from core.lazy import cached_property
@@ -71,10 +72,14 @@ class Effects:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.design, self.averages = analysis, analysis.design, Averages(analysis)
+        self.margins = margins_of(analysis, self.averages)
         most = max(2_000, min(_SAMPLE_ROWS, 2_000_000 // len(self.design.terms)))
         self.rows = analysis.in_sample.rows[sample(len(analysis.in_sample.rows), most)]
-        matrix = self.design.matrix(analysis.table, self.rows)
-        self._contributions = self.averages.contributions(matrix, analysis.model.coefficients)
+
+    @cached_property
+    def _contributions(self) -> dict[str, np.ndarray]:
+        matrix = self.design.matrix(self.analysis.table, self.rows)
+        return self.averages.contributions(matrix, self.analysis.model.coefficients)
 
     @cached_property
     def largest_first(self) -> list[str]:
@@ -87,10 +92,9 @@ class Effects:
     def partners(self, feature: str) -> list[str]:
         return [b if a == feature else a for a, b in self.analysis.spec.interactions if feature in (a, b)]
 
-    def estimate(self, matrix: np.ndarray) -> list[Estimate]:
-        """Returns each row of `matrix` times the coefficients, with its interval."""
-        analysis = self.analysis
-        return estimates(matrix @ analysis.model.coefficients, matrix, analysis.covariance, analysis.spec.confidence)
+    def estimate(self, margins: np.ndarray) -> list[Estimate]:
+        """Returns each row of `margins` with its interval."""
+        return estimates(margins[:, -1], margins[:, :-1], self.analysis.covariance, self.analysis.spec.confidence)
 
     def shown(self, number: Numeric, position: float) -> str:
         """Returns a position as the user would write it."""
@@ -116,7 +120,7 @@ class Effects:
         if len(category.levels) == 2 and changes:
             dummy = 1.0 * (category.positions(self.analysis.table, self.rows) != category.reference)
             reversal = self._reversal(feature, dummy, changes[0].change)
-        reference = category.levels[self._reference(category)]
+        reference = category.levels[self.reference(category)]
         return Effect(feature, None, changes, reference, variations=variations, reversal=reversal)
 
     def _of_number(self, number: Numeric) -> Effect:
@@ -132,28 +136,28 @@ class Effects:
         return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal, joint)
 
     def _season(self, season: Categorical) -> Variation:
-        reference = Contrast(season.levels[self._reference(season)], Estimate(0.0))
+        reference = Contrast(season.levels[self.reference(season)], Estimate(0.0))
         return Variation(season.noun, (reference, *self._levels(season, {})), self._clear(self.design.place(season)))
 
     def _is_dropped(self, place: int, k: int) -> bool:
         return (place, k) in self.design.main_terms and not self.analysis.model.kept[self.design.main_terms[place, k]]
 
-    def _reference(self, category: Categorical) -> int:
+    def reference(self, category: Categorical) -> int:
         """Returns the chosen reference, unless the rows of the fit lack it."""
         return category.reference if category.shares[category.reference] else int(category.shares.argmax())
 
     def _levels(self, category: Categorical, held: Held) -> tuple[Contrast, ...]:
-        place, reference = self.design.place(category), self._reference(category)
+        place, reference = self.design.place(category), self.reference(category)
         levels = [k for k in np.flatnonzero(category.shares).tolist() if k != reference]
         if reference == category.reference:
             levels = [k for k in levels if not self._is_dropped(place, k)]
-        base, rows = (self.averages.row({**held, place: np.array(at)}) for at in (reference, levels))
+        base, rows = (self.margins.prediction({**held, place: np.array(at)}) for at in (reference, levels))
         return tuple(map(Contrast, (category.levels[k] for k in levels), self.estimate(rows - base)))
 
     def _slope(self, number: Numeric, step: Step, held: Held) -> tuple[Contrast, ...]:
         if all(self._is_dropped(self.design.place(number), k) for k in number.indices()):
             return ()
-        return (Contrast(step.phrase, self.estimate(self.averages.slope(number, held)[None] * step.size)[0]),)
+        return (Contrast(step.phrase, self.estimate(self.margins.slope(number, held)[None] * step.size)[0]),)
 
     def _joint_test(self, name: str, wanted: Callable[[set[int]], bool]) -> JointTest | None:
         """Tests that all those terms are zero whose encoders' places are `wanted`. `None` if there is no test."""
@@ -179,8 +183,8 @@ class Effects:
         """Returns the effect of a step at both ends of a curve, and the values at which the curve turns."""
 
         def slopes_at(positions: np.ndarray) -> np.ndarray:
-            rows = self.averages.slope(number, {self.design.place(number): positions})
-            return rows @ self.analysis.model.coefficients * step.size
+            rows = self.margins.slope(number, {self.design.place(number): positions})
+            return rows[:, -1] * step.size
 
         first, low, high, last = np.quantile(values, [0.01, 0.1, 0.9, 0.99])
         grid = np.linspace(first, last, 101)
@@ -196,6 +200,8 @@ class Effects:
         target, others = target - target.mean(), [name for name in self._contributions if name != feature]
         plain, lengths = centred @ target, np.linalg.norm(centred) * np.linalg.norm(target)
         # Only a plain trend that stands out from noise can be contradicted.
+        if self.design.absorb or self.design.exposure:  # the plain trend is then of another quantity
+            return None
         if not others or plain * change.value >= 0 or abs(plain) < lengths * max(0.1, 2 / np.sqrt(len(values))):
             return None
         return Reversal(plain > 0, max(others, key=lambda name: np.sign(plain) * centred @ self._contributions[name]))

@@ -31,6 +31,7 @@ def equation(analysis: Analysis) -> str:
     for (factors, value), own in zip(raw.items(), digits, strict=True):
         signs = (" + ", " − ") if text else ("", "−")
         text += signs[value < 0] + " × ".join([short(abs(value), own), *map(_printed, factors)])
+    text += f" + log({design.exposure})" * bool(design.exposure)
     text += "".join(f" + the intercept of its {name}" for name in design.absorb)
     return f"{design.target.label} = {text or '0'}"
 

@@ -42,6 +42,17 @@ GLOSSARY = {
     "average interval": Entry("The range for the average of many rows with these values."),
     "extrapolation": Entry("Predicting for values unlike any that the model learnt from.", "curve"),
     "improve": Entry("Tries logs, curves and interactions on the training rows, and keeps those that help.", "curve"),
+    "family": Entry("A line suits amounts. Logistic keeps a chance between 0 and 1, and Poisson a count above 0."),
+    "exposure": Entry("What a count grows in step with, such as people at risk or days observed."),
+    "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),
+    "brier": Entry("The mean squared gap between the chance given and what happened, as 1 or 0; lower is better."),
+    "auc": Entry("How often a random “yes” row is given a higher chance than a random “no”. 0.5 is a coin toss."),
+    "calibration": Entry("Whether things that are given a chance of 30% happen 30% of the time."),
+    "effect": Entry(
+        "How the target differs with one feature, among rows that are alike in the others.", "others-fixed"
+    ),
+    "absorb": Entry("Compares each row only with others of its own group, such as a shop with itself in other years."),
+    "shares": Entry("Each feature's part of R², averaged over the orders in which features could be added (LMG)."),
     "estimator": Entry("The rule that picks the best line. Least squares is the usual one.", "bad-point"),
     "penalty": Entry("Pulls coefficients towards zero, trading a little fit for steadier predictions.", "curve"),
     "correlation": Entry("How closely two columns follow a straight line, from −1 to 1.", "anscombe"),

@@ -18,13 +18,12 @@ def model_notes(analysis: Analysis) -> list[str]:
     target = analysis.design.target
     return [
         *target.family.model_notes(target.column, target.yes),
-        *_dropped(analysis),
         *_rows(analysis),
         *_fit(analysis),
     ]
 
 
-def _dropped(analysis: Analysis) -> Iterator[str]:
+def dropped_terms(analysis: Analysis) -> Iterator[str]:
     dropped = [c for c in analysis.coefficients if c.repeats is not None]
     for coefficient in dropped[:5]:
         others = listing(map(quoted, coefficient.repeats or ()))
@@ -68,6 +67,8 @@ def _fit(analysis: Analysis) -> Iterator[str]:
     models = [analysis.model, *([analysis.test.model] if analysis.test else [])]
     if not all(model.converged for model in models) or (analysis.cv and not analysis.cv.converged):
         yield "A fit did not converge, so these numbers are approximate; try fewer terms or another estimator."
+    if analysis.model.firth:
+        yield "A feature separates the answers perfectly, so Firth's correction is used. Diagnostics says more."
     if analysis.spec.searched:
         yield (
             "A search chose these terms, so the coefficients' intervals and the cross-validated score are too "
@@ -92,7 +93,12 @@ def coefficient_basis(analysis: Analysis) -> str:
             else "chosen by cross-validation"
         )
         penalty = f", with a penalty of {short(analysis.model.penalty, 3)} {chosen}"
-    return f"{spec.estimator.label} on {source}{penalty}. {_intervals(analysis)}"
+    method = spec.estimator.label
+    if analysis.design.working:
+        method = f"{spec.family.capitalize()} regression" + f" ({spec.estimator.phrase})" * (
+            not spec.estimator.least_squares
+        )
+    return f"{method} on {source}{penalty}. {_intervals(analysis)}"
 
 
 def _intervals(analysis: Analysis) -> str:
@@ -113,6 +119,7 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
     """How to read this model's coefficient table."""
     spec, design = analysis.spec, analysis.design
     notes = design.target.family.coefficient_notes(design.target.name)
+    notes += dropped_terms(analysis)
     interacting = {name for pair in spec.interactions for name in pair}
     for encoder in design.encoders:
         notes += [n for n in encoder.coefficient_notes(spec.intercept, encoder.column in interacting) if n not in notes]

@@ -6,7 +6,8 @@ from core.analysis import Analysis
 from core.rows.select import losses
 from core.words import count, listing, number, percent
 
-FEW_TEST_ROWS = 10
+FEW_TEST_ROWS, _SOME_TEST_ROWS = 10, 100
+_DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
 
 
 def _rounded_apart(ours: float, theirs: float) -> tuple[str, str]:
@@ -29,8 +30,8 @@ def headline(analysis: Analysis) -> str:
     ours, theirs = _rounded_apart(test.scores.rmse, test.baseline.rmse)
     rows = count(len(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
-        f"On {rows} it never saw, the model typically misses {target} by {ours}; guessing the average misses "
-        f"by {theirs}."
+        f"On {rows} it never saw, the model typically misses {target} by {ours}; guessing the average"
+        f"{' rate' * bool(analysis.spec.exposure)} misses by {theirs}."
     )
     if len(test.rows) < FEW_TEST_ROWS:
         return f"{sentence} That is too few rows to judge by."
@@ -43,6 +44,22 @@ def headline(analysis: Analysis) -> str:
     if not test.gain.clear and (column := analysis.spec.time or analysis.spec.group) and math.isfinite(test.gain.value):
         return f"{sentence} Those rows share one {column}, so the gap between the two has no interval."
     return sentence
+
+
+def doubts(analysis: Analysis) -> list[str]:
+    """With few test rows, one lucky or unlucky split could set the headline, so the other splits are given too."""
+    test, cv = analysis.test, analysis.cv
+    if not test or not cv or analysis.in_sample.exact or analysis.design.target.family.predicts_chance:
+        return []
+    low, high = (pick(fold.rmse for fold in cv.folds) for pick in (min, max))
+    disagree = high > _DISAGREE * low or not low / _APART < test.scores.rmse < high * _APART
+    if len(test.rows) >= _SOME_TEST_ROWS and not disagree:
+        return []
+    sentence = (
+        f"On {count(len(cv.folds), 'other split')} of the rows, the miss runs from {number(low, 2)} to "
+        f"{number(high, 2)}."
+    )
+    return [sentence + " They disagree, so take the headline as rough." * disagree]
 
 
 def _why_untested(analysis: Analysis) -> str:
@@ -64,15 +81,20 @@ def score_details(analysis: Analysis) -> list[str]:
         )
         way = "smaller" if test.gain.value >= 0 else "larger"
         sentences.append(
-            f"The model's typical miss is {percent(gain.value, places)} {way} than the baseline's{interval}."
+            f"The model's {analysis.design.target.family.error_name} is {percent(gain.value, places)} {way} than the "
+            f"baseline's{interval}."
         )
     if test and test.last_value:
         sentences.append(f"Repeating the last known value typically misses by {number(test.last_value.rmse)}.")
     if cv and analysis.cv_baseline:
-        r2 = f", with R² {cv.scores.r2:.3f}".replace("-", "−") if math.isfinite(cv.scores.r2) else ""
+        r2 = (
+            f", with R² {cv.scores.r2:.3f}".replace("-", "−")
+            if math.isfinite(cv.scores.r2) and not cv.scores.more
+            else ""
+        )
         sentences.append(
-            f"Cross-validated on the training rows ({count(len(cv.folds), 'fold')}), the model misses by "
-            f"{number(cv.scores.rmse)}{r2}; the baseline by {number(analysis.cv_baseline.rmse)}."
+            f"Cross-validated on the training rows ({count(len(cv.folds), 'fold')}), the error is "
+            f"{number(cv.scores.rmse)}{r2}, and the baseline's is {number(analysis.cv_baseline.rmse)}."
         )
     elif test:
         sentences.append("There are too few training rows to cross-validate.")

@@ -28,6 +28,6 @@ def outcome(search: Search, start: Analysis, chosen: Analysis) -> str:
     before, after = start.test.scores.rmse, chosen.test.scores.rmse
     verdict = "They do not bear the search out." if after > before else f"That is {percent(1 - after / before)} less."
     return (
-        f"On the {count(len(chosen.test.rows), 'test row')}, which the search never saw, this model typically "
-        f"misses by {number(after)}, and the one it started from by {number(before)}. {verdict}"
+        f"On the {count(len(chosen.test.rows), 'test row')}, which the search never saw, this model's "
+        f"{chosen.design.target.family.error_name} is {number(after)}, against {number(before)} before. {verdict}"
     )

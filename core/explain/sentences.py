@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 
 from core.analysis import Analysis
+from core.explain.amounts import Amounts
 from core.explain.effects import Contrast, Effect, Variation
 from core.explain.notes import FEW_ROWS, constancy, no_interval_reason
-from core.fit.covariance import Estimate
 from core.words import count, listing, p_value, quoted, sentence_case
 
-_MOST_LEVELS = 3
+_MOST_LEVELS, _MOST_PARTNERS = 3, 2
 
 
 def describe(analysis: Analysis, effect: Effect) -> str:
@@ -20,7 +20,7 @@ class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
-        self.family, self.others = self.target.family, len(analysis.spec.inputs) > 1
+        self.amounts, self.others = Amounts(self.target), len(analysis.spec.inputs) > 1
         self.encoder = analysis.design.encoder(self.feature)
         self.support = self.encoder.support(analysis.table, analysis.in_sample.rows)
 
@@ -36,35 +36,18 @@ class _EffectWriter:
             yield self._number() if effect.step else self._category()
             yield from self._shape()
             yield from self._joint_test()
-            yield from map(self._variation, effect.variations)
+            yield from map(self._variation, effect.variations[:_MOST_PARTNERS])
+            if others := effect.variations[_MOST_PARTNERS:]:
+                yield f"It also acts together with {listing(each.partner for each in others)}."
             yield from map(self._season, effect.seasons)
             yield from self._caveats()
-
-    def _size(self, change: float, digits: int = 2) -> str:
-        return self.family.size(change, digits)
-
-    def _signed(self, change: float) -> str:
-        return ("−" if change < 0 else "+") + self._size(change)
-
-    def _amount(self, change: Estimate) -> str:
-        """'6.4 less mpg (5.6 to 7.3)', with a digit or two more if it takes that to tell the three apart."""
-        values = [change.value, *sorted((change.low, change.high), key=abs)]
-        digits = next((d for d in (2, 3, 4) if len({self._size(value, d) for value in values}) == 3), None)
-        size, near, far = (self._size(value, digits or (3 if change.clear else 2)) for value in values)
-        text = self.family.change_phrase(self.target.name, size, change.value > 0)
-        return f"{text} ({near} to {far})" if change.clear and digits else text
-
-    def _span(self, change: Estimate) -> str:
-        return self.family.range_phrase(self.target.name, self._size(change.low), self._size(change.high))
 
     def _number(self) -> str:
         (contrast,) = self.effect.changes
         change, phrase = contrast.change, contrast.label
         phrase = f"on average, {phrase}" if self.effect.bend or self.effect.variations else phrase
         fixed = ", holding the others fixed" * self.others
-        if change.spans_zero:
-            return f"There is no clear direction: {phrase} goes with {self._span(change)}{fixed}."
-        return f"{sentence_case(phrase)} goes with {self._amount(change)}{fixed}."
+        return f"{sentence_case(phrase)} goes with {self.amounts.phrase(change, fixed)}."
 
     def _category(self) -> str:
         changes = sorted(self.effect.changes, key=lambda c: -c.change.value)
@@ -86,9 +69,10 @@ class _EffectWriter:
         return quoted(level) + f" (only {count(rows, 'row')})" * (rows <= FEW_ROWS)
 
     def _level(self, contrast: Contrast) -> str:
-        if contrast.change.spans_zero:
-            return f"{self._named(contrast.label)} shows no clear direction ({self._span(contrast.change)})"
-        return f"{self._named(contrast.label)} goes with {self._amount(contrast.change)}"
+        if (change := contrast.change).spans_zero:
+            amount = f"about {self.amounts.plain(change.value)}, which could be nothing ({self.amounts.span(change)})"
+            return f"{self._named(contrast.label)} goes with {amount}"
+        return f"{self._named(contrast.label)} goes with {self.amounts.phrase(change)}"
 
     def _shape(self) -> Iterator[str]:
         if not self.effect.bend:
@@ -97,12 +81,14 @@ class _EffectWriter:
         if len(turns) == 1:
             first, then = ("rises", "falls") if low > 0 else ("falls", "rises")
             yield f"The curve {first} until {self.feature} is about {turns[0]}, then {then}."
+        elif len(turns) > _MOST_LEVELS:
+            yield "The curve goes up and down several times, as the picture shows."
         elif turns:
             yield f"The curve turns where {self.feature} is about {listing(turns)}."
         else:
             yield (
-                f"That step is worth {self._signed(low)} where {self.feature} is low, "
-                f"and {self._signed(high)} where it is high."
+                f"That step is worth {self.amounts.signed(low)} where {self.feature} is low, "
+                f"and {self.amounts.signed(high)} where it is high."
             )
 
     def _joint_test(self) -> Iterator[str]:
@@ -115,14 +101,14 @@ class _EffectWriter:
     def _variation(self, variation: Variation) -> str:
         verb = "It does not clearly differ" if variation.clear is False else "It differs"
         word = "for" if variation.partner in self.analysis.design.categories else "at"
-        each = listing(f"{self._signed(c.change.value)} {word} {c.label}" for c in variation.changes)
+        each = listing(f"{self.amounts.signed(c.change.value)} {word} {c.label}" for c in variation.changes)
         return f"{verb} by {variation.partner}" + (f": {each}." if each else ".")
 
     def _season(self, season: Variation) -> str:
         if season.clear is False or len(season.changes) < 2:
             return f"There is no clear pattern by {season.partner}."
         ordered = sorted(season.changes, key=lambda c: c.change.value)
-        gap = self._amount(Estimate(ordered[-1].change.value - ordered[0].change.value))
+        gap = self.amounts.plain(ordered[-1].change.value - ordered[0].change.value)
         return (
             f"The highest {season.partner}, {ordered[-1].label}, goes with {gap} than the lowest, {ordered[0].label}."
         )

@@ -48,6 +48,8 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
         "*".join([_number(value), *map(printer.printed, factors)]) for factors, value in model.expression().items()
     )
     linear = "".join(text if text.startswith("-") or not place else f"+{text}" for place, text in enumerate(products))
+    if design.exposure:
+        linear += f"+{printer.printed(ex.Log(ex.Value(design.exposure)))}"
     text = "=" + design.target.family.spreadsheet_mean(linear or "0", _number(model.mean_factor))
 
     # A blank cell would count as zero, or as the reference level, and give a number that looks like a prediction.
@@ -58,7 +60,7 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     guard = f"+0/({'*'.join(needed)})" if needed else ""
     if len(text + guard) > _MOST_CHARACTERS:
         raise LimitError("This model has too many terms for one spreadsheet formula; download predictions instead.")
-    cells = tuple((printer.cell(name), name) for name in analysis.spec.feature_names)
+    cells = tuple((printer.cell(name), name) for name in analysis.spec.inputs)
     return Formula(text + guard, printer.row, cells, bool(guard))
 
 

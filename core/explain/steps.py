@@ -17,8 +17,8 @@ class Step:
     phrase: str  # the subject of a sentence: "1,000 more weight"
 
 
-def step_for(number: Numeric, values: np.ndarray, dated: bool) -> Step:
-    """Returns the step for a feature whose rows have these positions."""
+def step_for(number: Numeric, values: np.ndarray, dated: bool, prefer_one: bool = False) -> Step:
+    """Returns the step for a feature whose rows have these positions. `prefer_one` takes 1 if that is near enough."""
     name = number.column
     # A few wild values must not set the step.
     spread = float(np.std(np.clip(values, *np.quantile(values, [0.01, 0.99]))) or np.std(values)) or 1.0
@@ -36,6 +36,7 @@ def step_for(number: Numeric, values: np.ndarray, dated: bool) -> Step:
     decade = 10.0 ** math.floor(math.log10(spread))
     size = min((m * decade for m in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / spread)))
     size = size if (values % 1).any() else max(size, 1.0)
+    size = 1.0 if prefer_one and 0.2 <= size <= 20 else size
     if name.lower() == "year":
         return Step(size, f"being {short(size)} {'year' if size == 1 else 'years'} later")
     # "1,000 more weight" reads well, and "2 more father" does not.

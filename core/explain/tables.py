@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
@@ -9,6 +10,8 @@ from core.evaluate.scores import Scores
 from core.explain.notes import thinly_supported
 from core.fit.covariance import Estimate
 from core.words import NO_NUMBER, count, decimals, number, p_value
+
+_NEED_ERRORS = ("Ratio interval", "Raw interval", "Standard error", "p-value", "Standardized interval")
 
 
 def _interval(estimate: Estimate) -> str:
@@ -34,9 +37,41 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
             }
         )
     frame = pd.DataFrame(rows)
+    if name := analysis.design.target.family.ratio_name:
+        with np.errstate(over="ignore"):
+            ratios = np.exp([(c.raw.value, c.raw.low, c.raw.high) for c in analysis.coefficients]).tolist()
+        frame = frame.drop(columns="Beta")
+        frame.insert(1, name, [_ratio(value) for value, _, _ in ratios])
+        frame.insert(
+            2,
+            "Ratio interval",
+            [NO_NUMBER if math.isnan(low) else f"{_ratio(low)} to {_ratio(high)}" for _, low, high in ratios],
+        )
     if analysis.covariance is None or analysis.in_sample.exact:
-        return frame[["Term", "Raw", "Standardized", "Beta"]]
+        return frame[[name for name in frame if name not in _NEED_ERRORS]]
     return frame
+
+
+def _ratio(value: float) -> str:
+    """A ratio near 1 gets the digits that set it apart from 1."""
+    return number(value, 3 if not 0 < abs(value - 1) < 0.1 else min(9, 2 - math.floor(math.log10(abs(value - 1)))))
+
+
+SCORE_TIPS = {
+    "Typical error (RMSE)": "rmse",
+    "Average error (MAE)": "mae",
+    "Explained (R²)": "r2",
+    "Surprise (log loss)": "log loss",
+    "Squared error (Brier)": "brier",
+    "Ranking (AUC)": "auc",
+}
+
+
+def score_texts(scores: Scores, digits: int = 3) -> dict[str, str]:
+    """Returns the three scores to show, by their labels."""
+    first, second, share = scores.more.values() if scores.more else (scores.rmse, scores.mae, scores.r2)
+    labels = list(SCORE_TIPS)[3:] if scores.more else list(SCORE_TIPS)[:3]
+    return dict(zip(labels, [number(first, digits), number(second, digits), decimals(share, 3)], strict=True))
 
 
 def score_rows(analysis: Analysis) -> pd.DataFrame:
@@ -48,14 +83,13 @@ def score_rows(analysis: Analysis) -> pd.DataFrame:
             scored["Last known value, test rows"] = test.last_value
     if cv and analysis.cv_baseline:
         scored |= {"Model, cross-validated": cv.scores, "Baseline, cross-validated": analysis.cv_baseline}
-    rows = [(name, decimals(s.r2, 3), number(s.rmse, 4), number(s.mae, 4)) for name, s in scored.items()]
-    return pd.DataFrame(rows, columns=["Score", "R²", "RMSE", "MAE"])
+    return pd.DataFrame([{"Score": name, **score_texts(each, 4)} for name, each in scored.items()])
 
 
 def summary_rows(analysis: Analysis) -> pd.DataFrame:
     """On the fitted rows and the fitted scale."""
     summary, in_sample, spec = analysis.summary, analysis.in_sample, analysis.spec
-    r2 = "R²" if spec.intercept else "Uncentred R²"
+    r2 = "Share of the deviance explained" if analysis.design.working else "R²" if spec.intercept else "Uncentred R²"
     degrees = f"{in_sample.rank - spec.intercept:,} and {in_sample.dof:,}"
     rows = {
         f"{r2} on the fitted rows": decimals(summary.r2, 4),
@@ -63,6 +97,8 @@ def summary_rows(analysis: Analysis) -> pd.DataFrame:
         "Residual standard deviation": number(summary.residual_sd, 4),
         f"Classical F, on {degrees} degrees of freedom": number(summary.f, 4),
         "p-value of F": p_value(summary.f_p),
+        "Deviance": number(summary.deviance, 6),
+        "Null deviance": number(summary.null_deviance, 6),
         "AIC": decimals(summary.aic, 2),
         "BIC": decimals(summary.bic, 2),
     }

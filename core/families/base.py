@@ -17,10 +17,21 @@ class Family(ABC):
     """The link between the target's own units and the fitted scale, and the words for a change on that scale."""
 
     identity_link: ClassVar[bool] = True  # the two scales are the same
+    predicts_chance: ClassVar[bool] = False  # predictions are probabilities, and effects are averaged on that scale
+    ratio_name: ClassVar[str] = ""  # what the exponential of a coefficient is called, if it has a name
+    error_name: ClassVar[str] = "typical miss"  # the RMSE, within a sentence
 
     @abstractmethod
     def suits(self, spec: Spec, values: np.ndarray) -> bool:
         """Returns whether this family is meant for a target with these values."""
+
+    def refusal(self, spec: Spec, values: np.ndarray) -> str:
+        """Returns why this family cannot fit the Spec, or an empty text."""
+        return "An exposure needs the Poisson family; choose that, or no exposure." * bool(spec.exposure)
+
+    def transform(self, values: np.ndarray) -> np.ndarray:
+        """Returns the target as the fit takes it."""
+        return self.link(values)
 
     def link(self, values: np.ndarray) -> np.ndarray:
         return values
@@ -32,21 +43,29 @@ class Family(ABC):
         """Returns what the inverse link must be multiplied by to give the target's mean."""
         return 1.0
 
+    def more_scores(self, actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> dict[str, float]:
+        """Returns the scores that this family has beside R², RMSE and MAE."""
+        return {}
+
     def label(self, name: str) -> str:
         """Returns the target's name on the fitted scale."""
         return name
 
+    def readable(self, change: float) -> float:
+        """Returns an effect in the units that the user should read it in."""
+        return change
+
+    def units(self, name: str) -> str:
+        """Returns those units, as an axis would name them."""
+        return f"Difference in {name}"
+
     def size(self, change: float, digits: int) -> str:
-        """Returns a change on the fitted scale as the user should read it, without its sign."""
-        return number(abs(change), digits)
+        """Returns an effect as text, without its sign."""
+        return number(abs(self.readable(change)), digits)
 
     def change_phrase(self, name: str, size: str, rises: bool) -> str:
         """Returns what a feature goes with, such as '6.4 less mpg'."""
         return f"{size} {'more' if rises else 'less'} {name}"
-
-    def range_phrase(self, name: str, fall: str, rise: str) -> str:
-        """Returns the same for an interval that spans zero."""
-        return f"anything from {fall} less to {rise} more {name}"
 
     def model_notes(self, column: str, yes: str | None) -> list[str]:
         """Returns what a reader must know to understand the predictions."""
@@ -59,6 +78,10 @@ class Family(ABC):
     def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
         """Returns the spreadsheet formula of the prediction, given that of the linear predictor."""
         return linear
+
+    def script_scores(self) -> dict[str, str]:
+        """Returns scikit-learn's function for each of `more_scores`."""
+        return {}
 
     def script_link(self, values: str) -> str:
         """Returns Python for the target on the fitted scale."""

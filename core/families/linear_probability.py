@@ -4,21 +4,25 @@ import numpy as np
 
 from core.families.base import Family
 from core.spec.spec import Spec
-from core.words import number, quoted
+from core.words import quoted
 
 
-class LinearProbability(Family):
-    def suits(self, spec: Spec, values: np.ndarray) -> bool:
-        return bool(((values == 0) | (values == 1)).all())
+class InPoints(Family):
+    """The words of a family whose effects are changes in a chance."""
 
-    def size(self, change: float, digits: int) -> str:
-        return number(100 * abs(change), digits)
+    def readable(self, change: float) -> float:
+        return 100 * change
+
+    def units(self, name: str) -> str:
+        return f"Difference in the chance of {name}, in points"
 
     def change_phrase(self, name: str, size: str, rises: bool) -> str:
         return f"a chance of {name} that is {size} points {'higher' if rises else 'lower'}"
 
-    def range_phrase(self, name: str, fall: str, rise: str) -> str:
-        return f"a chance of {name} from {fall} points lower to {rise} higher"
+
+class LinearProbability(InPoints):
+    def suits(self, spec: Spec, values: np.ndarray) -> bool:
+        return bool(((values == 0) | (values == 1)).all())
 
     def model_notes(self, column: str, yes: str | None) -> list[str]:
         return [

@@ -8,13 +8,25 @@ import numpy as np
 from core.estimators.base import ScriptContext
 from core.families.base import Family
 from core.spec.spec import Spec
-from core.words import number
 
 _LARGEST_LOG = 300.0  # a wild extrapolation must not overflow when its error is squared
 _LARGEST_CHANGE = 50.0
 
 
-class LogLinear(Family):
+class InPercent(Family):
+    """The words of a family whose effects multiply."""
+
+    def readable(self, change: float) -> float:
+        return 100 * math.expm1(min(change, _LARGEST_CHANGE))
+
+    def units(self, name: str) -> str:
+        return f"Difference in {name}, in percent"
+
+    def size(self, change: float, digits: int) -> str:
+        return super().size(change, digits) + "%"
+
+
+class LogLinear(InPercent):
     identity_link = False
 
     def suits(self, spec: Spec, values: np.ndarray) -> bool:
@@ -32,9 +44,6 @@ class LogLinear(Family):
 
     def label(self, name: str) -> str:
         return f"log({name})"
-
-    def size(self, change: float, digits: int) -> str:
-        return number(abs(100 * math.expm1(min(change, _LARGEST_CHANGE))), digits) + "%"
 
     def coefficient_notes(self, name: str) -> list[str]:
         return [f"Coefficients are changes in {self.label(name)}: 0.01 is about 1% more."]

@@ -1,8 +1,10 @@
 """Predictions with intervals. A row that cannot be predicted keeps its place, with the reason."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,10 @@ from core.predict.extrapolation import ExtrapolationCheck
 from core.predict.gaps import gap_variance, gaps_of
 from core.predict.intervals import margins
 from core.predict.new_rows import conformed
+from core.rows.sampling import sample
 from core.words import count, listing, percent
+
+_MOST_SEEN = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +38,14 @@ class Predictions:
 
 class Predictor:
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.margins, self.extrapolation = analysis, margins(analysis), ExtrapolationCheck(analysis)
+        self.analysis, self.extrapolation = analysis, ExtrapolationCheck(analysis)
+        self.margins = None if analysis.design.target.generalised else margins(analysis)
         weights = analysis.in_sample.weights
         self._usual_weight = 1.0 if weights is None else float(np.median(weights))
 
     def predict(self, new: Table, rows: np.ndarray | None = None) -> Predictions:
         """`new` has a column for every feature; `rows` picks some of its rows."""
-        model, design = self.analysis.model, self.analysis.design
+        analysis, model, design = self.analysis, self.analysis.model, self.analysis.design
         rows = np.arange(len(new)) if rows is None else rows
         table = new if new is self.analysis.table else conformed(self.analysis, new)
         notes = np.full(len(rows), "", dtype=object)
@@ -49,6 +55,8 @@ class Predictor:
         if design.absorbed:
             for name, unseen in zip(design.absorb, design.absorbed.unseen(table, rows), strict=True):
                 notes[unseen] = f"{name} is missing, or has a level that the model never saw"
+        if design.exposure:
+            notes[~(table[design.exposure].numbers[rows] > 0)] = f"{design.exposure} is missing, or not above zero"
         good = notes == ""
         rows = rows[good]
         gaps = gaps_of(self.analysis, table, rows)
@@ -57,9 +65,9 @@ class Predictor:
         with np.errstate(over="ignore", invalid="ignore"):
             centred, leverage, error, off_plane = design.per_row(rows, partial(self._measure, table)).T
             warnings, outside = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
-            weights, unknown = self._weights(table, rows), gap_variance(self.analysis, gaps)
-            low, high = map(design.target.back_transform, self.margins.around(centred, leverage, weights, unknown))
-            found = [model.back_transform(centred), low, high, *model.back_transform(centred + [[-1], [1]] * error)]
+            low, high = self._interval(table, rows, centred, leverage, error)
+            reach = error * (analysis.covariance.multiplier(analysis.spec.confidence) if analysis.covariance else 1)
+            found = [model.back_transform(centred), low, high, *model.back_transform(centred + [[-1], [1]] * reach)]
         columns = np.full((5, len(good)), np.nan)
         columns[:, good] = np.where(np.isfinite(found), found, np.nan)
         estimate, low, high, average_low, average_high = columns
@@ -71,6 +79,26 @@ class Predictor:
         extrapolated &= ~np.isnan(estimate)
         return Predictions(estimate, low, high, average_low, average_high, notes, extrapolated, filled, out_of_range)
 
+    def _interval(
+        self, table: Table, rows: np.ndarray, centred: np.ndarray, leverage: np.ndarray, error: np.ndarray
+    ) -> Iterable[np.ndarray]:
+        """Returns the prediction interval's two ends, in the target's own units."""
+        analysis, target = self.analysis, self.analysis.design.target
+        unknown = gap_variance(analysis, gaps_of(analysis, table, rows))
+        if self.margins:
+            return map(
+                target.back_transform, self.margins.around(centred, leverage, self._weights(table, rows), unknown)
+            )
+        assert target.generalised
+        some = sample(len(analysis.in_sample.rows), _MOST_SEEN)
+        seen = (
+            target.actual(analysis.table, analysis.in_sample.rows[some]),
+            target.back_transform(analysis.in_sample.fitted[some]),
+        )
+        return target.generalised.interval(
+            seen, centred, np.sqrt(error**2 + unknown), (1 - analysis.spec.confidence) / 2
+        )
+
     def _fill_notes(self, gaps: np.ndarray) -> np.ndarray:
         patterns, of_row = np.unique(gaps, axis=0, return_inverse=True)
         names = (listing(compress(self.analysis.spec.feature_names, pattern)) for pattern in patterns)
@@ -81,13 +109,17 @@ class Predictor:
     def _measure(self, table: Table, rows: np.ndarray) -> np.ndarray:
         analysis, solution, design = self.analysis, self.analysis.model.solution, self.analysis.design
         matrix = design.within(table, rows)
-        centred = analysis.model.centred(table, rows) if design.absorbed else matrix @ analysis.model.coefficients
+        centred = (
+            analysis.model.centred(table, rows)
+            if design.absorbed
+            else matrix @ analysis.model.coefficients + design.offset(table, rows)
+        )
         leverage = ((matrix @ solution.inverse) ** 2).sum(axis=1)
         if design.absorbed:
             leverage += design.absorbed.leverage(table, rows)
         error = np.full(len(matrix), np.nan)
         if (covariance := analysis.covariance) and not design.absorbed:  # it leaves out the groups' own uncertainty
-            error = covariance.errors(matrix) * covariance.multiplier(analysis.spec.confidence)
+            error = covariance.errors(matrix)
         # Features that always moved together in the data, and do not in this row.
         off_plane = (np.abs(matrix @ solution.null) > 1e-5 * (1 + np.abs(matrix) @ np.abs(solution.null))).any(axis=1)
         return np.column_stack([centred, leverage, error, off_plane])
@@ -104,15 +136,18 @@ def blank_target_rows(analysis: Analysis) -> np.ndarray:
 
 
 def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predictions) -> pd.DataFrame:
-    """The rows as they came, with the predictions in front."""
+    """Returns the rows as they came, with the predictions in front. Chances also get their rank, the highest first."""
+    chance = analysis.design.target.family.predicts_chance
     level = f"{100 * analysis.spec.confidence:g}%"
-    columns = {
-        f"predicted {analysis.design.target.name}": predictions.estimate,
+    columns: dict[str, Any] = {
+        f"{'chance of' if chance else 'predicted'} {analysis.design.target.name}": predictions.estimate,
         f"low ({level})": predictions.low,
         f"high ({level})": predictions.high,
         "extrapolated": np.where(predictions.extrapolated, "yes", "no"),
         "note": predictions.notes,
     }
+    if chance:
+        columns = {"rank": pd.Series(-predictions.estimate).rank(method="min").astype("Int64").array} | columns
     frame = rows.reset_index(drop=True)
     for place, (name, values) in enumerate(columns.items()):
         while name in frame:
@@ -123,7 +158,7 @@ def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predic
 
 def coverage(analysis: Analysis) -> str | None:
     """How many test rows fell inside intervals built from the training rows alone."""
-    if analysis.test is None:
+    if analysis.test is None or analysis.design.target.family.predicts_chance:
         return None
     spec, test = analysis.spec, analysis.test
     predictions = Predictor(analysis.on_training).predict(analysis.table, test.rows)

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.predict.predictor import Predictions
 from core.spec.reading import Kind
-from core.words import count, decimals, number, short
+from core.words import count, decimals, number, percent, short
 
 
 def _rounded(width: float, *values: float) -> list[str]:
@@ -17,12 +17,23 @@ def _rounded(width: float, *values: float) -> list[str]:
     return [decimals(value, max(0, 2 - math.floor(math.log10(width * 1.5)))) for value in values]
 
 
+def _chance(share: float) -> str:
+    """Never 0% or 100%, which no model can know."""
+    if min(share, 1 - share) < 0.0005:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return percent(share, int(min(share, 1 - share) < 0.1))
+
+
 def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
     """The answer first; then the interval for the average, if there is one."""
     target, level = analysis.design.target.name, f"{100 * analysis.spec.confidence:g}%"
     value, low, high = found.estimate[0], found.low[0], found.high[0]
     if math.isnan(value):
         return [f"There is no prediction for these values: {found.notes[0] or 'they are too extreme'}."]
+    if analysis.design.target.family.predicts_chance:
+        chance, near, far = (_chance(each) for each in (value, low, high))
+        interval = f" The data leave {near} to {far} plausible ({level} interval)." * (not math.isnan(low))
+        return [f"For these values the chance of {target} is {chance}.{interval}"]
     if math.isnan(high - low) or analysis.in_sample.exact:
         return [f"For these values the model predicts {target} of {short(value)}."]
     value, low, high, near, far = _rounded(high - low, value, low, high, found.average_low[0], found.average_high[0])

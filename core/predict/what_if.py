@@ -50,15 +50,20 @@ def input_fields(analysis: Analysis) -> tuple[Field, ...]:
             found.append(Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], category.choices()))
             continue
         values = analysis.design.numbers[name].actual(analysis.table, analysis.in_sample.rows)
-        kind = analysis.table[name].kind
-        middle = float(np.quantile(values, 0.5, method="nearest"))
-        typical = label(as_date(middle) if kind is Kind.DATE else middle)
-        found.append(Field(name, kind, typical, (), float(values.min()), float(values.max())))
+        found.append(_number_field(name, analysis.table[name].kind, values))
+    if (exposure := analysis.spec.exposure) and exposure not in analysis.spec.feature_names:
+        found.append(_number_field(exposure, Kind.NUMBER, analysis.table[exposure].numbers[analysis.in_sample.rows]))
     if absorbed := analysis.design.absorbed:
         for column, totals in zip(absorbed.columns, absorbed.totals, strict=True):
             labels, offered = column.levels.labels, np.flatnonzero(totals)
             found.append(Field(column.name, Kind.CATEGORY, labels[totals.argmax()], tuple(labels[offered])))
     return tuple(found)
+
+
+def _number_field(name: str, kind: Kind, values: np.ndarray) -> Field:
+    middle = float(np.quantile(values, 0.5, method="nearest"))
+    typical = label(as_date(middle) if kind is Kind.DATE else middle)
+    return Field(name, kind, typical, (), float(values.min()), float(values.max()))
 
 
 def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
@@ -103,6 +108,7 @@ def waterfall(analysis: Analysis, averages: Averages, row: Table) -> Waterfall:
         own = np.concatenate(absorbed.intercepts(row, np.arange(1), model.coefficients))
         shares |= dict(zip(analysis.spec.absorb, own, strict=True))
         ends[1] += own.sum()
+    ends += analysis.design.offset(row, np.arange(1))
     start, end = model.back_transform(ends)
     rate, gap = 1.0, ends[1] - ends[0]
     if not analysis.design.target.family.identity_link:

@@ -23,6 +23,7 @@ class Selection:
     incomplete: int
     gaps: tuple[tuple[str, int], ...]  # (column, eligible rows that lack it), the costliest first
     weightless: int
+    awaiting: int = 0  # rows at the end that lack only the target: they are there to be predicted, and are not lost
 
 
 def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
@@ -35,15 +36,25 @@ def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
 
 def required_columns(table: Table, spec: Spec) -> list[str]:
     """Returns the columns in which a gap costs the row."""
-    roles = [spec.target, spec.effect, *spec.absorb, spec.weights, spec.time, spec.group, spec.cluster_column]
+    roles = [
+        spec.target,
+        spec.effect,
+        *spec.absorb,
+        spec.exposure,
+        spec.weights,
+        spec.time,
+        spec.group,
+        spec.cluster_column,
+    ]
     features = (f.column for f in spec.features if not (spec.blank_level and is_category(table[f.column], f)))
     return list(dict.fromkeys(filter(None, [*roles, *(() if spec.fill else features)])))
 
 
 def select(table: Table, spec: Spec) -> Selection:
     eligible = eligible_rows(table, spec)
+    awaiting = _awaiting(table, spec) & eligible
     gappy = [table[name] for name in required_columns(table, spec) if table[name].count < len(table)]
-    gaps = [(column.name, int(np.count_nonzero(column.missing & eligible))) for column in gappy]
+    gaps = [(column.name, int(np.count_nonzero(column.missing & eligible & ~awaiting))) for column in gappy]
     complete = eligible.copy()
     for column in gappy:
         complete &= ~column.missing
@@ -58,7 +69,8 @@ def select(table: Table, spec: Spec) -> Selection:
         eligible=eligible,
         left_out=left_out,
         filtered=len(table) - int(eligible.sum()),
-        incomplete=int(eligible.sum() - complete.sum()),
+        incomplete=int(eligible.sum() - complete.sum() - awaiting.sum()),
+        awaiting=int(awaiting.sum()),
         gaps=tuple(sorted((gap for gap in gaps if gap[1]), key=lambda gap: -gap[1])),
         weightless=weightless,
     )
@@ -67,6 +79,15 @@ def select(table: Table, spec: Spec) -> Selection:
         way_out = f" ({listing(causes)}); loosen that" if causes else "; add more rows"
         raise SpecError(f"A model needs at least {FEWEST_ROWS} rows, and {len(selection.rows)} can be used{way_out}.")
     return selection
+
+
+def _awaiting(table: Table, spec: Spec) -> np.ndarray:
+    """Returns a mask of the rows without a target that come after all those with one, in time or in the file."""
+    blank = table[spec.target].missing
+    if not blank.any() or blank.all():
+        return np.zeros(len(table), bool)
+    order = table[spec.time].numbers if spec.time else np.arange(len(table))
+    return blank & (order > np.fmax.reduce(order[~blank]))
 
 
 def losses(selection: Selection) -> list[str]:
@@ -78,6 +99,8 @@ def losses(selection: Selection) -> list[str]:
         name, lacking = selection.gaps[0]
         where = f"in {quoted(name)}" if lacking == selection.incomplete else f"({lacking:,} in {quoted(name)})"
         phrases.append(f"{count(selection.incomplete, 'row')} with a missing value {where}")
+    if selection.awaiting:
+        phrases.append(f"{count(selection.awaiting, 'last row')} whose target is still to come")
     if selection.weightless:
         phrases.append(f"{count(selection.weightless, 'row')} of zero weight")
     if len(selection.left_out):

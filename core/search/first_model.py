@@ -17,7 +17,7 @@ from core.rows.sampling import sample
 from core.rows.select import eligible_rows
 from core.search.roles import ID_WORDS, is_id, is_year
 from core.search.selection import most_useful
-from core.search.target import target_guesses
+from core.search.target import target_guesses, targeting
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 from core.words import quoted
@@ -44,22 +44,22 @@ def unchosen(spec: Spec) -> Spec:
 def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
     """Returns features for `spec`, and a target if it has none. Its other settings stay."""
     spec = spec or Spec()
-    spec = spec.with_target(
-        spec.target or next((n for n in target_guesses(table) if n not in (spec.effect, *spec.absorb)), "")
-    )
+    if not spec.target:
+        guesses = (name for name in target_guesses(table) if name not in (spec.effect, *spec.absorb))
+        spec = targeting(table, spec, next(guesses, ""))
     if not spec.target:
         return FirstModel(spec, ())
     rows = np.flatnonzero(~table[spec.target].missing)
     with suppress(SlopewiseError):  # a bad filter is reported when the model is fitted
         rows = rows[eligible_rows(table, spec)[rows]]
-    roles = {spec.target, spec.weights, spec.group, spec.cluster, *spec.absorb}
+    roles = {spec.target, spec.weights, spec.group, spec.cluster, spec.exposure, *spec.absorb}
     columns = [column for column in table.columns if column.name not in roles]
     reasons = {column.name: _unusable(column, rows) for column in columns}
     if all(reasons.values()):
         # In a table of x = 1, 2, 3... and y, x is no row number.
         reasons |= {c.name: None for c in columns if is_row_number(c) and not c.name_words & ID_WORDS}
     columns = [column for column in columns if not reasons[column.name]]
-    copies = [column.name for column in columns if _is_near_copy(column, table, spec.target, rows)]
+    copies = [column.name for column in columns if _is_near_copy(column, table, spec, rows)]
     if len(copies) < len(columns):
         reasons |= dict.fromkeys(copies, f"it all but repeats {quoted(spec.target)}, and would give the answer away")
 
@@ -143,16 +143,17 @@ def _terms(column: Column, feature: Feature, rows: np.ndarray) -> int:
     return int((_level_counts(column, rows) >= feature.pool).sum()) - (not feature.pool) + gaps
 
 
-def _is_near_copy(column: Column, table: Table, target: str, rows: np.ndarray) -> bool:
+def _is_near_copy(column: Column, table: Table, spec: Spec, rows: np.ndarray) -> bool:
     """The target in other units, its log or its rank, or levels that spell it out.
 
     A trend over time is no copy, and nor is a dose that was set at a few values, however closely they are followed.
     """
-    if column.kind is Kind.DATE or is_year(column) or not can_be_target(table[target]):
+    target = spec.target
+    if column.kind is Kind.DATE or is_year(column) or not (spec.yes or can_be_target(table[target])):
         return False
     rows = rows[sample(len(rows), 2_000)]
     rows = rows[~column.missing[rows]]
-    y = Target(target, yes_level(table[target])).actual(table, rows)
+    y = Target(target, spec.yes or yes_level(table[target])).actual(table, rows)
     if len(rows) < _FEWEST_TO_JUDGE or not np.isfinite(y).all() or not np.ptp(y):
         return False
     ranks, few = pd.Series(y).rank(), len(np.unique(y)) <= 10

@@ -18,7 +18,7 @@ from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.search.screen import MILDEST_PENALTY
 from core.spec.reading import Kind
-from core.spec.spec import Feature, Spec
+from core.spec.spec import FamilyName, Feature, Spec
 from core.words import short
 
 _MOST_SHAPED, _MOST_PAIRED = 60, 10  # curves, and interactions, are tried for this many of the strongest features
@@ -72,12 +72,12 @@ class Moves:
 
     def rescaled(self, spec: Spec) -> Move | None:
         """Returns the move to the target's other scale, if it has one."""
-        if spec.effect:
+        if spec.effect or spec.family is not FamilyName.LINEAR:
             return None
         if spec.log_target:
             return Move(f"model {spec.target} itself, not its log", spec.but(log_target=False))
         target = self._values[spec.target]
-        if target.has_log and len(target.counts) > 2:
+        if not spec.yes and target.has_log and len(target.counts) > 2:
             return Move(f"model the log of {spec.target}", spec.but(log_target=True))
         return None
 

@@ -5,7 +5,7 @@ from the few columns that it drops and adds, so nothing is refitted. Knots and f
 training rows. That makes the result close to `cross_validate`'s but not the same, so it only picks what to try.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -14,12 +14,14 @@ import numpy as np
 from core.design.basis import to_standardized
 from core.design.learn import learn
 from core.design.target import Target
+from core.design.working import Working
 from core.evaluate.folds import Folds
 from core.spec.spec import Feature, Spec
 
 Block = tuple[Feature, ...]  # a feature's own columns, or the products of two features'
 
 MILDEST_PENALTY = 1e-5  # every model here has it, which also stands in for dropping redundant columns
+_ROUNDS = 7
 _CACHED_CELLS = 6_000_000
 
 
@@ -40,7 +42,7 @@ class Screen:
         self.scored = np.concatenate([np.arange(part.start, part.stop) for part in self.held])
         weights = folds.design.weights(self.table, self.rows)
         self.weights = np.ones(len(self.rows)) if weights is None else weights
-        self._design, self._weighted = folds.design, weights is not None
+        self.design, self.given_weights = folds.design, weights
         self._own = lru_cache(3 * len(spec.features) + _CACHED_CELLS // (8 * len(self.rows)))(self._feature_columns)
 
     def _feature_columns(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
@@ -64,11 +66,11 @@ class Screen:
         return self.demeaned(np.concatenate(pieces))
 
     def demeaned(self, columns: np.ndarray) -> np.ndarray:
-        return self._design.demeaned(self.table, self.rows, columns) if len(columns) else columns
+        return self.design.demeaned(self.table, self.rows, columns) if len(columns) else columns
 
-    def products(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    def products(self, left: np.ndarray, right: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """Returns the weighted cross products of two sets of columns, over each fold's training rows."""
-        left = left * self.weights if self._weighted else left
+        left = left if weights is None else left * weights
         return np.tensordot(self.learns, np.array([left[:, part] @ right[:, part].T for part in self.parts]), 1)
 
     def held_out(self, columns: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
@@ -99,16 +101,29 @@ class Neighbours:
         self.target = Target.learn(screen.table, spec, screen.usable)
         whole = self.target.centred(screen.table, screen.rows)[None]
         self._y = screen.demeaned(whole)
-        self._offset = (whole - self._y)[0, screen.scored]
+        self._offset = (whole - self._y + screen.design.offset(screen.table, screen.rows))[0, screen.scored]
         self._actual = self.target.actual(screen.table, screen.rows[screen.scored])
         self._x = np.concatenate([np.ones_like(self._y), screen.columns(self.blocks)])
         ends = np.cumsum([1, *map(screen.width, self.blocks)]).tolist()
         self._places = {block: range(*ends[k : k + 2]) for k, block in enumerate(self.blocks)}
-        self.terms, gram = ends[-1], screen.products(self._x, self._x)
-        self._penalty = max(spec.penalty or 0, MILDEST_PENALTY) * gram[:, :1, :1]
+        self.terms, self._weights, penalty = ends[-1], screen.given_weights, max(spec.penalty or 0, MILDEST_PENALTY)
+        if self.target.generalised:
+            self._y[0], self._weights = self._linearised(Working(self.target.generalised), penalty)
+        gram = screen.products(self._x, self._x, self._weights)
+        self._penalty = penalty * screen.products(self._x[:1], self._x[:1], screen.given_weights)
         self._inverse = np.linalg.inv(gram + self._penalty * np.diag(np.arange(self.terms) > 0))
-        self._xy = screen.products(self._x, self._y)
+        self._xy = screen.products(self._x, self._y, self._weights)
         self.own_losses = self.losses(spec)
+
+    def _linearised(self, working: Working, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        """Returns a generalised model's working response and weights. Each fold takes a Newton step from there."""
+        screen, x = self.screen, self._x
+        offset, ridge = screen.design.offset(screen.table, screen.rows), np.diag(np.arange(len(x)) > 0)
+        for _ in range(_ROUNDS):
+            response, weights = working.response_and_weights(x, self._y[0], offset, screen.weights)
+            gram = (x * weights) @ x.T + penalty * screen.weights.sum() * ridge
+            working = replace(working, coefficients=np.linalg.solve(gram, x @ (weights * response)))
+        return working.response_and_weights(x, self._y[0], offset, screen.weights)
 
     def strongest(self) -> list[str]:
         """Returns the features, by how far their own terms move the predictions."""
@@ -124,11 +139,11 @@ class Neighbours:
         screen, blocks = self.screen, blocks_of(spec)
         gone = [place for block in self._places.keys() - set(blocks) for place in self._places[block]]
         kept, z = _Elimination(self._inverse, gone), screen.columns([b for b in blocks if b not in self._places])
-        xz = screen.products(z, self._x).mT
+        xz = screen.products(z, self._x, self._weights).mT
         solved, fitted = kept.solve(np.concatenate([self._xy, xz], axis=2)), np.zeros(1)
         coefficients, overlap = solved[:, :, :1], solved[:, :, 1:]
         if len(z):
-            own = screen.products(z, np.concatenate([z, self._y]))
+            own = screen.products(z, np.concatenate([z, self._y]), self._weights)
             schur = own[:, :, :-1] + self._penalty * np.eye(len(z)) - xz.mT @ overlap
             added = np.linalg.solve(schur, own[:, :, -1:] - xz.mT @ coefficients)
             coefficients, fitted = coefficients - overlap @ added, screen.held_out(z, added)

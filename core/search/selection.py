@@ -30,6 +30,7 @@ def most_useful(table: Table, spec: Spec, terms: Mapping[str, int], most: int) -
     def fitting(names: list[str]) -> list[str]:
         return [name for name in names if terms[name] <= most - sum(map(terms.__getitem__, chosen))]
 
+    spec = spec.but(family=Spec.family, exposure=None)  # a line ranks the features well enough
     if screen := _screen(table, spec):
         penalised, errors = spec.but(penalty=_PENALTY), dict.fromkeys(waiting, 0.0)
         first = len(chosen)

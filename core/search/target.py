@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from core.data.table import Column, Table
+from core.data.yes_no import is_two_valued, likely_event, yes_level
 from core.design.validate import can_be_target
 from core.rows.sampling import sample
 from core.search.roles import is_calendar_part, is_coordinate, is_design_factor, is_id, some_values
 from core.spec.reading import Kind
+from core.spec.spec import FamilyName, Spec
 
 # What a name can say, from the surest sign of an outcome to a sign that the column only describes its row.
 _CALLED_SO = set("target outcome response resp label class dependent y ziel zielgröße objetivo cible".split())
@@ -116,3 +118,12 @@ def _distinct(column: Column) -> int:
 
 def _stem(column: Column) -> str:
     return column.name.rstrip("0123456789")
+
+
+def targeting(table: Table, spec: Spec, name: str) -> Spec:
+    """Returns the Spec with this target and the family that suits it. A link that names no family keeps its line."""
+    spec = spec.with_target(name)
+    if not name or not (is_two_valued(column := table[name]) or column.kind is Kind.CATEGORY):
+        return spec
+    event = likely_event(column) if is_two_valued(column) and column.kind is Kind.CATEGORY else None
+    return spec.with_family(FamilyName.LOGISTIC).but(yes=None if event == yes_level(column) else event)

@@ -1,19 +1,56 @@
-"""The answer, as one list of sections that the Model page, the report and the command line all render.
+"""The answer, as lists of sections that the Model page, the reports and the command line all render.
 
 A section is a function that yields the blocks of `blocks.py`: sentences, pictures and tables. To add one, write it
-beside those in `fit.py` or `features.py`, and give it a place below.
+beside those in `fit.py`, `features.py` or `effect.py`, and give it a place below.
 """
 
-from core.sections import checks, features, fit
+from core.analysis import Analysis
+from core.sections import checks, effect, features, fit
 from core.sections.blocks import Medium, Section
 
-SECTIONS = (
+_SHARES = Section(features.shares, "What matters most", ("shares",))
+_COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"))
+_CARDS = Section(features.effects, "What each feature does")
+_CHECKS = Section(checks.in_full, "The checks", media=Medium.WRITTEN)  # the app has a page for these
+_EQUATION = Section(fit.formula, "The equation", folded=True)
+_SUMMARY = Section(fit.classical_summary, "Classical summary", media=Medium.DRAWN, folded=True)
+
+PREDICTION = (
     Section(fit.headline),
     Section(fit.scores),
     Section(checks.one_line),
-    Section(features.effects, "What each feature does"),
-    Section(features.ranking, "Which features matter most", ("cross-validation",), Medium.DRAWN, features.ranking_cost),
-    Section(fit.coefficients, "Coefficients", ("coefficient", "standardized")),
-    Section(checks.in_full, "Can it be trusted?", media=Medium.WRITTEN),  # the app has a page for these
-    Section(fit.classical_summary, "Classical summary", media=Medium.DRAWN, folded=True),
+    _SHARES,
+    _COEFFICIENTS,
+    _CARDS,
+    Section(fit.threshold, "Acting on the chances", media=Medium.WRITTEN),  # the page has a slider for this
+    Section(
+        features.ranking,
+        "What each feature is worth",
+        ("cross-validation",),
+        Medium.DRAWN,
+        features.ranking_cost,
+        folded=True,
+    ),
+    _EQUATION,
+    _CHECKS,
+    _SUMMARY,
 )
+EFFECT = (
+    Section(effect.headline),
+    Section(effect.controls),
+    Section(checks.one_line),
+    Section(effect.by_partner, "Where it is larger and smaller"),
+    Section(effect.levels, "Level by level"),
+    Section(effect.survival, "Would it survive?", cost=effect.survival_cost),
+    _COEFFICIENTS,
+    Section(fit.scores_apart, "How well the model predicts"),
+    _SHARES,
+    _CARDS,
+    _EQUATION,
+    _CHECKS,
+    _SUMMARY,
+)
+
+
+def sections_for(analysis: Analysis, medium: Medium) -> list[Section]:
+    return [section for section in (EFFECT if analysis.spec.effect else PREDICTION) if medium in section.media]

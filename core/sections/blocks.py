@@ -35,6 +35,7 @@ def own_memo() -> Memo:
 
 class Tone(StrEnum):
     LEAD = auto()  # the answer
+    TITLE = auto()  # of a card, or of a part of a section
     PLAIN = auto()
     NOTE = auto()  # changes how every number reads
     ASIDE = auto()
@@ -82,7 +83,7 @@ class SideBySide:
 
 @dataclass(frozen=True)
 class Cards:
-    """A card for each name. A renderer may show only some, and builds only those."""
+    """A card for each name, the most important first. A renderer may show only some, and builds only those."""
 
     names: Sequence[str]
     card: Callable[[str], Sequence["Block"]]

@@ -8,7 +8,7 @@ from core.checks.finding import Finding
 from core.checks.fixes import recommended
 from core.checks.run import findings, summary
 from core.sections import pictures
-from core.sections.blocks import Block, Memo, Picture, Text, Tone, Verdict
+from core.sections.blocks import Block, Memo, Text, Tone, Verdict
 from core.spec.reading import Kind
 
 
@@ -18,8 +18,8 @@ def one_line(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 def in_full(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     for found in memo(findings, analysis):
-        status, details = found.status, partial(_details, analysis, memo, found)
-        yield Verdict(found.title, status, status.label, status.raised, found.message, details)
+        status, details = found.shown, partial(_details, analysis, memo, found)
+        yield Verdict(found.title, status, status.label, status.raised, found.in_full, details)
 
 
 def _details(analysis: Analysis, memo: Memo, finding: Finding) -> list[Block]:
@@ -29,6 +29,6 @@ def _details(analysis: Analysis, memo: Memo, finding: Finding) -> list[Block]:
     # A picture by a column of names would show them, although rows are not to be named.
     table = analysis.table
     if finding.plot and (table.labelled or not set(finding.columns) & set(table.named(Kind.TEXT))):
-        blocks.append(Picture(pictures.evidence, (finding.name,)))
+        blocks.append(pictures.of_analysis("diagnostics.picture", finding.plot, finding.rows))
         blocks.append(Text([pictures.how_to_read(analysis, memo, finding.name)], Tone.CAPTION))
     return blocks

@@ -3,13 +3,27 @@
 from collections.abc import Iterator
 
 from core.analysis import Analysis
+from core.explain import shares as lmg
 from core.explain.effects import Effects
 from core.explain.ranking import rank_features
 from core.explain.sentences import describe
 from core.sections import pictures
-from core.sections.blocks import Block, Cards, Memo, Picture, Text, Tone
+from core.sections.blocks import Block, Cards, Memo, Picture, SideBySide, Text, Tone
+from core.words import number, percent
 
-_RANKED_UNASKED = 30
+_RANKED_UNASKED, _MOST_SHARES = 30, 6
+
+
+def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    if not analysis.spec.features[1:]:
+        return
+    found = memo(lmg.shares, analysis)
+    whole = (found.total or 1) if analysis.design.target.generalised else 1
+    bars = tuple((name, 100 * share / whole, percent(share / whole)) for name, share in found.by_feature.items())
+    title = "Share of what the model explains (%)" if analysis.design.target.generalised else "Share of R² (%)"
+    how = "Features that overlap share the credit." + f" Estimated from {found.orders} orders." * bool(found.orders)
+    words = [Text([lmg.shares_sentence(analysis, found)]), Text([how], Tone.CAPTION)]
+    yield SideBySide([[pictures.of_data("bars.bar_chart", bars[:_MOST_SHARES], title)], words])
 
 
 def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -17,19 +31,25 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         return describe(analysis, memo(Effects, analysis).of(feature))
 
     def card(feature: str) -> list[Block]:
-        return [Text([memo(sentence, analysis, feature)]), Picture(pictures.effect, (feature,))]
+        return [
+            Text([feature], Tone.TITLE),
+            Text([memo(sentence, analysis, feature)]),
+            Picture(pictures.effect, (feature,)),
+        ]
 
     yield Cards(memo(Effects, analysis).largest_first, card)
     adjusted = ", adjusted as if their other features were average" * (len(analysis.spec.features) > 1)
     bands = ["Brackets and bands give the plausible range."] * bool(analysis.covariance)
-    captions = [f"Points are the rows{adjusted}.", *bands, "None of this shows what causes what."]
+    points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"
+    captions = [f"Points are {points}{adjusted}.", *bands, "None of this shows what causes what."]
     yield Text(captions, Tone.CAPTION, ("partial residual", "interval"))
 
 
 def ranking(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if analysis.cv and (ranked := memo(rank_features, analysis)):
         yield Text([ranked.sentence])
-        yield Picture(pictures.ranking)
+        bars = tuple((name, rise, number(rise)) for name, rise in ranked.rises)
+        yield pictures.of_data("bars.bar_chart", bars, "Rise in the cross-validated error without it")
 
 
 def ranking_cost(analysis: Analysis) -> str:

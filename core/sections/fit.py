@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from core import limits
 from core.analysis import Analysis
-from core.explain import notes, performance, tables
+from core.explain import classification, notes, performance, tables
 from core.explain.equation import equation
 from core.sections import pictures
-from core.sections.blocks import Block, Figure, Grid, Memo, Picture, SideBySide, Text, Tone
-from core.words import decimals, number
+from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
 
 _COEFFICIENT_TIPS = {
     "Raw": "coefficient",
@@ -22,35 +21,70 @@ _COEFFICIENT_TIPS = {
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    yield Text([performance.headline(analysis)], Tone.LEAD)
-    yield Text([performance.rows_used(analysis)], Tone.ASIDE)
+    yield Text([_verdict(analysis, memo)], Tone.LEAD)
+    yield Text([*performance.doubts(analysis), performance.rows_used(analysis)], Tone.ASIDE)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 
 
+def _outcomes(analysis: Analysis, memo: Memo) -> classification.Outcomes | None:
+    return memo(classification.outcomes, analysis) if analysis.design.target.family.predicts_chance else None
+
+
+def _verdict(analysis: Analysis, memo: Memo) -> str:
+    found = _outcomes(analysis, memo)
+    return classification.headline(analysis, found) if found else performance.headline(analysis)
+
+
 def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    figures, rows = [], "a test row" if analysis.test else "a row that the model learnt from"
+    figures = []
     if test := analysis.test:
-        ours, theirs = test.scores, test.baseline
-        figures = [
-            Figure("Test RMSE", number(ours.rmse), f"Baseline {number(theirs.rmse)}", "rmse"),
-            Figure("Test MAE", number(ours.mae), f"Baseline {number(theirs.mae)}", "mae"),
-            Figure("Test R²", decimals(ours.r2, 3), f"Baseline {decimals(theirs.r2, 3)}", "r2"),
-        ]
-    caption = Text([f"Each point is {rows}. The closer to the dashed line, the better the prediction."], Tone.CAPTION)
-    details = Text(performance.score_details(analysis), tips=("baseline", "cross-validation"))
-    yield SideBySide(
-        [[Picture(pictures.predictions), caption], [Grid(tables.score_rows(analysis), figures=figures), details]]
+        ours, theirs = (tables.score_texts(each) for each in (test.scores, test.baseline))
+        figures = [Figure(label, ours[label], f"Baseline {theirs[label]}", tables.SCORE_TIPS[label]) for label in ours]
+    table = Grid(tables.score_rows(analysis), figures=figures)
+    details = Text(performance.score_details(analysis), Tone.ASIDE, ("baseline", "cross-validation"))
+    if _outcomes(analysis, memo):
+        gains = Text(["The further above the dashed line, the sooner the ranking finds them."], Tone.CAPTION)
+        honest = Text(["Near the dashed line, the chances can be taken at their word."], Tone.CAPTION, ("calibration",))
+        yield from (table, details)
+        yield SideBySide(
+            [
+                [pictures.of_analysis("classification.gains_curve"), gains],
+                [pictures.of_analysis("classification.calibration_plot"), honest],
+            ]
+        )
+        return
+    rows = "a test row" if analysis.test else "a row that the model learnt from"
+    caption = Text([f"Each point is {rows}; the dashed line is a perfect prediction."], Tone.CAPTION)
+    yield SideBySide([[pictures.of_analysis("model.predicted_against_actual"), caption], [table, details]])
+
+
+def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    yield Text(
+        ["This is no verdict on the estimate: a model can predict poorly and still measure an effect well."], Tone.ASIDE
     )
+    yield Grid(tables.score_rows(analysis))
+
+
+def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    if found := _outcomes(analysis, memo):
+        yield Text([classification.at_threshold(analysis, found, 0.5)])
 
 
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     terms = sum(1 for c in analysis.coefficients if c.term.parts and c.repeats is None)
     if terms:
-        yield SideBySide([[Picture(pictures.coefficients, (standardized,))] for standardized in (False, True)])
+        yield SideBySide(
+            [[pictures.of_analysis("model.coefficient_plot", standardized)] for standardized in (False, True)]
+        )
     if terms > limits.MAX_BARS:
         yield Text([f"The plots show the {limits.MAX_BARS} largest terms."], Tone.CAPTION)
-    yield Grid(memo(tables.coefficient_rows, analysis), _COEFFICIENT_TIPS, ("Standardized interval", "Beta"))
+    yield Grid(
+        memo(tables.coefficient_rows, analysis), _COEFFICIENT_TIPS, ("Standardized interval", "Beta", "Ratio interval")
+    )
     yield Text([notes.coefficient_basis(analysis), *notes.coefficient_notes(analysis)], Tone.ASIDE)
+
+
+def formula(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([memo(equation, analysis)], Tone.CODE)
 
 

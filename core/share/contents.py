@@ -14,7 +14,7 @@ from core.errors import SlopewiseError
 from core.rows.select import eligible_rows, select
 from core.rows.split import draw_parts, split_key
 from core.spec.link import Link, Origin, Source
-from core.spec.reading import Kind
+from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 
 
@@ -73,4 +73,5 @@ def shared_link(link: Link, entry_id: str, names: Sequence[str]) -> Link:
     inputs = tuple(pair for pair in link.inputs if pair[0] in names)
     axes = {role: None for role, name in vars(link.scatter).items() if name and name not in names}
     source, scatter = Source(Origin.SHARED, entry_id), replace(link.scatter, **axes)
-    return Link(source, spec=link.spec, pin=link.pin, inputs=inputs, scatter=scatter)
+    solve = link.solve if link.solve and link.solve[0] in names else None
+    return link.but(source=source, reading=Reading(), inputs=inputs, solve=solve, scatter=scatter, lesson=None)

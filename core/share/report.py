@@ -16,12 +16,14 @@ from core.data.remarks import Remark
 from core.data.samples import sample
 from core.predict.predictor import Predictor
 from core.predict.sentences import extrapolation, one_prediction
+from core.predict.solve import solved_sentence
 from core.predict.what_if import complete_inputs, input_fields, one_row
-from core.sections import SECTIONS
+from core.sections import sections_for
 from core.sections.blocks import Medium, Picture, own_memo
 from core.share.contents import least_contents
 from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
+from core.spec.reading import Kind
 from core.words import listing
 
 MOST_CURVES = 24
@@ -45,7 +47,7 @@ def report(
     analysis, source = replace(analysis, table=replace(analysis.table, labelled=row_labels)), link.source
     known = sample(source.name) if source.origin is Origin.SAMPLE else None
     memo, numbers = own_memo(), count()
-    wanted = (s for s in SECTIONS if Medium.REPORT in s.media and not (s.cost and s.cost(analysis)))
+    wanted = (s for s in sections_for(analysis, Medium.REPORT) if not (s.cost and s.cost(analysis)))
 
     def svg(picture: Picture, narrow: bool) -> Markup:
         return _svg(picture.build(analysis, memo, *picture.args), _HALF if narrow else _WHOLE, next(numbers))
@@ -61,7 +63,7 @@ def report(
         credit=[known.description, known.credit] if known else [],
         remarks=[r.text for r in least_contents(analysis.table, analysis.spec).remarks(analysis.table, remarks)],
         settings=settings_in_words(analysis),
-        what_if=_what_if(analysis, dict(link.inputs)),
+        what_if=_what_if(analysis, dict(link.inputs)) + _solved(analysis, link),
         sections=[(section.title, list(section.blocks(analysis, memo))) for section in wanted],
         svg=svg,
         most_curves=MOST_CURVES,
@@ -77,6 +79,13 @@ def _what_if(analysis: Analysis, given: dict[str, str]) -> list[str]:
     found = Predictor(analysis).predict(one_row(inputs, values))
     asked = f"Take {listing((f'{name} = {value}' for name, value in values.items()), len(values))}."
     return [asked, *problems, *one_prediction(analysis, found), *extrapolation(analysis, found)]
+
+
+def _solved(analysis: Analysis, link: Link) -> list[str]:
+    feature, wanted = link.solve or ("", "")
+    if feature not in analysis.design.numbers or analysis.table[feature].kind is not Kind.NUMBER:
+        return []
+    return [solved_sentence(analysis, link.inputs, feature, float(wanted))]
 
 
 def _svg(chart: Chart, width: int, number: int) -> Markup:

@@ -12,6 +12,7 @@ from core.words import listing, percent
 def settings_in_words(analysis: Analysis) -> Iterator[tuple[str, str]]:
     spec, split = analysis.spec, analysis.split
     yield "Target", analysis.design.target.label
+    yield "Kind of model", spec.family.label + (f", as a rate per {spec.exposure}" if spec.exposure else "")
     yield "Features", ", ".join(map(_feature, spec.features))
     if spec.interactions:
         yield "Interactions", ", ".join(" × ".join(pair) for pair in spec.interactions)

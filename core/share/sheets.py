@@ -1,14 +1,10 @@
 """The coefficients and the rows as CSV, at full precision."""
 
-import io
-
 import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
 from core.data.write import to_csv
-
-_BLOCK_CELLS = 200_000
 
 
 def coefficients_csv(analysis: Analysis) -> bytes:
@@ -29,7 +25,7 @@ def coefficients_csv(analysis: Analysis) -> bytes:
         }
         for c in analysis.coefficients
     ]
-    return to_csv(pd.DataFrame(rows))
+    return to_csv(pd.DataFrame(rows), for_excel=True)
 
 
 def rows_csv(analysis: Analysis) -> bytes:
@@ -58,13 +54,4 @@ def rows_csv(analysis: Analysis) -> bytes:
         while heading in frame:
             heading += " (model)"
         frame.insert(place, heading, values)
-    return _in_blocks(frame if table.withheld is None else frame[~table.withheld])
-
-
-def _in_blocks(frame: pd.DataFrame) -> bytes:
-    """`to_csv`, without holding a large table's text several times over."""
-    step, header, file = max(1, _BLOCK_CELLS // frame.shape[1]), to_csv(frame.iloc[:0]), io.BytesIO()
-    file.write(header)
-    for start in range(0, len(frame), step):
-        file.write(to_csv(frame.iloc[start : start + step]).removeprefix(header))
-    return file.getvalue()
+    return to_csv(frame if table.withheld is None else frame[~table.withheld], for_excel=True)

@@ -60,6 +60,7 @@ class Link:
     spec: Spec = field(default_factory=Spec)
     pin: Spec | None = None  # the model pinned on the Compare page
     inputs: tuple[Pair, ...] = ()  # the what-if values on the Predict page: (column, value as text)
+    solve: Pair | None = None  # on the Predict page: (the feature to solve for, the target's wanted value)
     scatter: ScatterChoice = field(default_factory=ScatterChoice)
     lesson: str | None = None
 
@@ -93,6 +94,11 @@ def _with_input(link: Link, text: str) -> Link:
     return link.but(inputs=tuple((dict(link.inputs) | {column: value}).items()))
 
 
+def _with_solve(link: Link, text: str) -> Link:
+    column, value = fields.split(text)
+    return link.but(solve=(column, fields.written(fields.finite(value))))
+
+
 def _scatter_setting(role: str) -> Setting:
     return Setting(
         role,
@@ -104,6 +110,7 @@ def _scatter_setting(role: str) -> Setting:
 # What the pages show. These change no number of the analysis.
 PAGE_SETTINGS = (
     Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
+    Setting("solve", _with_solve, lambda link: [fields.join(*link.solve)] if link.solve else []),
     *map(_scatter_setting, vars(ScatterChoice())),
     Setting("lesson", lambda link, text: link.but(lesson=text or None), lambda link: filter(None, [link.lesson])),
 )

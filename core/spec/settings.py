@@ -6,7 +6,7 @@ from core.errors import SpecError
 from core.estimators import ESTIMATORS
 from core.spec import fields
 from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
-from core.spec.spec import LevelFilter, RangeFilter, Spec, StandardErrorKind
+from core.spec.spec import FamilyName, LevelFilter, RangeFilter, Spec, StandardErrorKind
 
 
 def _per_column(key: str, metavar: str, help: str) -> Option:
@@ -143,6 +143,14 @@ TERMS = (
     ),
 )
 QUESTION = (
+    field_setting(
+        "family",
+        "family",
+        FamilyName,
+        Option("--family", "NAME", ", ".join(FamilyName), choices=list(map(str, FamilyName))),
+    ),
+    field_setting("yes", "yes", str, Option("--yes", "LEVEL", "the target's level that counts as yes")),
+    field_setting("exposure", "exposure", str, Option("--exposure", "COL", "with poisson: model a rate per this")),
     Setting(
         "absorb",
         lambda spec, column: spec.absorbing([*spec.absorb, column]),

@@ -45,6 +45,18 @@ class StandardErrorKind(StrEnum):
         }[self]
 
 
+class FamilyName(StrEnum):
+    """How the target varies about its prediction. `core.families` has each one's behaviour."""
+
+    LINEAR = "linear"
+    LOGISTIC = "logistic"
+    POISSON = "poisson"
+
+    @property
+    def label(self) -> str:
+        return {"linear": "A line", "logistic": "Logistic, for yes or no", "poisson": "Poisson, for counts"}[self]
+
+
 @dataclass(frozen=True)
 class Feature:
     column: str
@@ -94,6 +106,9 @@ class Spec:
     target: str = ""  # empty until chosen
     features: tuple[Feature, ...] = ()
     log_target: bool = False
+    family: FamilyName = FamilyName.LINEAR
+    yes: str | None = None  # the target's level that counts as 1, against all the others
+    exposure: str | None = None  # the column that a count is a rate of
     interactions: tuple[tuple[str, str], ...] = ()
     intercept: bool = True
     absorb: tuple[str, ...] = ()  # columns whose levels each get an intercept of their own, which is not reported
@@ -156,7 +171,7 @@ class Spec:
     @property
     def inputs(self) -> list[str]:
         """The columns that a prediction needs."""
-        return [*self.feature_names, *self.absorb]
+        return list(dict.fromkeys([*self.feature_names, *self.absorb, *filter(None, [self.exposure])]))
 
     @property
     def logged(self) -> list[str]:
@@ -175,7 +190,15 @@ class Spec:
     @property
     def columns(self) -> list[str]:
         """Every column that the analysis reads."""
-        roles = [*self.absorb, self.weights, self.time, self.group, self.cluster, *(f.column for f in self.filters)]
+        roles = [
+            *self.absorb,
+            self.exposure,
+            self.weights,
+            self.time,
+            self.group,
+            self.cluster,
+            *(f.column for f in self.filters),
+        ]
         return [name for name in dict.fromkeys([self.target, *self.feature_names, *roles]) if name]
 
     def feature(self, column: str) -> Feature:
@@ -190,7 +213,11 @@ class Spec:
     def with_target(self, column: str) -> Self:
         if column == self.target:
             return self
-        return self.without_feature(column).releasing(column).but(target=column, log_target=False)
+        return self.without_feature(column).releasing(column).with_family(Spec.family).but(target=column, yes=None)
+
+    def with_family(self, family: FamilyName) -> Self:
+        """The target goes back to its own scale."""
+        return self.but(family=family, log_target=False, exposure=None)
 
     def with_features(self, columns: Iterable[str]) -> Self:
         """Exactly these features. Those that stay keep their settings and interactions."""
@@ -264,6 +291,8 @@ class Spec:
     def without_column(self, column: str) -> Self:
         """With every use of the column taken out; the target becomes unchosen if it was that."""
         spec = self.with_target("") if column == self.target else self.without_feature(column).releasing(column)
-        roles = {role: None for role in ("weights", "time", "group", "cluster") if getattr(spec, role) == column}
+        roles = {
+            role: None for role in ("exposure", "weights", "time", "group", "cluster") if getattr(spec, role) == column
+        }
         spec = spec.but(filters=tuple(f for f in spec.filters if f.column != column), **roles)
         return spec.but(errors=None) if spec.error_kind.grouped and not spec.cluster_column else spec

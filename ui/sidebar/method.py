@@ -6,9 +6,10 @@ from core import limits
 from core.data.table import Table
 from core.estimators import ESTIMATORS
 from core.spec.reading import Kind
-from core.spec.spec import Spec, StandardErrorKind
+from core.spec.spec import FamilyName, Spec, StandardErrorKind
 from core.words import sentence_case
 from ui import controls, state, text
+from ui.sidebar.model import suited
 
 
 def show(table: Table) -> None:
@@ -16,6 +17,7 @@ def show(table: Table) -> None:
     with st.expander("Test set"):
         _split(table, spec)
     with st.expander("Fit and intervals"):
+        _family(table, spec)
         _estimator(spec)
         controls.on_field(st.checkbox, "Intercept", "intercept", help=text.tip("intercept"))
         controls.on_field(
@@ -74,6 +76,31 @@ def _split(table: Table, spec: Spec) -> None:
     controls.on_field(st.checkbox, "Shuffle the rows first", "shuffle")
 
 
+def _family(table: Table, spec: Spec) -> None:
+    controls.on_spec(
+        st.selectbox,
+        "Kind of model",
+        "family",
+        spec.family,
+        lambda spec, family: suited(spec.with_family(family)),
+        options=list(FamilyName),
+        format_func=lambda family: family.label,
+        help=text.tip("family"),
+    )
+    if spec.exposure or spec.family is FamilyName.POISSON:
+        controls.on_spec(
+            st.selectbox,
+            "As a rate per",
+            "exposure",
+            spec.exposure,
+            lambda spec, name: spec.without_feature(name).but(exposure=name),
+            options=controls.including([n for n in table.named(Kind.NUMBER) if n != spec.target], spec.exposure),
+            index=None,
+            placeholder="Nothing",
+            help=text.tip("exposure"),
+        )
+
+
 def _estimator(spec: Spec) -> None:
     controls.on_spec(
         st.selectbox,
@@ -81,7 +108,9 @@ def _estimator(spec: Spec) -> None:
         "estimator",
         spec.estimator,
         Spec.with_estimator,
-        options=list(ESTIMATORS.values()),
+        options=[
+            e for e in ESTIMATORS.values() if e.reweights or spec.family is FamilyName.LINEAR or e == spec.estimator
+        ],
         format_func=lambda estimator: estimator.label,
         help=text.tip("estimator"),
     )

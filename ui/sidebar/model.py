@@ -7,30 +7,47 @@ from typing import Any
 import streamlit as st
 
 from core import limits
-from core.data.table import Table, is_category
+from core.data.table import Column, Table, is_category
 from core.design.terms import SEASONS
 from core.design.terms.spline import USUAL_SIZE, Spline
 from core.design.validate import can_be_target
+from core.estimators import OLS
 from core.search.first_model import first_model, unchosen
+from core.search.target import targeting
 from core.spec.reading import Kind
-from core.spec.spec import Feature, Spec
+from core.spec.spec import FamilyName, Feature, Spec
 from ui import cache, controls, state, text
 
 _MOST_LISTED = 12
-_FEW_LEVELS = 4
+_FEW_LEVELS, _MOST_TARGET_LEVELS = 4, 20
 
 
 def retarget(table: Table, spec: Spec, name: str) -> Spec:
     """Features that were only a first choice are chosen again, so the old target can become one."""
-    if spec == cache.result(first_model, table, unchosen(spec)).spec:
-        return cache.result(first_model, table, unchosen(spec).with_target(name)).spec
-    return spec.with_target(name)
+    if name == spec.target:
+        return spec
+    first_choice = spec == cache.result(first_model, table, unchosen(spec)).spec
+    spec = suited(targeting(table, spec, name))
+    return cache.result(first_model, table, unchosen(spec)).spec if first_choice else spec
+
+
+def suited(spec: Spec) -> Spec:
+    """Returns the Spec without the settings that its family cannot have, which the page would no longer show."""
+    if spec.family is FamilyName.LINEAR:
+        return spec
+    return (spec if spec.estimator.reweights else spec.with_estimator(OLS)).but(absorb=())
 
 
 def target_picker(table: Table, label: str, key: str, **options: Any) -> None:
     target = state.link().spec.target
-    names = controls.including([column.name for column in table.columns if can_be_target(column)], target)
+    names = controls.including(
+        [column.name for column in table.columns if can_be_target(column) or _has_few_levels(column)], target
+    )
     controls.on_spec(st.selectbox, label, key, target or None, partial(retarget, table), options=names, **options)
+
+
+def _has_few_levels(column: Column) -> bool:
+    return column.kind is Kind.CATEGORY and len(column.levels.labels) <= _MOST_TARGET_LEVELS
 
 
 def show(table: Table) -> None:
@@ -39,7 +56,7 @@ def show(table: Table) -> None:
     options = [name for name in table.names if name != spec.target]
     controls.on_spec(
         st.multiselect,
-        "Features",
+        "Controls, and the feature itself" if spec.effect else "Features",
         "features",
         spec.feature_names,
         Spec.with_features,
@@ -101,7 +118,7 @@ def _logs(table: Table, spec: Spec) -> None:
         return spec.but(features=features, log_target=spec.target in names)
 
     logged = spec.logged
-    names = [spec.target, *(f.column for f in spec.features if not f.category)]
+    names = [*[spec.target] * (spec.family is FamilyName.LINEAR), *(f.column for f in spec.features if not f.category)]
     options = controls.including([name for name in names if name in table.named(Kind.NUMBER)], *logged)
     controls.on_spec(st.multiselect, "Take the log of", "logs", logged, set_logs, options=options, help=text.tip("log"))
 

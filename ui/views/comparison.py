@@ -7,9 +7,10 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.models import LABELS, identity, result_of
+from core.compare.models import LABELS, identity, names_for, result_of
 from core.compare.run import Comparison
 from core.compare.shared_folds import Result, SharedFolds, shared_folds
+from core.compare.tables import SCORE_TIPS
 from core.compare.verdict import Verdict
 from core.estimators import ESTIMATORS
 from core.estimators.base import Estimator
@@ -19,7 +20,7 @@ from ui.progress import watched
 from ui.views import improve
 
 _QUESTION = "Does a more complex model earn its complexity? Comparing…"
-_TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "95% interval": "interval"}
+_TIPS = SCORE_TIPS | {"95% interval": "interval"}
 
 
 def all_models(analysis: Analysis) -> None:
@@ -40,14 +41,14 @@ def all_models(analysis: Analysis) -> None:
     def draw_so_far() -> None:
         so_far = Comparison(shared, dict(results))
         with answer:
-            text.lead(so_far.verdict.sentence if len(results) == len(LABELS) else _QUESTION)
+            text.lead(so_far.verdict.sentence if len(results) == len(so_far.names) else _QUESTION)
         key = cache.key_of(analysis, error_plot, *results)
         with picture:
             draw.show(cache.cached(key, lambda: draw.prepared(error_plot(so_far))))
         with table:
             draw.table(tables.model_rows(so_far), _TIPS)
 
-    for name in dict.fromkeys([shared.spec.estimator.name, *LABELS]):
+    for name in dict.fromkeys([shared.spec.estimator.name, *names_for(shared.spec)]):
         with waiting:
             results[name] = _result(shared, name, draw_so_far)
     draw_so_far()
@@ -84,7 +85,7 @@ def _next_step(analysis: Analysis, verdict: Verdict) -> None:
 
 
 def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
-    others = [e for e in ESTIMATORS.values() if e != analysis.spec.estimator]
+    others = [e for e in ESTIMATORS.values() if e != analysis.spec.estimator and e.name in results]
     others.sort(key=lambda e: results[e.name].scores.rmse if results[e.name].folds else float("inf"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(

@@ -7,7 +7,9 @@ import streamlit as st
 
 from core.charts import explore as charts
 from core.charts.base import Chart
+from core.data.read import Dataset
 from core.data.table import Table
+from core.data.yes_no import one_against_rest
 from core.explain import groups, relations
 from core.explain.relations import Exploration, Relation
 from core.spec.reading import Kind
@@ -16,6 +18,11 @@ from ui import cache, controls, draw, layout, state, text
 
 _AT_ONCE = 6
 _NO_COLOUR = "No colour\u2060"  # the joiner keeps it apart from a column of that name
+
+
+def table_of(dataset: Dataset) -> Table:
+    spec = state.link().spec
+    return cache.result(one_against_rest, dataset.table, spec.target, spec.yes) if spec.yes else dataset.table
 
 
 def exploration(table: Table) -> Exploration:

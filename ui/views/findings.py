@@ -7,15 +7,21 @@ from typing import Literal
 import numpy as np
 import streamlit as st
 
-from core.analysis import Analysis
+from core.analysis import Analysis, analyse
 from core.checks.finding import Finding, Fix, Status
 from core.checks.fixes import preview, shortlist
 from core.checks.run import findings, summary
+from core.effect.estimate import Answer
+from core.effect.sentences import brief
+from core.errors import SlopewiseError
+from core.evaluate.fitting import fit
 from core.explain.performance import rows_used
+from core.spec.spec import Spec
 from core.words import count, listing
 from ui import cache, state, text
 from ui.views import residuals
 
+_MOST_BUTTONS = 20
 _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Status.CAUTION: "orange"}
 
 
@@ -25,12 +31,19 @@ def of(analysis: Analysis) -> tuple[Finding, ...]:
 
 def headline(analysis: Analysis) -> None:
     text.lead(summary(of(analysis)))
+    if analysis.spec.effect:
+        text.say(f"As it stands, {brief(cache.result(Answer, analysis))}.")
     changes = any(finding.fixes for finding in of(analysis))
     text.aside(rows_used(analysis), *(["The browser's Back button undoes any fix."] if changes else []))
     if left_out := analysis.spec.left_out:
-        restored = analysis.spec.but(left_out=frozenset())
-        label = f"Put back {count(len(left_out), 'row')}"
-        st.button(label, key="put back", on_click=state.change_spec, args=(restored,))
+        with st.container(horizontal=True, gap="xsmall"):
+            for row in sorted(left_out)[:_MOST_BUTTONS] if len(left_out) > 1 else ():
+                restored = analysis.spec.but(left_out=left_out - {row})
+                st.button(f"Put back row {row + 1:,}", on_click=state.change_spec, args=(restored,))
+            label = f"Put back {'all ' * (len(left_out) > 1)}{count(len(left_out), 'row')}"
+            st.button(
+                label, key="put back", on_click=state.change_spec, args=(analysis.spec.but(left_out=frozenset()),)
+            )
 
 
 def raised(analysis: Analysis) -> None:
@@ -46,9 +59,10 @@ def _card(analysis: Analysis, finding: Finding) -> "st.delta_generator.DeltaGene
     with st.container(border=True):
         words, picture = st.columns(2, gap="medium") if finding.plot else (st.container(), None)
         with words:
-            badge = f":{_COLOURS[finding.status]}-badge[{finding.status.label}]"
+            badge = f":{_COLOURS[finding.shown]}-badge[{finding.shown.label}]"
             st.markdown(f"##### {text.literal(finding.title)} {badge}", anchors=False)
             text.say(finding.message)
+            text.aside(*[f"At stake: {finding.threat.what}."] if finding.threat else [])
             if finding.rows:
                 residuals.table(analysis, np.array(finding.rows))
         if picture and finding.plot:
@@ -83,7 +97,17 @@ def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
             on_click=state.change_spec,
             args=(fix.spec,),
         )
-        text.aside(*filter(None, [tried.sentence if tried else "", fix.reason]))
+        if analysis.spec.effect:
+            text.aside(cache.result(_effect_after, analysis, fix.spec))
+        else:
+            text.aside(*filter(None, [tried.sentence if tried else "", fix.reason]))
+
+
+def _effect_after(analysis: Analysis, spec: Spec) -> str:
+    try:
+        return f"With it, {brief(Answer(analyse(analysis.table, spec, fit(analysis.table, spec, scored=False))))}."
+    except SlopewiseError as error:
+        return str(error)
 
 
 def passed(analysis: Analysis) -> None:

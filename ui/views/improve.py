@@ -27,7 +27,8 @@ def show(analysis: Analysis) -> None:
     if analysis.cv:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Improve", type="primary", on_click=_ask, args=(analysis,), help=text.tip("improve"))
-            text.aside("Search for curves and interactions that predict better. Back undoes it.")
+            among = "among the controls " * bool(analysis.spec.effect)
+            text.aside(f"Search for curves and interactions {among}that predict better. Back undoes it.")
 
 
 def _identity(analysis: Analysis) -> object:

@@ -1,7 +1,5 @@
 """Predictions for a file of new rows, or for the table's rows that lack a target."""
 
-import hashlib
-
 import pandas as pd
 import streamlit as st
 
@@ -9,30 +7,43 @@ from core import limits
 from core.analysis import Analysis
 from core.data.write import to_csv
 from core.explain.spreadsheet import spreadsheet_formula
-from core.predict.new_rows import read_new_rows
-from core.predict.predictor import Predictor, blank_target_rows, with_predictions
+from core.predict.new_rows import as_written, read_new_rows
+from core.predict.predictor import Predictions, Predictor, blank_target_rows, with_predictions
 from core.predict.sentences import many_predictions
 from core.spec.reading import Reading
 from core.words import count
 from ui import cache, download, draw, state, text
+from ui.upload import Upload
 from ui.views.overrides import DECIMALS, ORDERS, USUAL_CODES
 
 
 def predictions(analysis: Analysis) -> None:
     text.heading("Many rows")
-    file = st.file_uploader(
+    st.file_uploader(
         "Upload new rows, with a column for each feature",
         key="new rows",
+        on_change=_keep,
         max_upload_size=limits.sizes().file_bytes // limits.MB,
     )
+    source, upload = st.session_state.get("rows to predict", (None, None))
     with text.plain_errors():
-        if file:
-            data, reading, locale = file.getvalue(), _overrides(), state.locale()
-            key = cache.key_of(analysis, _from_file, hashlib.sha256(data).hexdigest(), reading, locale)
-            _show(*cache.cached(key, lambda: _from_file(analysis, data, reading, locale)))
+        if source == state.link().source:
+            if not st.session_state["new rows"]:
+                st.button(text.literal(f"× Remove {upload.name}"), type="tertiary", on_click=_keep)
+            reading, locale = _overrides(), state.locale()
+            key = cache.key_of(analysis, _from_file, upload.fingerprint, reading, locale)
+            _show(*cache.cached(key, lambda: _from_file(analysis, upload.data, reading, locale)))
         elif blank := len(cache.result(blank_target_rows, analysis)):
             text.say(f"The table has {count(blank, 'row')} where {analysis.spec.target} is blank.")
             _show(*cache.result(_from_table, analysis))
+
+
+def _keep() -> None:
+    """A change of page empties the uploader, so the file is kept in the session."""
+    file = st.session_state.get("new rows")
+    st.session_state["rows to predict"] = (
+        (state.link().source, Upload.of(file.name, file.getvalue())) if file else (None, None)
+    )
 
 
 def _overrides() -> Reading:
@@ -49,7 +60,7 @@ def _overrides() -> Reading:
 def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -> tuple[pd.DataFrame, list[str]]:
     dataset = read_new_rows(analysis, data, reading, locale)
     found = cache.result(Predictor, analysis).predict(dataset.table)
-    return with_predictions(analysis, dataset.table.frame(), found), [
+    return _listed(analysis, as_written(data, dataset, locale), found), [
         many_predictions(found),
         *(remark.text for remark in dataset.remarks),
     ]
@@ -58,14 +69,22 @@ def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -
 def _from_table(analysis: Analysis) -> tuple[pd.DataFrame, list[str]]:
     rows = blank_target_rows(analysis)
     found = cache.result(Predictor, analysis).predict(analysis.table, rows)
-    return with_predictions(analysis, analysis.table.frame().iloc[rows], found), [many_predictions(found)]
+    return _listed(analysis, analysis.table.frame().iloc[rows], found), [many_predictions(found)]
+
+
+def _listed(analysis: Analysis, rows: pd.DataFrame, found: Predictions) -> pd.DataFrame:
+    """Chances are listed with the likeliest first."""
+    frame = with_predictions(analysis, rows, found)
+    return (
+        frame.sort_values(frame.columns[0], kind="stable") if analysis.design.target.family.predicts_chance else frame
+    )
 
 
 def _show(rows: pd.DataFrame, sentences: list[str]) -> None:
     some = [f"The first {draw.PREVIEW_ROWS} are shown."] if len(rows) > draw.PREVIEW_ROWS else []
     text.say(*sentences, *some, help=text.tip("extrapolation"))
     draw.preview(rows)
-    download.button("Download predictions", "predictions.csv", lambda: to_csv(rows))
+    download.button("Download predictions", "predictions.csv", lambda: to_csv(rows, for_excel=True))
 
 
 def formula(analysis: Analysis) -> None:

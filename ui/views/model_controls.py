@@ -3,34 +3,21 @@
 import streamlit as st
 
 from core.analysis import Analysis
+from core.explain.classification import at_threshold, outcomes
 from core.search.first_model import first_model
-from core.search.target import target_guesses
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
 from ui import cache, controls, frame, state, text
-from ui.sidebar.model import retarget
-
-_GUESSES = 4
 
 
-def first_choices(analysis: Analysis) -> None:
-    """For an upload: what was guessed, and what was left out and why."""
+def left_out(analysis: Analysis) -> None:
+    """For an upload: the columns that the first model leaves out, and why."""
     if state.link().source.origin is not Origin.UPLOAD:
         return
     table, spec = analysis.table, analysis.spec
-    if spec == cache.result(first_model, table).spec:
-        controls.on_spec(
-            st.pills,
-            "We guessed what you want to predict. Choose another here, or any column in the sidebar.",
-            "guess",
-            spec.target,
-            lambda spec, name: retarget(table, spec, name or spec.target),
-            options=cache.result(target_guesses, table)[:_GUESSES],
-            format_func=text.literal,
-        )
     reasons: dict[str, list[str]] = {}
-    for name, reason in cache.result(first_model, table, Spec(spec.target)).left_out:
+    for name, reason in cache.result(first_model, table, Spec(spec.target, yes=spec.yes)).left_out:
         if name not in spec.columns:
             reasons.setdefault(reason, []).append(name)
     if reasons:
@@ -42,7 +29,7 @@ def to_diagnostics(analysis: Analysis) -> None:
 
 
 def classical_errors(analysis: Analysis) -> None:
-    if analysis.spec.estimator.least_squares:
+    if analysis.spec.estimator.least_squares and not analysis.model.firth:
         controls.on_spec(
             st.toggle,
             "Classical standard errors, as in Excel and R",
@@ -51,3 +38,15 @@ def classical_errors(analysis: Analysis) -> None:
             lambda spec, on: spec.but(errors=StandardErrorKind.CLASSICAL if on else None),
             help=text.tip("standard error"),
         )
+
+
+@st.fragment
+def threshold(analysis: Analysis) -> None:
+    if not analysis.design.target.family.predicts_chance or not (found := cache.result(outcomes, analysis)):
+        return
+    left, right = st.columns([2, 3], gap="large", vertical_alignment="center")
+    chance = left.slider("Flag a row if its chance is at least", 1, 99, 50, format="%d%%") / 100
+    with right, st.container(horizontal=True):
+        for label, rows in zip(("Caught", "Missed", "Falsely flagged"), found.counts(chance), strict=False):
+            st.metric(label, f"{rows:,}", width="content")
+    text.aside(at_threshold(analysis, found, chance))

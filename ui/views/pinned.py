@@ -42,7 +42,7 @@ def _both(analysis: Analysis, pin: Spec) -> None:
     text.say(both.sentence)
     text.aside(f"Pinned: {tables.outline(pinned)}. Current: {tables.outline(analysis)}.", *both.notes)
     if both.results:
-        draw.table(tables.pinned_scores(both.results), {"RMSE": "rmse", "MAE": "mae", "R²": "r2"})
+        draw.table(tables.pinned_scores(both.results), tables.SCORE_TIPS)
     tips = {"Pinned": "coefficient", "Pinned, standardized": "standardized"}
     draw.table(tables.pinned_coefficients(analysis, pinned), tips)
     st.button("Go back to the pinned model", on_click=state.change_spec, args=(pin,))

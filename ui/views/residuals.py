@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.analysis import Analysis
+from core.charts import diagnostics
 from core.charts.diagnostics import STANDARD, how_to_read, picture, shows_rows
 from core.charts.scatter import scatter_data, selected_rows
 from core.checks.finding import Plot, View
@@ -21,7 +22,7 @@ _MOST_LEFT_OUT = 10_000
 
 def show(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), explained: bool = True) -> None:
     rows = np.empty(0, int)
-    if shows_rows(plot):
+    if shows_rows(analysis, plot):
         # A new model gets a new widget, and so starts with nothing picked.
         key = f"plot {hash((analysis.table.digest, analysis.spec, plot))}"
         event = draw.chart(picture, analysis, plot, marked, True, on_select="rerun", key=key)
@@ -30,7 +31,7 @@ def show(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), explained
     else:
         draw.chart(picture, analysis, plot)
     if explained:
-        text.aside(how_to_read(plot))
+        text.aside(how_to_read(analysis, plot))
     if len(rows):
         table(analysis, rows)
         _leave_out(analysis, rows, key)
@@ -57,7 +58,7 @@ def _leave_out(analysis: Analysis, rows: np.ndarray, key: str) -> None:
 
 def standard_plots(analysis: Analysis, drawn: Collection[Plot | None]) -> None:
     """Those that no finding has shown."""
-    plots = [plot for plot in STANDARD if plot.view is not View.INFLATION or analysis.spec.features[1:]]
+    plots = diagnostics.standard_plots(analysis)
     text.heading("The standard plots")
     above = ["Those shown with a finding above are not repeated."] if any(plot in drawn for plot in plots) else []
     text.aside("Hover over a point to name its row. Click it, or drag a box, to list rows and leave them out.", *above)
@@ -75,7 +76,7 @@ def against_features(analysis: Analysis, drawn: Collection[Plot | None]) -> None
     if not names:
         return
     text.heading("Misses against each feature", help=text.tip("residual"))
-    text.aside(how_to_read(Plot(View.FEATURE)))
+    text.aside(how_to_read(analysis, Plot(View.FEATURE)))
     for cell, name in layout.grid(names, _FEATURES_AT_ONCE):
         with cell:
             show(analysis, Plot(View.FEATURE, (name,)), explained=False)

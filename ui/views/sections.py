@@ -1,40 +1,70 @@
 """Draws the sections of the answer on the page."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
 
 from core.analysis import Analysis
-from core.sections import SECTIONS
+from core.sections import sections_for
 from core.sections.blocks import Block, Cards, Grid, Medium, Picture, Section, SideBySide, Text, Tone
 from ui import cache, draw, layout, text
 
-_CARDS_AT_ONCE = 12
+_LEADING_CARDS = 3
 
 
-def show(analysis: Analysis, controls: Mapping[Any, Callable[[Analysis], None]]) -> None:
+def show(analysis: Analysis, controls: Mapping[Any, Iterable[Callable[[Analysis], None]]]) -> None:
     """`controls` gives, for some sections' functions, what the page adds below them."""
-    places = {section: st.container() for section in SECTIONS if Medium.PAGE in section.media}
+    places = {section: st.container() for section in sections_for(analysis, Medium.PAGE)}
     for section in sorted(places, key=lambda section: section.cost is not None):  # those that refit come last
         with places[section]:
-            _section(analysis, section)
-            if section.blocks in controls:
-                controls[section.blocks](analysis)
+            (_folded if section.folded else _open)(analysis, section)
+            for control in controls.get(section.blocks, ()):
+                control(analysis)
 
 
-def _section(analysis: Analysis, section: Section) -> None:
+def _built(analysis: Analysis, section: Section) -> list[Block]:
+    with st.spinner("Refitting") if section.cost else nullcontext():
+        return list(section.blocks(analysis, cache.result))
+
+
+def _open(analysis: Analysis, section: Section) -> None:
     if section.cost and (cost := section.cost(analysis)) and not st.toggle(f"{section.title} ({cost})"):
         return
-    if section.cost:
-        with st.spinner("Refitting"):
-            blocks = list(section.blocks(analysis, cache.result))
-    else:
-        blocks = list(section.blocks(analysis, cache.result))
-    if blocks and section.title and not section.folded:
+    if (blocks := _built(analysis, section)) and section.title:
         text.heading(section.title, help=text.tip(*section.tips) or None)
-    with st.expander(section.title) if section.folded else st.container():
-        _blocks(analysis, blocks)
+    _blocks(analysis, blocks)
+
+
+@st.fragment
+def _folded(analysis: Analysis, section: Section) -> None:
+    """Nothing in it is worked out until it is opened."""
+    with (
+        (expander := st.expander(section.title, key=f"section {section.title}", on_change="rerun")),
+        text.plain_errors(),
+    ):
+        if expander.open:
+            _blocks(
+                analysis, _built(analysis, section) or [Text(["There is nothing to show for this model."], Tone.ASIDE)]
+            )
+
+
+@st.fragment
+def _cards(analysis: Analysis, cards: Cards) -> None:
+    """The leading few, and any others that the user picks."""
+    shown, rest, place = list(cards.names[:_LEADING_CARDS]), cards.names[_LEADING_CARDS:], st.container()
+    if rest:
+        shown += st.multiselect(
+            "Show more", rest, placeholder=f"Show any of the other {len(rest)}", label_visibility="collapsed"
+        )
+    with place:
+        for cell, name in layout.grid(shown, len(shown), border=True):
+            with cell, st.container(height="stretch", vertical_alignment="distribute"):
+                *words, picture = cards.card(name)
+                with st.container(gap="xxsmall"):
+                    _blocks(analysis, words)
+                _blocks(analysis, [picture])
 
 
 def _blocks(analysis: Analysis, blocks: Iterable[Block]) -> None:
@@ -57,10 +87,8 @@ def _blocks(analysis: Analysis, blocks: Iterable[Block]) -> None:
                 for cell, column in zip(st.columns(len(columns), gap="large"), columns, strict=True):
                     with cell:
                         _blocks(analysis, column)
-            case Cards(names, card):
-                for cell, name in layout.grid(names, _CARDS_AT_ONCE, border=True):
-                    with cell, st.container(height="stretch", vertical_alignment="distribute"):
-                        _blocks(analysis, card(name))
+            case Cards():
+                _cards(analysis, block)
 
 
 def _picture(analysis: Analysis, picture: Picture) -> None:
@@ -73,6 +101,8 @@ def _text(block: Text) -> None:
     match block.tone:
         case Tone.LEAD:
             text.lead(words)
+        case Tone.TITLE:
+            st.markdown(f"**{text.literal(words)}**")
         case Tone.NOTE:
             st.info(text.literal(words))
         case Tone.CODE:

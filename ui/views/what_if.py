@@ -3,22 +3,28 @@
 from datetime import date
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from core.analysis import Analysis
 from core.charts.base import Chart
+from core.charts.profile import profile_chart
 from core.charts.waterfall import waterfall_chart
 from core.data.table import as_date, label
 from core.explain.averages import Averages
+from core.explain.effects import Effects
 from core.predict import sentences
 from core.predict.predictor import Predictor, coverage
+from core.predict.profile import profile
+from core.predict.solve import solved_sentence
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.spec.link import Link
 from core.spec.reading import Kind
-from core.words import short
+from core.spec.setting import Pair
+from core.words import count, short
 from ui import cache, controls, draw, state, text
 
-_MOST_OFFERED = 1_000
+_MOST_OFFERED, _LEADING = 1_000, 6
 
 
 def one_prediction(analysis: Analysis) -> None:
@@ -34,22 +40,91 @@ def one_prediction(analysis: Analysis) -> None:
         if problems:
             st.warning(text.literal(" ".join(problems)))
 
-    form, picture = st.columns([2, 3], gap="large")
+    order = {name: place for place, name in enumerate(cache.result(Effects, analysis).largest_first)}
+    ranked, pairs = sorted(inputs, key=lambda field: order.get(field.column, -1)), tuple(values.items())
+    form, picture = st.columns([3, 2], gap="large")
     with form:
-        for field in inputs:
-            _input(field, values[field.column])
+        for field in ranked[:_LEADING]:
+            box, curve = st.columns([2, 3], vertical_alignment="center")
+            with box:
+                _input(field, values[field.column])
+            with curve:
+                draw.chart(_profile, analysis, pairs, tuple(each.column for each in ranked[:_LEADING]), field.column)
+        if rest := ranked[_LEADING:]:
+            with (expander := st.expander(f"{count(len(rest), 'more input')}", key="more inputs", on_change="rerun")):
+                for field in rest if expander.open else ():
+                    _input(field, values[field.column])
         _start_from(analysis)
     if found.extrapolated[0] or not found.notes[0]:
         with picture:
-            draw.chart(_waterfall, analysis, tuple(values.items()))
-            text.aside("Each bar is what one feature's value adds to the average prediction, or takes from it.")
+            draw.chart(_waterfall, analysis, pairs)
+            text.aside(
+                "Each bar is what one feature's value adds to a typical row's prediction, or takes from it. The small "
+                "curves show how the prediction would change with that input alone."
+            )
+
+
+def _profiles(analysis: Analysis, pairs: tuple[Pair, ...], names: tuple[str, ...]) -> dict[str, pd.DataFrame]:
+    predictor, inputs = cache.result(Predictor, analysis), cache.result(input_fields, analysis)
+    return {name: profile(predictor, inputs, dict(pairs), name) for name in names}
+
+
+def _profile(analysis: Analysis, pairs: tuple[Pair, ...], names: tuple[str, ...], name: str) -> Chart:
+    frames = cache.result(_profiles, analysis, pairs, names)
+    every = pd.concat([frame["y"] for frame in frames.values()]).dropna()
+    kind = next(field.kind for field in cache.result(input_fields, analysis) if field.column == name)
+    return profile_chart(frames[name], kind, (float(every.min()), float(every.max())) if len(every) else (0, 1))
+
+
+def solving(analysis: Analysis) -> None:
+    """The other way round: which value of one feature gives a wanted target."""
+    names = [name for name in analysis.design.numbers if analysis.table[name].kind is Kind.NUMBER]
+    if not names:
+        return
+    target, link = analysis.design.target, state.link()
+    feature, wanted = link.solve if link.solve and link.solve[0] in names else (None, "")
+    what = f"a chance (0 to 1) of {target.name}" if target.family.predicts_chance else target.name
+
+    def ask(link: Link, name: str | None, value: float | None) -> Link:
+        if value is None:
+            value = float(f"{target.actual(analysis.table, analysis.in_sample.rows).mean():.3g}")
+        return link.but(solve=(name, label(float(value))) if name else None)
+
+    text.heading("What would it take?")
+    with st.container(horizontal=True):
+        value = float(wanted) if feature else None
+        controls.on_link(
+            st.selectbox,
+            "Find the value of",
+            "solve",
+            feature,
+            lambda link, name: ask(link, name, value),
+            options=names,
+            index=None,
+            width=260,
+        )
+        if feature:
+            controls.on_link(
+                st.number_input,
+                text.literal(f"that gives {what} of"),
+                "wanted",
+                value,
+                lambda link, new: ask(link, feature, new),
+                format="%g",
+                width=260,
+            )
+    if feature:
+        text.say(
+            cache.result(solved_sentence, analysis, link.inputs, feature, float(wanted)),
+            "The other inputs stay as set above." * bool(analysis.spec.features[1:]),
+        )
 
 
 def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
     row = one_row(cache.result(input_fields, analysis), dict(pairs))
-    return waterfall_chart(
-        waterfall(analysis, cache.result(Averages, analysis), row), dict(pairs), analysis.design.target.name
-    )
+    found, values = waterfall(analysis, cache.result(Averages, analysis), row), dict(pairs)
+    steps = [(f"{name} = {values[name]}", change) for name, change in found.steps]
+    return waterfall_chart(("A typical row", found.start), steps, "This prediction", analysis.design.target.name)
 
 
 def _set(column: str, link: Link, value: object) -> Link:
@@ -100,6 +175,7 @@ def _start_from(analysis: Analysis) -> None:
 
 
 def honesty(analysis: Analysis) -> None:
-    if not analysis.in_sample.exact and analysis.in_sample.dof:
-        method = f"Prediction intervals come from {cache.result(Predictor, analysis).margins.method}."
+    if not analysis.in_sample.exact and analysis.in_sample.dof and not analysis.design.target.family.predicts_chance:
+        margins = cache.result(Predictor, analysis).margins
+        method = f"Prediction intervals come from {margins.method if margins else 'how far these rows spread'}."
         text.aside(method, cache.result(coverage, analysis) or "There are no test rows to check them on.")

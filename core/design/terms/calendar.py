@@ -38,7 +38,7 @@ class Season(Categorical):
 
     @property
     def label(self) -> str:
-        return f"{self.column} {self.period}"
+        return self.column if self.column.lower() == self.period else f"{self.column} {self.period}"
 
     @property
     def noun(self) -> str:

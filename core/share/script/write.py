@@ -11,12 +11,13 @@ from core.analysis import Analysis
 from core.errors import SpecError
 from core.estimators.base import ScriptContext
 from core.evaluate.model import Model
-from core.share.script import data, rows, ties
-from core.share.script.literals import cell, items, names, real
+from core.share.script import data, fitting, question, rows, ties
+from core.share.script.literals import cell, items, level, names, real
 from core.share.script.terms import Terms
 
 _IMPORTS = """import sys
 from hashlib import sha256
+from itertools import combinations
 from math import comb
 from pathlib import Path
 from urllib.parse import unquote
@@ -47,9 +48,10 @@ def script(analysis: Analysis, clean: data.Clean | None) -> str:
         "Choose the rows": rows.choosing(analysis),
         "The model": writer.model(),
         "The coefficients": writer.coefficients(),
+        "The question": question.answering(analysis, writer.terms),
         "The test scores": writer.scores(),
     }
-    body = "".join(f"\n# %% {title}\n" + "\n".join(lines) + "\n" for title, lines in cells.items())
+    body = "".join(f"\n# %% {title}\n" + text + "\n" for title, lines in cells.items() if (text := "\n".join(lines)))
     possible = _IMPORTS.replace(
         "{estimator}\n", "".join(f"{line}\n" for line in analysis.spec.estimator.script_imports)
     )
@@ -88,21 +90,32 @@ class _Writer:
             n.size > 1 or _is_far_off(n.positions(self.table, fits[0][1])) for n in analysis.design.numbers.values()
         )
         self.terms = Terms(analysis, awkward or self.tied or not self.spec.estimator.least_squares)
+        self.firth = any(model.firth for model, _ in fits)
         self.drops = any(self.terms.dropped(model) for model, _ in fits)
         # Without an intercept, the target's level is part of what is fitted.
-        level = abs(float(analysis.in_sample.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
-        self.rounding = self.spec.estimator.script_rounding * (analysis.in_sample.spread + level)
+        height = abs(float(analysis.in_sample.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
+        self.rounding = self.spec.estimator.script_rounding * (analysis.in_sample.spread + height)
+        self.generalised = analysis.design.target.generalised
+        if self.generalised:
+            self.rounding = 10 * self.spec.estimator.script_rounding + 1e-6
         self.context = ScriptContext(self.spec.weights is not None, self.spec.intercept, self.rounding)
 
     def model(self) -> Iterator[str]:
         target = self.analysis.design.target
         values = cell(target.column)
-        yield f"actual = {values}" if target.yes is None else f"actual = ({values} == {target.yes!r}).astype(float)"
+        yield (
+            f"actual = {values}"
+            if target.yes is None
+            else f"actual = ({values} == {level(self.table[target.column], target.yes)}).astype(float)"
+        )
         yield f"y = {target.family.script_link('actual')}"
         if self.spec.weights:
             yield f"w = {cell(self.spec.weights)}"
         yield from self.terms.defining(self.analysis.design)
-        parameters = "seen" + ", penalty" * self.spec.estimator.penalised + ", without" * self.drops
+        yield from fitting.definitions(self.analysis)
+        parameters = (
+            "seen" + ", firth" * self.firth + ", penalty" * self.spec.estimator.penalised + ", without" * self.drops
+        )
         yield f"def fit({parameters}{', theirs' * self.tied}):"
         yield '    """Learn from the rows `seen`. Returns the coefficients, and a prediction for every row."""'
         yield indent("\n".join(self._fitting()), "    ") + "\n"
@@ -110,12 +123,12 @@ class _Writer:
     def _fitting(self) -> Iterator[str]:
         yield from self.terms.building(self.context.weights("sample_weight"))
         yield "A = X.loc[seen]" + ".drop(columns=without)  # redundant, or not in these rows" * self.drops
-        yield from self.spec.estimator.script_lines(self.context)
+        yield from fitting.solving(self.analysis, self.context, self.firth)
         if self.drops:
             yield "b = b.reindex(X.columns, fill_value=0.0)"
         if self.tied:
             yield from self._tie()
-        yield "predicted = X @ b"
+        yield f"predicted = {fitting.linear_predictor(self.analysis)}"
         yield from self.analysis.design.target.family.script_mean(self.context)
         yield from self.terms.unscaling()
         yield "return b, predicted"
@@ -127,7 +140,7 @@ class _Writer:
         yield "b = pd.Series(theirs, X.columns)"
 
     def _call(self, result: str, model: Model, seen: np.ndarray, mask: str) -> Iterator[str]:
-        arguments = [mask]
+        arguments = [mask, *[f"firth={model.firth}"] * self.firth]
         if self.spec.estimator.penalised:
             if not self.spec.penalty:
                 yield "# Slopewise chose the penalty by cross-validation on the training rows."
@@ -170,12 +183,18 @@ class _Writer:
         yield from self._call("_, predicted", test.model, self.analysis.split.train, "~test")
         # The rounding is on the fitted scale, and the scores are in the target's own units.
         family, mean = self.analysis.design.target.family, test.actual.mean(keepdims=True)
-        rounding = (family.inverse_link(family.link(mean) + self.rounding) - mean).item()
+        rounding = (
+            self.rounding * (mean.item() + 1)
+            if self.generalised
+            else (family.inverse_link(family.link(mean) + self.rounding) - mean).item()
+        )
         rmse, mae, r2 = test.scores.rmse, test.scores.mae, test.scores.r2
         allowed = 1e-6 * rmse + 10 * rounding
         scores = [("RMSE", "root_mean_squared_error", rmse, allowed), ("MAE", "mean_absolute_error", mae, allowed)]
         if math.isfinite(r2):
             scores.append(("R2", "r2_score", r2, 1e-9 + (2 * allowed * (1 - r2) / rmse if rmse else 0)))
+        for name, function in family.script_scores().items() if np.ptp(test.actual) else ():
+            scores.append((name, function, test.scores.more[name], 100 * allowed))
         listed = (f"('Test {name}', metrics.{how}, {real(value)}, {slack:.0e})" for name, how, value, slack in scores)
         yield f"for name, measure, value, allowed in {items(listed)}:"
         yield f"    score = measure(actual[test], predicted[test]{self.context.weights('sample_weight', 'w[test]')})"

@@ -1,0 +1,111 @@
+"""The effect, and what could break it, in plain words."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from core.effect.decomposition import REMAINDER
+from core.effect.estimate import Answer
+from core.effect.fragility import Fragility
+from core.effect.means import Means
+from core.effect.sensitivity import Sensitivity
+from core.explain.amounts import Amounts
+from core.explain.effects import Contrast
+from core.explain.notes import constancy, no_interval_reason
+from core.fit.covariance import Estimate
+from core.words import count, listing, percent, quoted, sentence_case
+
+REMINDER = (
+    "Leave out any control that {0} itself changes: allowing for it hides part of the effect. And however many "
+    "controls there are, this says what goes with {0}; only the way the data came about can show a cause."
+)
+
+
+def amounts(answer: Answer) -> Amounts:
+    return Amounts(answer.analysis.design.target, 3)
+
+
+def _claim(answer: Answer, estimate: Estimate, condition: str = "") -> str:
+    estimand = answer.estimand
+    amount = amounts(answer).phrase(answer.stepped(estimate), condition)
+    if estimand.levels:
+        other, reference = map(quoted, estimand.levels)
+        return f"compared with {estimand.feature} {reference}, {other} goes with {amount}"
+    return f"{estimand.step.phrase} goes with {amount}"
+
+
+def brief(answer: Answer) -> str:
+    return _claim(answer, answer.estimate) if math.isfinite(answer.estimate.value) else "there is no estimate"
+
+
+def headline(answer: Answer, means: Means | None) -> str:
+    analysis, feature, controls = answer.analysis, answer.estimand.feature, answer.controls
+    if not math.isfinite(answer.estimate.value) or (answer.estimand.levels and not means):
+        own = (c for c in analysis.coefficients if feature in c.term.features and c.repeats == ())
+        why = f"it {constancy(analysis)}" if any(own) else "the rows cannot tell it apart from the controls"
+        return f"The effect of {feature} cannot be estimated: {why}."
+    if analysis.nonstationary:
+        return f"No effect is claimed: {feature} and {analysis.spec.target} may only share a trend over time."
+    conditions = [f"within each {listing(analysis.spec.absorb)}"] * bool(analysis.spec.absorb)
+    if controls:
+        conditions.append(
+            f"among rows alike in {listing(controls) if len(controls) < 4 else count(len(controls), 'control')}"
+        )
+    estimate, opening = answer.estimate, ""
+    if means and answer.many_levels and answer.estimand.levels:
+        estimate, opening = means.between(*answer.estimand.levels), "the widest gap is this: "
+    elif answer.effects.partners(feature) or analysis.spec.feature(feature).degree > 1:
+        opening = "on average, "
+    sentence = sentence_case(opening + _claim(answer, estimate, "".join(f", {each}" for each in conditions))) + "."
+    if analysis.covariance and math.isnan(estimate.low):
+        sentence += f" This has no interval: {no_interval_reason(analysis)}."
+    return sentence
+
+
+def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
+    sentence = f"With nothing allowed for, it would be {amounts(answer).phrase(answer.stepped(answer.unadjusted))}."
+    gap = answer.unadjusted.value - answer.estimate.value
+    if abs(gap) < 0.05 * abs(answer.estimate.value):
+        return f"{sentence} So allowing for the rest changes little."
+    leading = max((name for name in parts if name != REMAINDER), key=lambda name: parts[name] / gap)
+    return f"{sentence} Most of the change comes from allowing for {leading}."
+
+
+def hidden_factor(answer: Answer, found: Sensitivity) -> str:
+    value, feature = found.robustness_value, answer.estimand.feature
+    sentence = (
+        "A factor that is not in the table would erase the effect if it explained "
+        f"{percent(value, int(value < 0.1))} of "
+        f"what the controls leave unexplained, in both {feature} and {answer.analysis.spec.target}."
+    )
+    if not found.controls:
+        return sentence
+    name, strength = next(iter(found.controls.items()))
+    verdict = "so one no stronger than that could do it" if strength >= value else "so it would have to beat that"
+    return f"{sentence} The strongest control, {name}, comes to {percent(strength, int(strength < 0.1))}, {verdict}."
+
+
+def few_rows(answer: Answer, found: Fragility) -> str:
+    total = len(answer.analysis.in_sample.rows)
+
+    def some(rows: Sequence[int]) -> str:
+        return f"{count(len(rows), 'row')} ({percent(len(rows) / total, 1)})"
+
+    findings = [f"leaving out {some(found.to_unclear)} makes it unclear"] if found.to_unclear else []
+    if found.to_flip:
+        findings.append(f"leaving out {some(found.to_flip)} flips its sign")
+    else:
+        unclear = " or makes it unclear" * (answer.estimate.clear and not found.to_unclear)
+        findings.append(f"no set of up to {count(found.most, 'row')} was found that flips its sign{unclear}")
+    return sentence_case(listing(findings)) + "."
+
+
+def other_choices(answer: Answer, tried: Sequence[Contrast]) -> str:
+    values, signed = [answer.stepped(each.change).value for each in tried], amounts(answer).signed
+    span = " to ".join(dict.fromkeys(map(signed, (min(values), max(values)))))
+    sentence = f"Under {count(len(tried), 'other reasonable choice')}, the estimate is {span}."
+    flipped = [each.label for each in tried if each.change.value * answer.estimate.value < 0]
+    unclear = [each.label for each in tried if each.change.spans_zero and answer.estimate.clear]
+    if exceptions := flipped or unclear:
+        cases = listing((label[0].lower() + label[1:] for label in exceptions), 3)
+        return f"{sentence} It {'changes sign' if flipped else 'cannot be told from zero'} {cases}."
+    return f"{sentence} Its sign never changes."

@@ -1,0 +1,52 @@
+"""An estimate and its interval, in the words and units of the target's family."""
+
+from dataclasses import dataclass
+
+from core.design.target import Target
+from core.fit.covariance import Estimate
+
+
+@dataclass(frozen=True)
+class Amounts:
+    target: Target
+    digits: int = 2
+
+    def size(self, change: float, digits: int | None = None) -> str:
+        return self.target.family.size(change, digits or self.digits)
+
+    def signed(self, change: float) -> str:
+        return ("−" if change < 0 else "+") + self.size(change)
+
+    def span(self, change: Estimate) -> str:
+        return f"{self.signed(change.low)} to {self.signed(change.high)}"
+
+    def plain(self, change: float, digits: int | None = None) -> str:
+        """Returns '6.4 less mpg'."""
+        return self.target.family.change_phrase(self.target.name, self.size(change, digits), change > 0)
+
+    def phrase(self, change: Estimate, condition: str = "") -> str:
+        """Returns '6.4 less mpg (5.6 to 7.3)', then the condition.
+
+        An interval that spans zero still has its estimate.
+        """
+        if change.spans_zero:
+            return (
+                f"about {self.plain(change.value)}{condition}, but the data cannot tell that from zero "
+                f"({self.span(change)})"
+            )
+        if not change.clear:
+            return self.plain(change.value) + condition
+        # It may take a digit or two more to tell the three apart.
+        values = [change.value, *sorted((change.low, change.high), key=abs)]
+        digits = next((d for d in range(self.digits, 5) if len({self.size(value, d) for value in values}) == 3), None)
+        interval = f" ({self.size(values[1], digits)} to {self.size(values[2], digits)})" if digits else ""
+        return self.plain(change.value, digits or 3) + interval + condition
+
+    def point(self, label: str, change: Estimate) -> tuple[str, float, float, float]:
+        """Returns a row of an interval plot."""
+        readable = self.target.family.readable
+        return label, readable(change.value), readable(change.low), readable(change.high)
+
+    @property
+    def axis(self) -> str:
+        return self.target.family.units(self.target.name)

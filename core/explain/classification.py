@@ -1,0 +1,108 @@
+"""How well chances predict a yes/no target: its gains, its calibration, and what a threshold would do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from core.analysis import Analysis
+from core.words import count, percent
+
+_COMMON = 0.2  # with more yeses than this share, a tenth of the rows could not hold even half of them
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Rows that the model did not learn from, the likeliest first."""
+
+    actual: np.ndarray
+    chances: np.ndarray
+    weights: np.ndarray
+    noun: str  # what one of the rows is called
+
+    @property
+    def base_rate(self) -> float:
+        return float(np.average(self.actual, weights=self.weights))
+
+    def gains(self, shares: np.ndarray) -> np.ndarray:
+        """Returns the share of all yeses among each share of the rows. Rows of equal chance are taken evenly."""
+        ends = np.flatnonzero(np.diff(self.chances, append=-1))
+        rows, found = (np.r_[0, np.cumsum(values)[ends]] for values in (self.weights, self.weights * self.actual))
+        return np.interp(shares, rows / rows[-1], found / (found[-1] or np.nan))
+
+    def counts(self, threshold: float) -> tuple[int, int, int, int]:
+        """Returns the rows that are caught, missed, falsely flagged and rightly passed over."""
+        flagged, yes = self.chances >= threshold, self.actual > 0
+        caught, flags, yeses = int((flagged & yes).sum()), int(flagged.sum()), int(yes.sum())
+        return caught, yeses - caught, flags - caught, len(yes) - yeses - flags + caught
+
+    def calibration(self) -> pd.DataFrame:
+        """Returns, for each slice of the chances, their mean beside the share of yeses and its 95% interval."""
+        slices = int(np.clip(len(self.actual) // 25, 2, 10))
+        # Most chances of a rare event are near zero, so the higher ones get slices of their own.
+        cuts = np.union1d(np.quantile(self.chances, np.arange(1, slices, 2) / slices), np.arange(2, slices, 2) / slices)
+        members = np.searchsorted(cuts, self.chances)
+        rows, totals = np.bincount(members), np.bincount(members, self.weights)
+        predicted, actual = (
+            np.bincount(members, self.weights * v)[rows > 0] / totals[rows > 0] for v in (self.chances, self.actual)
+        )
+        rows = rows[rows > 0]
+        low, high = stats.beta.interval(0.95, rows * actual + 0.5, rows * (1 - actual) + 0.5)
+        return pd.DataFrame(
+            {
+                "predicted": predicted,
+                "actual": actual,
+                "low": np.minimum(low, actual),
+                "high": np.maximum(high, actual),
+                "rows": rows,
+            }
+        )
+
+
+def outcomes(analysis: Analysis, cross_validated: bool = False) -> Outcomes | None:
+    """Returns the test rows or, without any or on request, the cross-validated ones."""
+    scored = (None if cross_validated else analysis.test) or analysis.cv
+    if scored is None:
+        return None
+    actual, weights = (
+        analysis.design.target.actual(analysis.table, scored.rows),
+        analysis.design.weights(analysis.table, scored.rows),
+    )
+    chances = np.round(actual - scored.residuals, 14)
+    order, weights = np.argsort(-chances, kind="stable"), np.ones(len(actual)) if weights is None else weights
+    return Outcomes(
+        actual[order], chances[order], weights[order], "test row" if scored is analysis.test else "cross-validated row"
+    )
+
+
+def headline(analysis: Analysis, found: Outcomes) -> str:
+    name, rows, rate = analysis.design.target.name, count(len(found.actual), found.noun), found.base_rate
+    if not 0 < rate < 1:
+        return f"The model cannot be judged: {'all' if rate else 'none'} of the {rows} have {name}."
+    held = float(found.gains(np.array(0.1)))
+    if rate < _COMMON:
+        sentence = f"Of {rows}, the tenth ranked most likely holds {percent(held)} of all those with {name}."
+    else:
+        lowest = (1 - float(found.gains(np.array(0.9)))) * rate / 0.1
+        sentence = (
+            f"Of {rows}, {percent(held * rate / 0.1)} of the tenth ranked most likely have {name}, against "
+            f"{percent(lowest)} of the tenth ranked least likely."
+        )
+    if min(found.actual.sum(), (1 - found.actual).sum()) < 10:
+        return f"{sentence} Too few of them have the rarer answer to judge by."
+    unclear = analysis.test and not analysis.test.gain.low > 0
+    return sentence + " Its chances are not shown to beat giving every row the same one." * bool(unclear)
+
+
+def at_threshold(analysis: Analysis, found: Outcomes, threshold: float) -> str:
+    """Accuracy flatters when one answer is common, so it never comes without that of always giving that answer."""
+    caught, missed, false, passed = found.counts(threshold)
+    total = len(found.actual)
+    return (
+        f"Flagging every {found.noun} with a chance of {percent(threshold)} or more catches {caught:,} of the "
+        f"{caught + missed:,} with {analysis.design.target.name}, misses {missed:,}, and falsely flags "
+        f"{false:,}. That is "
+        f"right for {percent((caught + passed) / total, 1)} of rows; always giving the commoner answer is right for "
+        f"{percent(max(caught + missed, false + passed) / total, 1)}."
+    )

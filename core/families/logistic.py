@@ -1,0 +1,79 @@
+"""Logistic regression: the log of the odds of "yes" is a line, so every prediction is a chance from 0 to 1."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special
+from sklearn.metrics import roc_auc_score
+
+from core.estimators.base import ScriptContext
+from core.families.base import Family
+from core.families.generalised import Generalised
+from core.families.linear_probability import InPoints
+from core.spec.spec import FamilyName, Spec
+from core.words import quoted
+
+_LARGEST_LOG_ODDS = 30.0  # beyond it a chance rounds to 1, and its row would lose all its weight
+
+
+class Logistic(InPoints, Generalised):
+    name, ratio_name, script_family = FamilyName.LOGISTIC, "Odds ratio", "Binomial"
+    predicts_chance, error_name = True, "error in the chances (root Brier score)"
+
+    def refusal(self, spec: Spec, values: np.ndarray) -> str:
+        if not ((values == 0) | (values == 1)).all():
+            return f"{quoted(spec.target)} has more than two values; choose the one that counts as yes, or a line."
+        return Family.refusal(self, spec, values) or super().refusal(spec, values)
+
+    def link(self, values: np.ndarray) -> np.ndarray:
+        return special.logit(values)
+
+    def inverse_link(self, fitted: np.ndarray) -> np.ndarray:
+        return special.expit(np.clip(fitted, -_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS))
+
+    def variance(self, mean: np.ndarray) -> np.ndarray:
+        return mean * (1 - mean)
+
+    def start(self, actual: np.ndarray) -> np.ndarray:
+        return (actual + 0.5) / 2
+
+    def firth_shift(self, mean: np.ndarray) -> np.ndarray:
+        return 0.5 - mean
+
+    def log_likelihood(self, actual: np.ndarray, mean: np.ndarray) -> np.ndarray:
+        return np.log(np.maximum(np.where(actual > 0, mean, 1 - mean), np.finfo(float).eps))
+
+    def interval(
+        self, seen: tuple[np.ndarray, np.ndarray], fitted: np.ndarray, error: np.ndarray, tail: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """One row can only be yes or no, so the interval is that of its chance."""
+        reach = -special.ndtri(tail) * error
+        return self.inverse_link(fitted - reach), self.inverse_link(fitted + reach)
+
+    def more_scores(self, actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> dict[str, float]:
+        predicted, auc = np.round(predicted, 14), np.nan  # they come back from residuals, whose rounding breaks ties
+        if np.ptp(actual):
+            auc = float(roc_auc_score(actual, predicted, sample_weight=weights)) if np.ptp(predicted) else 0.5
+        return {
+            "log_loss": -float(np.average(self.log_likelihood(actual, predicted), weights=weights)),
+            "brier": float(np.average((actual - predicted) ** 2, weights=weights)),
+            "auc": auc,
+        }
+
+    def label(self, name: str) -> str:
+        return f"log odds of ({name})" if " = " in name else f"log odds of {name}"
+
+    def coefficient_notes(self, name: str) -> list[str]:
+        return ["Coefficients are changes in the log odds. An odds ratio of 2 doubles the odds, not the chance."]
+
+    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
+        return f"1/(1+EXP(-({linear})))"
+
+    def script_scores(self) -> dict[str, str]:
+        return {"log_loss": "log_loss", "brier": "brier_score_loss"}
+
+    def script_mean(self, context: ScriptContext) -> Iterator[str]:
+        yield "predicted = 1 / (1 + np.exp(-predicted.clip(-30, 30)))"
+
+    def script_firth(self) -> str:
+        return "0.5 - mean"

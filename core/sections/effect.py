@@ -1,0 +1,130 @@
+"""The sections that answer "what is the effect of X?"."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+
+from core.analysis import Analysis
+from core.effect import sentences
+from core.effect.alternatives import alternatives
+from core.effect.decomposition import explained
+from core.effect.estimate import Answer
+from core.effect.fragility import fragility
+from core.effect.means import adjusted_means
+from core.effect.sensitivity import sensitivity
+from core.explain import notes, performance
+from core.explain.effects import Contrast
+from core.sections import pictures
+from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
+from core.words import NO_NUMBER, count, listing, number, p_value, percent
+
+_MOST_LISTED = 30
+
+
+def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    yield Text([sentences.headline(answer, answer.once(adjusted_means))], Tone.LEAD)
+    unfilled = ["Gaps are not filled here, since a filled control is only partly allowed for."]
+    lost = analysis.selection.incomplete and not analysis.spec.fill
+    yield Text([performance.rows_used(analysis), *unfilled * bool(lost)], Tone.ASIDE)
+    yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
+
+
+def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    reminder = Text([sentences.REMINDER.format(answer.estimand.feature)], Tone.ASIDE, ("effect",))
+    if analysis.nonstationary or not (parts := answer.once(explained)):
+        yield reminder
+        yield Picture(pictures.effect, (answer.estimand.feature,))
+        return
+    amounts, gap = sentences.amounts(answer), answer.unadjusted.value - answer.estimate.value
+    start, end = (amounts.point("", answer.stepped(each))[1] for each in (answer.unadjusted, answer.estimate))
+    rate = (
+        (end - start) / gap if abs(gap) > 1e-9 * abs(answer.estimate.value) else -start / (answer.estimate.value or 1)
+    )
+    steps = tuple(sorted(((name, part * rate) for name, part in parts.items()), key=lambda step: -abs(step[1])))
+    picture = pictures.of_data(
+        "waterfall.waterfall_chart", ("Unadjusted", start), steps, "The estimate", amounts.axis, 3
+    )
+    caption = Text(["Each bar is how far allowing for one control moves the figure, in whatever order."], Tone.CAPTION)
+    yield SideBySide([[picture, caption], [Text([sentences.unadjusted(answer, parts)]), reminder]])
+
+
+def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not (found := answer.once(adjusted_means)) or not math.isfinite(answer.estimate.value):
+        return
+    name, amounts = analysis.design.target.name, sentences.amounts(answer)
+    means = tuple((each.label, each.change.value, each.change.low, each.change.high) for each in found.means)
+    rows = [(label, number(value), _span(number(low), number(high))) for label, value, low, high in means]
+    left: list[Block] = [
+        Text([f"The average {name} if every row had that level and kept its other values."], Tone.ASIDE),
+        pictures.of_data("intervals.interval_plot", means, f"Adjusted mean {name}", False),
+    ]
+    yield SideBySide([left, [Grid(pd.DataFrame(rows, columns=[answer.estimand.feature, "Adjusted mean", "Interval"]))]])
+    if answer.many_levels:
+        clear = sum(pair.difference.clear for pair in found.pairs)
+        yield Text(
+            [f"Of the {count(len(found.pairs), 'pair')}, {clear} differ clearly, allowing for their number (Tukey)."]
+        )
+        pairs = [
+            (
+                f"{p.a} less {p.b}",
+                amounts.signed(d.value),
+                NO_NUMBER if math.isnan(d.low) else amounts.span(d),
+                p_value(d.p),
+            )
+            for p in found.pairs
+            for d in [p.difference]
+        ]
+        yield Grid(pd.DataFrame(pairs, columns=["Pair", "Difference", "Interval", "p-value"]), {"p-value": "p-value"})
+
+
+def _span(low: str, high: str) -> str:
+    return NO_NUMBER if low == NO_NUMBER else f"{low} to {high}"
+
+
+def by_partner(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    for partner, contrasts in answer.once(Answer.by_partner).items():
+        labelled = [Contrast(f"{partner} = {each.label}", each.change) for each in contrasts]
+        phrases = (
+            f"Where {each.label}: {sentences.amounts(answer).phrase(answer.stepped(each.change))}."
+            for each in labelled
+            if math.isfinite(each.change.value)
+        )
+        yield SideBySide([[_intervals(answer, labelled)], [Text([phrase]) for phrase in phrases]])
+
+
+def _intervals(answer: Answer, contrasts: list[Contrast]) -> Picture:
+    amounts = sentences.amounts(answer)
+    points = tuple(amounts.point(each.label, answer.stepped(each.change)) for each in contrasts)
+    return pictures.of_data("intervals.interval_plot", points, amounts.axis)
+
+
+def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if analysis.nonstationary or not math.isfinite(answer.estimate.value):
+        return
+    amounts = sentences.amounts(answer)
+    if found := answer.once(sensitivity):
+        strengths = {"Needed to erase it": found.robustness_value, **dict(list(found.controls.items())[:4])}
+        bars = tuple((name, 100 * value, percent(value, 1)) for name, value in strengths.items())
+        picture = pictures.of_data("bars.bar_chart", bars, "Strength, in percent (robustness value)")
+        words = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]
+        yield SideBySide([words, [picture]])
+    if (fragile := answer.once(fragility)) and fragile.path[1:]:
+        words = [Text(["A few rows"], Tone.TITLE), Text([sentences.few_rows(answer, fragile)])]
+        if rows := fragile.to_flip or fragile.to_unclear:
+            numbers = listing((str(row + 1) for row in rows), _MOST_LISTED)
+            words.append(Text([f"In order of influence, the rows are {numbers}."], Tone.ASIDE))
+        points = tuple((n, *amounts.point("", answer.stepped(each))[1:]) for n, each in fragile.path)
+        yield SideBySide([words, [pictures.of_data("intervals.band_plot", points, "Rows left out", "The estimate")]])
+    if tried := answer.once(alternatives):
+        words = [Text(["Other choices"], Tone.TITLE), Text([sentences.other_choices(answer, tried)])]
+        yield SideBySide([words, [_intervals(answer, [Contrast("As it stands", answer.estimate), *tried])]])
+
+
+def survival_cost(analysis: Analysis) -> str:
+    return "this refits many times" * (len(analysis.in_sample.rows) * len(analysis.design.terms) > 2_000_000)
