@@ -32,6 +32,7 @@ TERM_SPECS["pooled"] = spec_of(
 )
 RARE = {name: (n := FRAME[name].value_counts()).index[n < least] for name, least in (("team", 13), ("town", 18))}
 TARGETS = [spec_of(target, "a b kind", more) for target in ("y", "yes") for more in ("", "log=y" * (target == "y"))]
+TARGETS += [spec_of("yes", "a b kind", "family=logistic"), spec_of("team", "a b kind", "family=poisson")]
 
 terms = pytest.mark.parametrize("spec", TERM_SPECS.values(), ids=TERM_SPECS)
 estimators = pytest.mark.parametrize("estimator", ESTIMATORS.values(), ids=str)

@@ -27,7 +27,7 @@ def _specs(answer: Answer, controls: list[str]) -> Iterator[tuple[str, Spec]]:
     analysis = answer.analysis
     spec = curved = analysis.spec
     yield from ((f"Without {name}", spec.without_feature(name)) for name in controls)
-    yield from ((f"Not within {name}", spec.releasing(name)) for name in spec.absorb)
+    yield from ((f"Without the groups of {name}", spec.releasing(name)) for name in spec.absorb)
     for name, number in analysis.design.numbers.items():
         varied = len(np.unique(number.positions(analysis.table, answer.effects.rows))) > 2 * _CURVE_TERMS
         if name in answer.controls and number.size == 1 and varied:

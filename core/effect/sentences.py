@@ -96,7 +96,7 @@ def few_rows(answer: Answer, found: Fragility) -> str:
     else:
         unclear = " or makes it unclear" * (answer.estimate.clear and not found.to_unclear)
         findings.append(f"no set of up to {count(found.most, 'row')} was found that flips its sign{unclear}")
-    return sentence_case(listing(findings)) + "."
+    return sentence_case(", and ".join(findings)) + "."
 
 
 def other_choices(answer: Answer, tried: Sequence[Contrast]) -> str:

@@ -20,9 +20,11 @@ class Amounts:
     def span(self, change: Estimate) -> str:
         return f"{self.signed(change.low)} to {self.signed(change.high)}"
 
-    def plain(self, change: float, digits: int | None = None) -> str:
+    def plain(self, change: float, digits: int | None = None, rough: bool = False) -> str:
         """Returns '6.4 less mpg'."""
-        return self.target.family.change_phrase(self.target.name, self.size(change, digits), change > 0)
+        return self.target.family.change_phrase(
+            self.target.name, "about " * rough + self.size(change, digits), change > 0
+        )
 
     def phrase(self, change: Estimate, condition: str = "") -> str:
         """Returns '6.4 less mpg (5.6 to 7.3)', then the condition.
@@ -31,7 +33,7 @@ class Amounts:
         """
         if change.spans_zero:
             return (
-                f"about {self.plain(change.value)}{condition}, but the data cannot tell that from zero "
+                f"{self.plain(change.value, rough=True)}{condition}, but the data cannot tell that from zero "
                 f"({self.span(change)})"
             )
         if not change.clear:

@@ -70,7 +70,9 @@ class _EffectWriter:
 
     def _level(self, contrast: Contrast) -> str:
         if (change := contrast.change).spans_zero:
-            amount = f"about {self.amounts.plain(change.value)}, which could be nothing ({self.amounts.span(change)})"
+            amount = (
+                f"{self.amounts.plain(change.value, rough=True)}, which could be nothing ({self.amounts.span(change)})"
+            )
             return f"{self._named(contrast.label)} goes with {amount}"
         return f"{self._named(contrast.label)} goes with {self.amounts.phrase(change)}"
 

@@ -1,4 +1,4 @@
-"""The script's lines that find the coefficients `b`: the estimator's own, with absorbed effects or reweighting around them."""
+"""The script's lines that find the coefficients `b`: the estimator's, with any absorbing or reweighting around them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
