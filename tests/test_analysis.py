@@ -69,7 +69,7 @@ def test_an_origin_changes_no_slope_or_score(seed, shift):
     for what in ("value", "error"):
         assert_allclose(standardized(other, what)[1:], standardized(one, what)[1:], rtol=1e-10)
     for scores in (lambda a: a.test.scores, lambda a: a.test.baseline, lambda a: a.cv.scores):
-        assert_allclose(list(vars(scores(other)).values()), list(vars(scores(one)).values()), rtol=1e-9)
+        assert_allclose(list(scores(other).by_name.values()), list(scores(one).by_name.values()), rtol=1e-9)
     assert_allclose([other.summary.r2, other.summary.aic], [one.summary.r2, one.summary.aic], rtol=1e-10)
 
 
@@ -113,7 +113,7 @@ BAD = table_of(
 @pytest.mark.parametrize(
     ("target", "features", "more", "cause"),
     [
-        ("word", "x", "", "“word” holds text"),
+        ("word", "x", "", "“word” has 3 levels"),
         ("same", "x", "", "“same” is the same in every row"),
         ("y", "", "", "no features"),
         ("y", "gaps", "", "2 can be used (3 rows with a missing value in “gaps”)"),

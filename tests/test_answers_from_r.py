@@ -15,7 +15,8 @@ def assert_holds(found, expected, path=""):
         for place, (ours, theirs) in enumerate(zip(found, expected, strict=True)):
             assert_holds(ours, theirs, f"{path}[{place}]")
     else:
-        assert found == (expected if isinstance(expected, str) else pytest.approx(expected, rel=1e-6, abs=1e-11)), path
+        floor = 1e-8 if path.endswith("p_value") else 1e-11  # R's ptukey has eight decimals
+        assert found == (expected if isinstance(expected, str) else pytest.approx(expected, rel=1e-6, abs=floor)), path
 
 
 @pytest.mark.parametrize("place", range(9))

@@ -30,8 +30,8 @@ _OUTCOMES = set(
     preço vendas prezzo vendite""".split()
 )
 _LESSER_OUTCOMES = set(
-    """score rating grade gpa quality performance satisfaction evaluation eval result correct value cost costs spend
-    spending expenditure expenditures amount count freq visits claims cases incidents accidents deaths fatalities
+    """score rating grade gpa quality performance satisfaction evaluation eval result correct value val cost costs
+    spend spending expenditure expenditures amount count freq visits claims cases incidents accidents deaths fatalities
     mortality births crime citations turnout emissions growth gain change return volume units quantity
     sold passengers duration survival longevity lifespan conc concentration final""".split()
 )

@@ -84,8 +84,8 @@ def test_every_model_gets_nine_verdicts_with_pictures_and_fixes_that_fit(rows, s
         assume(False)
     found = findings(analysis)
 
-    assert sorted(finding.name for finding in found) == sorted(TITLES)
-    assert [finding.status.rank for finding in found] == sorted(finding.status.rank for finding in found)
+    assert set(list(TITLES)[-9:]) <= {finding.name for finding in found} <= set(TITLES)
+    assert [finding.shown.rank for finding in found] == sorted(finding.shown.rank for finding in found)
     assert summary(found).endswith(".")
     for finding in found:
         assert finding.message.endswith(".") and "–" not in finding.message

@@ -205,7 +205,7 @@ def test_ratings_repeat_by_chance_and_have_no_cap(rng):
 def test_a_rare_yes_is_no_stray(rng):
     x = rng.normal(size=500)
     found = on_frame({"x": x, "y": np.where(np.arange(500) % 125 == 7, "yes", "no")}, "x")
-    assert not raised(found)
+    assert set(raised(found)) == {"family"}
     assert found["variance"].status is found["normality"].status is Status.NOT_APPLICABLE
 
 

@@ -116,7 +116,7 @@ def test_any_text_gives_a_table_or_a_plain_error(pieces, header_row):
 def test_the_command_prints_the_table_or_its_description(capfdbinary):
     opened = read("Titel\nOrt;x\n=Köln;1,5\nBonn;?\nUlm;2\nHof;3\n".encode("cp1252"))
     show(opened, as_json=False)
-    assert capfdbinary.readouterr().out.decode().split() == ["Ort,x", "'=Köln,1.5", "Bonn,", "Ulm,2.0", "Hof,3.0"]
+    assert capfdbinary.readouterr().out.decode().split() == ["Ort,x", "'=Köln,1.5", "Bonn,", "Ulm,2", "Hof,3"]
     show(opened, as_json=True)
     described = json.loads(capfdbinary.readouterr().out)
     assert described["rows"] == 4 and "Titel" in described["notes"][0]

@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from core.analysis import analyse
-from core.explain.notes import model_notes
+from core.explain.notes import dropped_terms, model_notes
 from tests.making import mixed_frame, raw, spec_of, standardized, table_of
 
 FRAME = mixed_frame()
@@ -62,7 +62,7 @@ def test_without_an_intercept_inputs_are_scaled_but_not_centred():
 def test_a_redundant_term_is_dropped_and_named_with_what_it_repeats():
     analysis = analyse(table_of(FRAME.assign(c=2 * A - B + 1, same=4)), spec_of("y", "a w b c same"))
     assert_allclose(raw(analysis), [*oracle(ONE, A, FRAME.w, B).params, np.nan, np.nan])
-    assert model_notes(analysis) == [
+    assert list(dropped_terms(analysis)) == [
         "The term “c” was dropped: it only repeats “a” and “b”.",
         "The term “same” was dropped: it is the same in every row used.",
     ]

@@ -25,7 +25,7 @@ def test_absorbing_equals_dummies(groups, dense, monkeypatch):
     analysis = analyse(
         TABLE, spec_of("y", "a b", "".join(f"absorb={g}&" for g in groups.split()) + "se=classical&weights=w")
     )
-    fit = smf.wls("y ~ a + b + " + " + ".join(f"C({g})" for g in groups.split()), FRAME, FRAME.w).fit()
+    fit = smf.wls("y ~ a + b + " + " + ".join(f"C({g})" for g in groups.split()), FRAME, weights=FRAME.w).fit()
     assert_allclose(raw(analysis)[1:], fit.params[["a", "b"]])
     assert_allclose(raw(analysis, "error")[1:], fit.bse[["a", "b"]])
     assert_allclose(Predictor(analysis).predict(table_of(FRAME[:9])).estimate, fit.fittedvalues[:9])

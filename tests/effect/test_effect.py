@@ -163,7 +163,7 @@ def test_a_solutions_ends_are_where_the_prediction_interval_meets_the_value():
     band = (
         smf.ols("y ~ a", FRAME)
         .fit()
-        .get_prediction({"a": [solution.estimate, solution.low, solution.high]})
+        .get_prediction(pd.DataFrame({"a": [solution.estimate, solution.low, solution.high]}))
         .summary_frame()
     )
     assert_allclose([band["mean"][0], band.obs_ci_upper[1], band.obs_ci_lower[2]], 40)

@@ -64,7 +64,9 @@ def test_a_plain_effect_reads_in_round_real_units(cars):
     assert said(cars, "weight", "mpg", "horsepower weight year") == (
         "1,000 more weight goes with 6.4 less mpg (5.6 to 7.3), holding the others fixed."
     )
-    assert "no clear direction" in said(cars, "horsepower", "mpg", "horsepower weight year")
+    assert "about 0.25 less mpg, holding the others fixed, but the data cannot tell that from zero" in said(
+        cars, "horsepower", "mpg", "horsepower weight year"
+    )
 
 
 def test_a_log_target_reads_in_percent(cars):

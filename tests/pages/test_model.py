@@ -4,7 +4,7 @@ import pytest
 from core.spec.link import parse
 from tests.making import mixed_frame
 from tests.pages.reading import headline, plain, words
-from ui import frame
+from ui import analyses
 
 CSV = mixed_frame().drop(columns=["day", "w"]).to_csv(index_label="id")
 
@@ -22,16 +22,16 @@ def test_the_app_opens_on_the_cars_and_writes_no_address(open_page):
     assert headline(app) == (
         "On 79 rows it never saw, the model typically misses mpg by 3.3; guessing the average misses by 7.2."
     )
-    assert [metric.label for metric in app.metric] == ["Test RMSE", "Test MAE", "Test R²"]
+    assert [metric.label for metric in app.metric] == ["Typical error (RMSE)", "Average error (MAE)", "Explained (R²)"]
     assert list(coefficients(app).index) == ["Intercept", "horsepower", "weight", "year"]
     assert not app.query_params
 
 
 def test_an_upload_gets_a_model_with_its_guess_and_reasons_shown(open_page):
     app = open_page(file=CSV)
-    assert (app.main.selectbox(key="guess").value, spec(app).feature_names) == ("y", ["a", "b", "kind", "team"])
+    assert (app.main.selectbox(key="asked").value, spec(app).feature_names) == ("y", ["a", "b", "kind", "team"])
     assert "id (it numbers the rows)" in words(app)
-    app.main.selectbox(key="guess").set_value("a").run()
+    app.main.button(key="guess a").click().run()
     assert (spec(app).target, spec(app).feature_names) == ("a", ["b", "kind", "team", "y"])
 
 
@@ -129,8 +129,8 @@ def test_settings_too_long_for_a_link_still_work_and_say_so(open_page):
 
 
 def test_a_second_run_refits_nothing(open_page, monkeypatch):
-    fits, analyse = [], frame.analyse
-    monkeypatch.setattr(frame, "analyse", lambda *given: fits.append(given) or analyse(*given))
+    fits, fit = [], analyses.fit
+    monkeypatch.setattr(analyses, "fit", lambda *given: fits.append(given) or fit(*given))
     open_page(query="v=1&sample=houses&seed=987").run()
     open_page("predict", "v=1&sample=houses&seed=987")
     assert len(fits) == 1

@@ -40,11 +40,16 @@ def test_a_visit_to_a_sample_loses_nothing(open_page):
 def test_each_sheet_has_its_own_settings(open_page):
     with pd.ExcelWriter(file := io.BytesIO()) as book:
         FRAME.to_excel(book, sheet_name="One", index=False)
-        FRAME.rename(columns={"b": "c", "y": "z"}).to_excel(book, sheet_name="Two", index=False)
+        FRAME.rename(columns={"b": "c", "y": "sales"}).to_excel(book, sheet_name="Two", index=False)
     app = open_page("data", SET, file.getvalue())
     first = app.session_state.link
     link = app.selectbox(key="reading sheet").select("Two").run().session_state.link
-    assert (link.reading, link.spec.target, link.spec.filters, link.spec.seed) == (Reading(sheet="Two"), "z", (), 42)
+    assert (link.reading, link.spec.target, link.spec.filters, link.spec.seed) == (
+        Reading(sheet="Two"),
+        "sales",
+        (),
+        42,
+    )
     assert app.selectbox(key="reading sheet").select("One").run().session_state.link == first
 
 

@@ -55,7 +55,9 @@ def test_with_time_the_latest_rows_are_the_test_and_folds_look_forward():
     ordered = FRAME[FRAME.kind == "p"].sort_values("day")
     train, held = train_test_split(ordered, test_size=0.2, shuffle=False)
     assert set(analysis.test.rows) == set(held.index)
-    assert_allclose(list(vars(analysis.cv.scores).values()), fold_means(LinearRegression(), train, TimeSeriesSplit(5)))
+    assert_allclose(
+        list(analysis.cv.scores.by_name.values()), fold_means(LinearRegression(), train, TimeSeriesSplit(5))
+    )
     assert analysis.test.last_value.mae == pytest.approx(ordered.y.diff()[held.index].abs().mean())
 
 

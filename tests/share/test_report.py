@@ -72,7 +72,7 @@ def test_the_renderer_may_load_no_address():
 
 
 def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
-    monkeypatch.setattr("core.share.sheets._BLOCK_CELLS", 1_000)
+    monkeypatch.setattr("core.data.write._BLOCK_CELLS", 1_000)
     analysis, frame = analyse(cars, SPEC.leaving_out([0])), cars.frame()
     x, y = sm.add_constant(frame[["weight", "year"]]), frame["mpg"]
     fit = sm.OLS(y[1:], x[1:]).fit(cov_type="HC3", use_t=True)
