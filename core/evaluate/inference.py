@@ -171,12 +171,18 @@ def _covariance(
             raise SpecError(f"{quoted(column)} has one group in the rows used; choose another group column, or none.")
         q = orthonormal(model.design, model.solution, table, rows, "clustered errors")
         blind = sandwich.blind_directions(q, groups)
+        absorbed = model.design.absorbed
+        # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
+        nested = absorbed.nested_in(groups, table, rows) if absorbed else 0
         if kind is StandardErrorKind.JACKKNIFE:
-            filling = sandwich.jackknife(q, in_sample.weighted, groups)
+            # The other intercepts, such as years, also move when a cluster is left out. In a balanced panel, that
+            # stretches the cluster's columns and residuals by exactly this much.
+            free = len(rows) - 1 - nested
+            stretch = np.sqrt(free / max(len(rows) - 1 - absorbed.parameters, 1)) if absorbed else 1.0
+            q *= stretch
+            filling = sandwich.jackknife(q, stretch * in_sample.weighted, groups)
         else:
             q *= in_sample.weighted[:, None]
-            # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
-            nested = model.design.absorbed.nested_in(groups, table, rows) if model.design.absorbed else 0
             filling = sandwich.clustered(q, groups) * (len(rows) - 1) / (dof + nested)
         for_tests = int(groups.max())
     return Covariance(inverse, square_root(filling), blind, for_tests)

@@ -51,6 +51,16 @@ def test_errors_are_clustered_by_the_first_and_jackknifed_if_it_has_few_groups()
     assert kinds == [StandardErrorKind.CLUSTER, StandardErrorKind.JACKKNIFE]
 
 
+def test_the_jackknife_equals_refitting_a_balanced_panel_without_each_group():
+    frame = FRAME[:60].assign(shop=np.repeat(range(10), 6), year=np.tile(range(6), 10))
+    slopes = [
+        smf.ols("y ~ a + b + C(shop) + C(year)", frame[frame.shop != left_out]).fit().params["a"]
+        for left_out in range(-1, 10)
+    ]
+    analysis = analyse(table_of(frame), spec_of("y", "a b", "absorb=shop&absorb=year"))
+    assert raw(analysis, "error")[1] == pytest.approx(np.sqrt(0.9 * np.sum((np.array(slopes[1:]) - slopes[0]) ** 2)))
+
+
 def test_a_feature_that_does_not_vary_within_groups_has_no_estimate():
     table = table_of(FRAME.assign(size=np.sqrt(FRAME.shop) - 4))
     answer = Answer(analyse(table, spec_of("y", "size a", "absorb=shop&effect=size")))
