@@ -48,7 +48,13 @@ def _in_basis(model: Model, inference: Inference, change: Change, confidence: fl
         null = matrix @ model.solution.null
         onward = null @ np.linalg.inv(null[dropped])
         values, matrix = values - onward @ values[dropped], matrix - onward @ matrix[dropped]
-    return estimates(np.where(dropped, np.nan, values), matrix, inference.covariance, confidence)
+    found = estimates(np.where(dropped, np.nan, values), matrix, inference.covariance, confidence)
+    if model.design.absorbed:
+        # The intercept is then the average of the groups' own, and their uncertainty is not worked out.
+        return [
+            each if term.parts else Estimate(each.value) for term, each in zip(model.design.terms, found, strict=True)
+        ]
+    return found
 
 
 def _repeats(model: Model, place: int) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ def test_absorbing_equals_dummies(groups, dense, monkeypatch):
     assert_allclose(raw(analysis, "error")[1:], fit.bse[["a", "b"]])
     assert_allclose(Predictor(analysis).predict(table_of(FRAME[:9])).estimate, fit.fittedvalues[:9])
     assert analysis.summary.r2 == pytest.approx(fit.rsquared)
+    assert np.isnan(raw(analysis, "error")[0])
 
 
 def test_hc3_allows_for_the_groups_own_leverage():
