@@ -17,7 +17,7 @@ def profile_chart(frame: pd.DataFrame, kind: Kind, span: tuple[float, float]) ->
         "y:Q",
         title=None,
         scale=alt.Scale(domain=span, zero=False),
-        axis=alt.Axis(tickCount=3, format="~s" if span[1] > 1e4 else "~g", minExtent=34),
+        axis=alt.Axis(tickCount=3, format="~s" if span[1] > 1e4 else ",.12~g", minExtent=34),
     )
     chart = base.on(frame).encode(x, y, tooltip=[base.tip("y", "Prediction")])
     line = chart.mark_point(filled=True, color=base.BLUE) if kind is Kind.CATEGORY else chart.mark_line(color=base.BLUE)

@@ -41,7 +41,7 @@ def family(analysis: Analysis) -> Finding | None:
         *log_fix(analysis, spec.target),
     )
     status = Status.PROBLEM if negative >= PROBLEM * len(actual) else Status.CAUTION
-    return Finding("family", status, message, fixes, Plot(View.TARGET), gist="some predictions are negative")
+    return Finding("family", status, message, fixes, Plot(View.RESIDUALS), gist="some predictions are negative")
 
 
 def _as(spec: Spec, name: FamilyName) -> Spec:
