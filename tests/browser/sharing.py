@@ -1,6 +1,6 @@
 """Driving the Share dialog."""
 
-from tests.browser.driver import headline, settle, upload, visit
+from tests.browser.driver import headline, settle, unfold, upload, visit
 from tests.share.scripts import shop
 
 FILE = shop()[["sales", "price", "size", "region", "age"]].to_csv(index=False)
@@ -28,7 +28,10 @@ def create_link(page):
 
 def numbers(page):
     """The Model page's headline and equation."""
-    return headline(page), page.get_by_test_id("stMain").locator("code").first.inner_text()
+    equation = page.get_by_test_id("stMain").locator("code")
+    if not equation.count():
+        unfold(page, "The equation")
+    return headline(page), equation.first.inner_text()
 
 
 def delete(page, secret):

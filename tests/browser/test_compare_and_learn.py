@@ -51,7 +51,9 @@ def test_a_lesson_opens_its_set_in_the_dashboard(server, page):
 
 def test_a_tooltip_leads_to_its_lesson(server, page):
     visit(page, f"{server.url}/?v=1&sample=cars&seed=7")
-    page.get_by_test_id("stMetric").filter(has_text="Test R²").get_by_test_id("stTooltipHoverTarget").last.hover()
+    page.get_by_test_id("stMetric").filter(has_text="Explained (R²)").get_by_test_id(
+        "stTooltipHoverTarget"
+    ).last.hover()
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Lesson").click()
     settle(opened.value)
