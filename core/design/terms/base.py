@@ -47,7 +47,7 @@ class Encoder(ABC):
 
     def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
         """Returns whether `refit` on some of these rows can change the columns of those same rows."""
-        return False
+        return self.fills_gaps and bool(table[self.column].missing[rows].any())
 
     @property
     def fills_gaps(self) -> bool:

@@ -68,9 +68,6 @@ class Categorical(Encoder):
         totals = np.bincount(encoder.positions(table, rows), weights, len(self.levels))
         return replace(encoder, shares=totals / totals.sum())
 
-    def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
-        return self.fills_gaps and bool(table[self.column].missing[rows].any())
-
     @property
     def fills_gaps(self) -> bool:
         return self.fill is not None

@@ -48,9 +48,6 @@ class Numeric(Encoder):
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         return self if self.fill is None else replace(self, fill=_median(table[self.column], rows))
 
-    def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
-        return self.fills_gaps and bool(table[self.column].missing[rows].any())
-
     @property
     def fills_gaps(self) -> bool:
         return self.fill is not None
