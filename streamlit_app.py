@@ -1,13 +1,15 @@
 """The Model page: the user's question, and its answer."""
 
 from core.analysis import Analysis
-from core.sections import checks, effect, fit
+from core.forecast.forecast import Forecast
+from core.sections import checks, effect, fit, forecast
 from ui import frame
+from ui.views import forecast as forecast_views
 from ui.views import improve, model_controls, question, sections
 
 
 def show(analysis: Analysis) -> None:
-    controls = {
+    controls: sections.Controls = {
         fit.headline: [model_controls.left_out],
         effect.headline: [model_controls.left_out],
         fit.scores: [model_controls.threshold, improve.show],
@@ -18,4 +20,12 @@ def show(analysis: Analysis) -> None:
     sections.show(analysis, controls)
 
 
-frame.analysis_page("Model", show, above=question.show)
+def show_forecast(result: Forecast) -> None:
+    controls: sections.Controls = {
+        forecast.picture: [forecast_views.save, forecast_views.future_values],
+        forecast.one_line: [model_controls.to_diagnostics],
+    }
+    sections.show(result, controls)
+
+
+frame.analysis_page("Model", show, show_forecast, above=question.show)

@@ -5,7 +5,19 @@ import os
 import platform
 import sys
 
-NAMES = ["digits", "fit", "reading", "checks", "intervals", "improve", "effect", "families", "app", "hosting"]
+NAMES = [
+    "digits",
+    "fit",
+    "reading",
+    "checks",
+    "intervals",
+    "improve",
+    "effect",
+    "families",
+    "forecast",
+    "app",
+    "hosting",
+]
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}; choose from {', '.join(NAMES)}.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.computed.table import with_computed
 from core.data.table import Table
 from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
@@ -26,6 +27,7 @@ from core.spec.spec import Spec, StandardErrorKind
 
 def analyse(table: Table, spec: Spec, fitting: Fitting | None = None) -> "Analysis":
     """Pass the `fitting` of `spec.for_fitting` if it is in hand: nothing is then refitted."""
+    table = fitting.trainer.table if fitting else with_computed(table, spec)
     validate_columns(table, spec)
     fitting = fitting or fit(table, spec.for_fitting)
     return Analysis(table, spec, fitting, fitting.model, infer(fitting.model, table, spec, fitting.rows))
@@ -121,5 +123,5 @@ class Analysis:
     def refitted(self, spec: Spec, without: np.ndarray | None = None) -> "Analysis":
         """Returns the analysis of another Spec on the same rows, or on all but some. It is not scored unless asked."""
         split = self.split if without is None else self.split.without(without)
-        validate_rows(self.table, spec, split.rows)
-        return analyse(self.table, spec, Fitting(self.table, spec, self.selection, split, np.empty(0, int)))
+        validate_rows(table := with_computed(self.table, spec), spec, split.rows)
+        return analyse(table, spec, Fitting(table, spec, self.selection, split, np.empty(0, int)))

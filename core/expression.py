@@ -92,3 +92,7 @@ def minus(of: Expression, constant: float) -> Expression:
 
 def power(of: Expression, exponent: int) -> Expression:
     return Power(of, exponent) if exponent > 1 else of
+
+
+def column_of(node: Expression) -> str:
+    return node.column if isinstance(node, Value | IfMissing | Indicator) else column_of(node.of)

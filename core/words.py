@@ -30,6 +30,14 @@ def decimals(value: float, places: int) -> str:
     return f"{value:z,.{places}f}".replace("-", "−") if math.isfinite(value) else NO_NUMBER
 
 
+def to_interval(width: float, *values: float) -> list[str]:
+    """Returns the values rounded to the digits that an interval of this width supports, large ones too."""
+    if not 1e-6 * max(map(abs, values)) < width < 1e15:
+        return [short(value) for value in values]
+    places = 1 - math.floor(math.log10(width))
+    return [decimals(round(value, places), max(0, places)) for value in values]
+
+
 def percent(share: float, places: int = 0) -> str:
     return decimals(100 * share, places) + "%" if math.isfinite(share) else NO_NUMBER
 

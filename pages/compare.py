@@ -3,8 +3,10 @@
 import streamlit as st
 
 from core.analysis import Analysis
+from core.forecast.forecast import Forecast
+from core.sections import forecast
 from ui import frame
-from ui.views import comparison, complexity, pinned
+from ui.views import comparison, complexity, pinned, sections
 
 
 def show(analysis: Analysis) -> None:
@@ -17,4 +19,8 @@ def show(analysis: Analysis) -> None:
     complexity.paths(analysis)
 
 
-frame.analysis_page("Compare", show)
+def show_forecast(result: Forecast) -> None:
+    sections.one(result, forecast.scores, "The forecast against simple rules")
+
+
+frame.analysis_page("Compare", show, show_forecast)

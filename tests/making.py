@@ -48,6 +48,25 @@ def mixed_frame(seed=0, rows=120):
     return frame
 
 
+def monthly_frame(months=72, seed=0, ahead=0):
+    """Sales with a trend, a December peak of 300, and 4 more for each unit of last month's advertising."""
+    rng = np.random.default_rng(seed)
+    dates, ads = (
+        pd.date_range("2018-01-01", periods=months + ahead, freq="MS"),
+        rng.uniform(10, 60, months + ahead).round(),
+    )
+    sales = (
+        800
+        + 3 * np.arange(len(dates))
+        + 300 * (dates.month == 12)
+        + 4 * np.roll(ads, 1)
+        + rng.normal(0, 15, len(dates))
+    )
+    return pd.DataFrame(
+        {"month": dates, "ads": ads, "sales": np.where(np.arange(len(dates)) < months, sales.round(), np.nan)}
+    )
+
+
 def unavailable(reason):
     """Skips a test that lacks an outside file or program. Under CI nothing may be missing, so it fails there."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -20,3 +20,10 @@ def convert(files, to, folder, locale="en-US", importing=None):
     command += [f"--infilter={importing}"] if importing else []
     subprocess.run([*command, "--convert-to", to, "--outdir", folder, *files], check=True, capture_output=True)
     return [folder / f"{file.stem}.{to.partition(':')[0]}" for file in files]
+
+
+def pages_of(pdf):
+    """Returns the text of each page."""
+    if not shutil.which("pdftotext"):
+        unavailable("Poppler's pdftotext is not installed")
+    return subprocess.run(["pdftotext", pdf, "-"], check=True, capture_output=True, text=True).stdout.split("\f")

@@ -1,13 +1,35 @@
-"""Analyses, shared between visitors through the cache."""
+"""Analyses and forecasts, shared between visitors through the cache."""
+
+import streamlit as st
 
 from core.analysis import Analysis, analyse
+from core.computed.table import recipe, with_computed
 from core.data.table import Table
 from core.evaluate.fitting import fit
+from core.forecast.forecast import forecast
+from core.sections.blocks import Result
 from core.spec.spec import Spec
-from ui import cache
+from ui import cache, progress
+
+
+def table_for(table: Table, spec: Spec) -> Table:
+    """Returns the table with the Spec's computed columns."""
+    table = table.base or table
+    return cache.result(with_computed, table, recipe(spec)) if spec.computed else table
 
 
 def of(table: Table, spec: Spec) -> Analysis:
     """Fits are cached apart from intervals, so another confidence level or kind of error refits nothing."""
-    key = cache.key_of(table, analyse, spec)
+    key = cache.key_of(table := table_for(table, spec), analyse, spec)
     return cache.cached(key, lambda: analyse(table, spec, cache.result(fit, table, spec.for_fitting)))
+
+
+def result(table: Table, spec: Spec) -> Result:
+    """Returns what answers the Spec's question."""
+    if spec.ahead:
+        table = table_for(table, spec)
+        return progress.watched(
+            cache.key_of(table, forecast, spec), "Forecasting", lambda tick: forecast(table, spec, tick)
+        )
+    with st.spinner("Fitting"):
+        return of(table, spec)

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from core import limits
-from core.analysis import Analysis
 from core.data.table import Table
+from core.sections.blocks import Result
 from ui import state
 
 T = TypeVar("T")
@@ -110,11 +110,11 @@ def _parts(value: Any) -> Iterable[Any]:
 cached = Cache(state.stop_if_abandoned).get
 
 
-def key_of(subject: Table | Analysis, function: Callable[..., Any], *args: Hashable) -> Hashable:
-    about = (subject.table.digest, subject.spec) if isinstance(subject, Analysis) else subject.digest
+def key_of(subject: Table | Result, function: Callable[..., Any], *args: Hashable) -> Hashable:
+    about = subject.digest if isinstance(subject, Table) else (subject.table.digest, subject.spec)
     return about, function.__module__, function.__qualname__, args
 
 
 def result(function: Callable[..., T], subject: Any, *args: Hashable) -> T:
-    """`function(subject, *args)`, worked out once. The subject is a Table or an Analysis; never change the result."""
+    """`function(subject, *args)`, worked out once. The subject is a Table or a Result; never change the result."""
     return cached(key_of(subject, function, *args), lambda: function(subject, *args))

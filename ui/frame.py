@@ -11,6 +11,7 @@ from core.analysis import Analysis
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import SlopewiseError
+from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.threads import use_one_thread
 from ui import analyses, browser, server, share, state, text, workspace
@@ -39,23 +40,33 @@ _STYLE = """<style>
 </style>"""
 
 
-def analysis_page(title: str, show: Callable[[Analysis], None], above: Callable[[Table], None] | None = None) -> None:
+def analysis_page(
+    title: str,
+    show: Callable[[Analysis], None],
+    show_forecast: Callable[[Forecast], None],
+    above: Callable[[Table], None] | None = None,
+) -> None:
     """A page about the fitted model. `above` is drawn first, whether or not a model can be fitted."""
-    dataset, analysis, fault = _prepare(title)
+    dataset, fault = _prepare(title)
     with text.plain_errors():
-        if dataset and above:
-            above(dataset.table)
         if fault:
             raise fault
-        assert dataset and analysis
-        if dataset.doubts:
-            st.info(text.literal(" ".join([*(doubt.text for doubt in dataset.doubts[:2]), "See the Data page."])))
-        show(analysis)
+        assert dataset
+        if above:
+            above(analyses.table_for(dataset.table, state.link().spec))
+        with st.container():  # one place whether or not a progress bar shows, so that nothing below it moves
+            result = analyses.result(dataset.table, state.link().spec)
+            if dataset.doubts:
+                st.info(text.literal(" ".join([*(doubt.text for doubt in dataset.doubts[:2]), "See the Data page."])))
+        if isinstance(result, Forecast):
+            show_forecast(result)
+        else:
+            show(result)
 
 
 def table_page(title: str, show: Callable[[Dataset], None], otherwise: Callable[[], None] | None = None) -> None:
     """A page about the table, whether or not a model can be fitted. `otherwise` follows a failure to open it."""
-    dataset, _, fault = _prepare(title)
+    dataset, fault = _prepare(title)
     with text.plain_errors():
         if dataset:
             show(dataset)
@@ -99,10 +110,10 @@ def _start(title: str) -> None:
     state.read_address(workspace.home())
 
 
-def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseError | None]:
+def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
     _start(title)
     top, notices = st.container(horizontal=True, vertical_alignment="center"), st.container()
-    dataset = analysis = fault = None
+    dataset = fault = None
     with st.sidebar:
         st.header("Slopewise", anchor=False)
         with text.plain_errors():
@@ -117,24 +128,19 @@ def _prepare(title: str) -> tuple[Dataset | None, Analysis | None, SlopewiseErro
     with st.sidebar:
         source.picker()
         if dataset:
-            model.show(dataset.table)
-            rows.show(dataset.table)
-            method.show(dataset.table)
+            table = analyses.table_for(dataset.table, state.link().spec)
+            model.show(table)
+            rows.show(table)
+            method.show(table)
         browser.set_cookie()
     with top:
         _menu()
+        if dataset:
+            with text.plain_errors():
+                share.button(dataset)
     with notices:
-        try:
-            if dataset:
-                with st.spinner("Fitting"):
-                    analysis = analyses.of(dataset.table, state.link().spec)
-        except SlopewiseError as error:
-            fault = error
         _messages()
-    if dataset:
-        with top, text.plain_errors():
-            share.button(dataset, analysis)
-    return dataset, analysis, fault
+    return dataset, fault
 
 
 def _menu() -> None:

@@ -110,7 +110,10 @@ def _for_awaited_file(upload: Upload, link: Link) -> Link:
 
 def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     """A table keeps the model of the user's earlier one if it has that model's columns, and nothing else of it."""
-    spec, own = model_alone(before.spec), before.source.origin is not Origin.SAMPLE and bool(before.spec.features)
+    spec, own = (
+        model_alone(before.spec),
+        before.source.origin is not Origin.SAMPLE and bool(before.spec.features or before.spec.ahead),
+    )
     layout = replace(reading, header_row=before.reading.header_row, separator=before.reading.separator)
     if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
         link = Link(upload.source, suited, spec)
@@ -119,7 +122,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
         return link
     table = upload.open(reading).table
     if own:
-        lacking = listing(quoted(name) for name in spec.columns if name not in table)
+        lacking = listing(quoted(name) for name in spec.file_columns if name not in table)
         state.tell(f"This table lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
     return Link(upload.source, reading, cache.result(first_model, table).spec)
 
@@ -127,7 +130,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
 def _reading_that_suits(upload: Upload, spec: Spec, readings: list[Reading]) -> Reading | None:
     for reading in dict.fromkeys(readings):
         with suppress(SlopewiseError):
-            if set(spec.columns) <= set(upload.open(reading).table.names):
+            if set(spec.file_columns) <= set(upload.open(reading).table.names):
                 return reading
     return None
 
@@ -155,11 +158,11 @@ def open_current() -> Dataset:
     link = state.link()
     dataset = _open(link)
     table, spec = dataset.table, link.spec
-    if lacking := [name for name in spec.columns if name not in table]:
+    if lacking := [name for name in spec.file_columns if name not in table]:
         state.tell(f"The table has no {listing(map(quoted, lacking), last='or')}; the other settings are kept.")
         for name in lacking:
             spec = spec.without_column(name)
-    if not spec.target or (lacking and not spec.features):
+    if not spec.target or (lacking and not spec.features and not spec.ahead):
         spec = _opening(link.source, table, spec)
     state.amend(link.but(spec=spec))
     settings, key = browser.memory().settings, (link.source, dataset.detected.sheet)
@@ -185,7 +188,9 @@ def _open(link: Link) -> Dataset:
 
 def _opening(source: Source, table: Table, spec: Spec) -> Spec:
     usual = sample(source.name).spec if source.origin is Origin.SAMPLE else None
-    if usual and all(name in table for name in usual.columns):
+    if usual and all(name in table for name in usual.file_columns):
+        if spec == Spec():
+            return usual
         model = usual.with_target(spec.target or usual.target)
     else:
         model = cache.result(first_model, table, spec).spec

@@ -22,6 +22,11 @@ TITLES = {
     "variance": "Spread of the misses",
     "collinearity": "Overlapping features",
     "normality": "Large or lopsided misses",
+    # Of a forecast
+    "naive": "Against a simple rule",
+    "band": "The band",
+    "unusual": "Unusual periods",
+    "reach": "How far ahead",
 }
 
 

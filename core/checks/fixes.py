@@ -9,6 +9,7 @@ import numpy as np
 from core import limits
 from core.analysis import Analysis
 from core.checks.finding import Fix
+from core.computed.table import with_computed
 from core.design.learn import learn
 from core.errors import SlopewiseError
 from core.evaluate.cross_validation import CrossValidation
@@ -26,9 +27,9 @@ _MOST_SHOWN = 3
 
 def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
     """Without fitting it. Rows are gone through again only if the fix can change which are used."""
-    table, old, rows = analysis.table, analysis.spec, analysis.split.rows
+    table, old, rows = with_computed(analysis.table, spec), analysis.spec, analysis.split.rows
     changed = set(old.columns) ^ set(spec.columns)
-    gappy = any(table[name].count < len(table) for name in changed)
+    gappy = table is not analysis.table or any(table[name].count < len(table) for name in changed)
     try:
         if gappy or spec.fill != old.fill or spec.left_out != old.left_out or spec.time != old.time:
             rows = usable_rows(table, spec).rows
@@ -83,8 +84,8 @@ class Preview:
 
 def preview(analysis: Analysis, spec: Spec) -> Preview | None:
     """Each model learns from its own training rows. `None` if either has too few for folds."""
-    table = analysis.table
-    if analysis.cv is None:
+    table = with_computed(analysis.table, spec)
+    if analysis.cv is None or spec.target != analysis.spec.target:
         return None
     most = int(np.clip(_PREVIEW_CELLS // len(analysis.design.terms), 3_000, 20_000))
     try:
@@ -97,7 +98,9 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
         if sampled := len(pool) > most:
             splits = [split.only(pool[sample(len(pool), most)]) for split in splits]
         before = (
-            Trainer(table, analysis.spec, splits[0], analysis.split.rows).cross_validate() if sampled else analysis.cv
+            Trainer(analysis.table, analysis.spec, splits[0], analysis.split.rows).cross_validate()
+            if sampled
+            else analysis.cv
         )
         after = (trainer := Trainer(table, spec, splits[1], selection.rows)).cross_validate()
     except SlopewiseError:

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from core import limits
 from core.analysis import Analysis
 from core.checks import serial
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.groups import FEWEST_GROUPS, Grouping, groupings, widening
 from core.checks.verdict import EXACT, FAIR, TOO_FEW, errors_fix, has_enough_rows, judge
 from core.design.terms import SEASONS
+from core.spec.computed import Computed, Operation
 from core.spec.reading import Kind
 from core.spec.spec import StandardErrorKind
 from core.words import decimals, quoted, short
@@ -37,10 +39,12 @@ def _verdict(analysis: Analysis) -> Finding:
     if timed and analysis.nonstationary and has_enough_rows(analysis):
         message = (
             f"The misses drift slowly over time, so {quoted(spec.target)} and its features may only share a trend, "
-            "and no interval holds. Model the changes from one time to the next, by adding them to your file."
+            "and no interval holds. Model the changes from one time to the next."
         )
         plot = Plot(View.ORDER, (spec.time,) if spec.time else ())
-        return Finding("independence", Status.PROBLEM, message, plot=plot, gist="the series may only share a trend")
+        return Finding(
+            "independence", Status.PROBLEM, message, _changes(analysis), plot, gist="the series may only share a trend"
+        )
 
     if timed and analysis.time_pattern.period and has_enough_rows(analysis):
         return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
@@ -64,6 +68,28 @@ def _verdict(analysis: Analysis) -> Finding:
     if not has_enough_rows(analysis):
         return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW)
     return Finding("independence", Status.OK, "The misses show no runs in time, and no groups that miss alike.")
+
+
+def _changes(analysis: Analysis) -> tuple[Fix, ...]:
+    """Returns the fix that puts each number's change in its place. The trend itself then has no part to play."""
+    spec, table = analysis.spec, analysis.table
+    time = spec.time or getattr(serial.file_order_column(analysis), "name", None)
+    numbers = [name for name in analysis.design.numbers if name != time and table[name].kind is Kind.NUMBER]
+    if not time or not numbers or table[spec.target].kind is not Kind.NUMBER:
+        return ()
+    names = {name: f"change in {name}" for name in (spec.target, *numbers)}
+    kept = [
+        name for name in spec.feature_names if name != time and (name in names or name in analysis.design.categories)
+    ]
+    if any(name in table for name in names.values()) or len(spec.computed) + len(names) > limits.MAX_COMPUTED:
+        return ()
+    changes = spec.computing(*(Computed(new, Operation.CHANGE, (old, 1.0)) for old, new in names.items()))
+    changes = changes.with_target(names[spec.target]).with_features(names.get(name, name) for name in kept)
+    effect = names.get(spec.effect or "", spec.effect if spec.effect in kept else None)
+    why = (
+        "A trend that two series only share is not in their changes, so what still goes together there is no accident."
+    )
+    return (Fix("Model their changes", changes.but(time=time, effect=effect), why),)
 
 
 def _season(analysis: Analysis, column: str | None, period: float) -> Finding:

@@ -9,6 +9,7 @@ from core.analysis import Analysis
 from core.checks.duplicates import duplicates
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge
+from core.computed.sentences import leak, leaking
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted
@@ -25,7 +26,10 @@ _WHY_TOGETHER = "The score may get worse, and that is right: the model is no lon
 
 
 def leakage(analysis: Analysis) -> Finding:
-    raised = sorted(filter(None, [_giveaway(analysis), _duplicates(analysis)]), key=lambda found: found.status.rank)
+    raised = sorted(
+        filter(None, [_computed(analysis) or _giveaway(analysis), _duplicates(analysis)]),
+        key=lambda found: found.status.rank,
+    )
     if raised:
         return replace(raised[0], message=" ".join(f.message for f in raised), fixes=sum((f.fixes for f in raised), ()))
     if not has_enough_rows(analysis):
@@ -33,6 +37,13 @@ def leakage(analysis: Analysis) -> Finding:
     return Finding(
         "leakage", Status.OK, "No feature gives the answer away, and repeated rows do not flatter the score."
     )
+
+
+def _computed(analysis: Analysis) -> Finding | None:
+    """A leak that the Spec itself spells out, however weak the numbers make it look."""
+    if not (names := leaking(analysis.spec)):
+        return None
+    return replace(_leak(analysis, Status.PROBLEM, names), message=leak(analysis.spec))
 
 
 def _giveaway(analysis: Analysis) -> Finding | None:

@@ -83,7 +83,9 @@ def findings(analysis: Analysis) -> tuple[Finding, ...]:
 def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
     """When the question is an effect, no fix may drop it, shrink it, or fill the gaps of its controls."""
     old, new = analysis.spec, fix.spec
-    return not old.effect or (new.effect == old.effect and not new.estimator.penalised and new.fill <= old.fill)
+    return not old.effect or (
+        old.effect in new.with_sources([new.effect or ""]) and not new.estimator.penalised and new.fill <= old.fill
+    )
 
 
 def _run(check: Callable[[Analysis], Finding | None], analysis: Analysis) -> Finding | None:

@@ -7,17 +7,18 @@ from typing import Any
 import pandas as pd
 
 from core.analysis import Analysis
-from core.checks.finding import Finding
 from core.checks.fixes import recommended
 from core.checks.run import findings
 from core.cli import predictions
 from core.cli.effect import effect_record
+from core.cli.forecast import forecast_record
 from core.cli.inputs import note
 from core.cli.output import print_json, print_sections, print_table
+from core.cli.records import check_record, coefficient_record
 from core.data.table import Table
 from core.errors import LimitError
-from core.evaluate.coefficients import Coefficient
 from core.explain.shares import shares
+from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.words import percent
 
@@ -41,6 +42,13 @@ def show(analysis: Analysis, link: Link, new: Table | None, options: Namespace, 
         predictions.print_csv(analysis, new, options.solve)
 
 
+def show_forecast(forecast: Forecast, link: Link, options: Namespace) -> None:
+    if options.json:
+        print_json(forecast_record(forecast) | {"link": _query(link)})
+    else:
+        print_sections(forecast)
+
+
 def _query(link: Link) -> str | None:
     try:
         return link.query()
@@ -57,7 +65,7 @@ def _record(analysis: Analysis) -> dict[str, Any]:
         "rows": {"read": len(analysis.table), "used": used, "train": used - tested, "test": tested},
         "target": analysis.spec.target,
         "family": analysis.spec.family,
-        "coefficients": [_coefficient(coefficient) for coefficient in analysis.coefficients],
+        "coefficients": [coefficient_record(coefficient) for coefficient in analysis.coefficients],
         "fit": asdict(analysis.summary) | {"penalty": analysis.model.penalty, "converged": analysis.model.converged},
         "test": test
         and {
@@ -67,33 +75,5 @@ def _record(analysis: Analysis) -> dict[str, Any]:
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
         "cv": cv and baseline and {"model": cv.scores.by_name, "baseline": baseline.by_name, "folds": len(cv.folds)},
-        "checks": [_check(analysis, finding) for finding in findings(analysis)],
-    }
-
-
-def _check(analysis: Analysis, finding: Finding) -> dict[str, Any]:
-    return {
-        "name": finding.name,
-        "status": finding.status,
-        "message": finding.message,
-        "at_stake": finding.threat and finding.threat.what,
-        "changes_answer": bool(finding.threat and finding.threat.to_answer),
-        "statistics": dict(finding.statistics),
-        "fixes": [fix.label for fix in recommended(analysis, finding.fixes)],
-    }
-
-
-def _coefficient(coefficient: Coefficient) -> dict[str, Any]:
-    raw, standardized = coefficient.raw, coefficient.standardized
-    return {
-        "term": coefficient.term.name,
-        "estimate": raw.value,
-        "std_error": raw.error,
-        "p_value": raw.p,
-        "ci_low": raw.low,
-        "ci_high": raw.high,
-        "standardized": standardized.value,
-        "standardized_ci_low": standardized.low,
-        "standardized_ci_high": standardized.high,
-        "beta": coefficient.beta,
+        "checks": [check_record(finding, recommended(analysis, finding.fixes)) for finding in findings(analysis)],
     }

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from core.errors import SlopewiseError, SpecError
+from core.spec.computed import Operation
+from core.spec.link import REPORT_SETTINGS
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Setting
-from core.spec.settings import FIT, QUESTION, ROWS, SPLIT, TERMS
+from core.spec.settings import FIT, FORECAST, QUESTION, ROWS, SPLIT, TERMS
 from core.threads import use_one_thread
 
 _COMMANDS = {
@@ -78,8 +80,20 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add = parser.add_argument_group("the model").add_argument
         add("--target", metavar="COL", help="left out: the dashboard's guess")
         add("--features", metavar="COL", nargs="+", help="left out: the dashboard's first choice")
+        add(
+            "--compute",
+            metavar="NAME=OP:ARG:ARG",
+            action="append",
+            help=f"a new column; may repeat. OP: {', '.join(Operation)}",
+        )
         add("--improve", action="store_true", help="search for better terms, and report the model found")
-        groups = {"the question": QUESTION, "terms": TERMS, "rows": ROWS, "the split": SPLIT, "the fit": FIT}
+        groups = {
+            "the question": (*QUESTION, *FORECAST),
+            "terms": TERMS,
+            "rows": ROWS,
+            "the split": SPLIT,
+            "the fit": FIT,
+        }
         for title, settings in groups.items():
             _add_options(parser, title, settings)
     if command == "fit":
@@ -87,11 +101,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
         add("--solve", metavar="COL", help="with --predict: NEW has the target and the other features; find COL")
         add("--shares", action="store_true", help="add each feature's share of R²")
-        add("--report", metavar="OUT.html", type=Path, help="write a self-contained report")
+        add("--report", metavar="OUT", type=Path, help="write a report: for Word if it ends in .docx, or else HTML")
+        add("--workbook", metavar="OUT.xlsx", type=Path, help="write the coefficients, the rows and a calculator")
         add(
             "--row-labels", action="store_true", help="let the report name rows by their labels, not just their numbers"
         )
         add("--script", metavar="OUT.py", type=Path, help="write a Python script that reproduces the numbers")
+        _add_options(parser, "the report", REPORT_SETTINGS)
     return parser
 
 

@@ -8,9 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from core.analysis import Analysis
 from core.sections import sections_for
-from core.sections.blocks import Block, Cards, Grid, Medium, SideBySide, Text, Tone, Verdict, own_memo
+from core.sections.blocks import Block, Cards, Grid, Medium, Result, SideBySide, Text, Tone, Verdict, own_memo
 
 
 def print_json(value: Any) -> None:
@@ -35,7 +34,7 @@ def print_table(frame: pd.DataFrame) -> None:
         print()
 
 
-def print_sections(analysis: Analysis) -> None:
+def print_sections(analysis: Result) -> None:
     memo = own_memo()
     for section in sections_for(analysis, Medium.TERMINAL):
         if blocks := list(section.blocks(analysis, memo)):

@@ -24,7 +24,7 @@ class SideBySide:
 
 
 def analyse_pin(table: Table, pin: Spec) -> Analysis:
-    if lacking := [name for name in pin.columns if name not in table]:
+    if lacking := [name for name in pin.file_columns if name not in table]:
         names = listing(map(quoted, lacking))
         raise SpecError(f"The pinned model uses {names}, which this table lacks; unpin it, or pin this model instead.")
     if not pin.target:

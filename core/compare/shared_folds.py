@@ -1,10 +1,11 @@
 """The rows and folds that every compared model shares, and scoring a model on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analysis import Analysis
+from core.computed.table import with_computed
 from core.errors import SpecError
 from core.evaluate.cross_validation import CrossValidation, cross_validate
 from core.evaluate.folds import Folds, Tick, enough, unwatched
@@ -73,7 +74,7 @@ def shared_folds(analysis: Analysis, rival: Analysis | None = None) -> SharedFol
         training = training.only(rival.split.rows)
     terms = max(len(each.design.terms) for each in analyses)
     split = training.sample(sample_size(terms))
-    trainers = (Trainer(table, each.spec, split, each.split.rows) for each in analyses)
+    trainers = (Trainer(each.table, each.spec, split, each.split.rows) for each in analyses)
     same = len(split.rows) == len(analysis.split.train) and not rival
     usable = [analysis.folds.folds] if same else [trainer.folds.folds for trainer in trainers]
     folds = enough(split, [fold for fold in usable[0] if fold in usable[-1]])
@@ -83,6 +84,7 @@ def shared_folds(analysis: Analysis, rival: Analysis | None = None) -> SharedFol
 
 def linear_result(shared: SharedFolds, spec: Spec, tick: Tick = unwatched, usable: np.ndarray | None = None) -> Result:
     """Scores a regression. `usable` are the rows that it can use, if they are not those of the analysis."""
+    shared = replace(shared, table=with_computed(shared.table, spec))
     trainer = Trainer(shared.table, spec, shared.split, shared.usable if usable is None else usable)
     if not trainer.can_learn_from(fewest := int(shared.sizes()[:, 0].min())):
         raise SpecError(f"A fold's {count(fewest, 'row')} cannot determine {count(len(trainer.design.terms), 'term')}.")

@@ -68,6 +68,12 @@ SAMPLES = {
         "Pace and Barry (1997), through scikit-learn.",
         _model("MedHouseVal", "MedInc HouseAge AveRooms AveBedrms Population AveOccup Latitude Longitude"),
     ),
+    "equipment": Sample(
+        "Monthly turnover",
+        "An index of the turnover of the euro area's makers of electrical equipment, from 1995 to 2016.",
+        "Eurostat, through statsmodels; public domain.",
+        Spec("turnover_index", time="month", ahead=12),
+    ),
     "anscombe": Sample(
         "Anscombe's quartet",
         "Four small sets with the same statistics and different shapes.",
@@ -94,6 +100,10 @@ def sample(name: str) -> Sample:
 def open_sample(name: str, reading: Reading | None = None) -> Dataset:
     """Samples go through the same reader as uploads."""
     target = sample(name).spec.target
+    if name == "equipment":
+        from statsmodels.datasets import elec_equip
+
+        return read(elec_equip.load().data.to_csv(index_label="month", header=[target]).encode(), reading)
     if name not in ("diabetes", "california"):
         return read((_FOLDER / f"{name}.csv").read_bytes(), reading)
 

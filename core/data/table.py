@@ -58,6 +58,14 @@ class Notation:
         return 100 if self.percent else 1
 
 
+@dataclass(frozen=True)
+class Derivation:
+    """What happened when a column was computed."""
+
+    fault: str = ""  # why it could not be, and is empty
+    undefined: int = 0  # the rows that a division by zero left with a gap
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`values` is float64, a categorical of strings, datetime64 without a zone, or str; indexed from 0."""
@@ -65,6 +73,7 @@ class Column:
     name: str
     values: pd.Series
     notation: Notation = Notation()
+    derivation: Derivation | None = None  # `None` for a column of the file
 
     @cached_property
     def name_words(self) -> set[str]:
@@ -149,6 +158,9 @@ class Table:
     # A shared table keeps a blank place for each row that its owner held back, so that no other row's number moves.
     withheld: np.ndarray | None = None  # a mask of those rows
     splits: Mapping[str, np.ndarray] = field(default_factory=dict)  # those that their values decided, by `split_key`
+    # Of a table with computed columns: the table without them, and all that they depend on.
+    base: "Table | None" = None
+    recipe: object = None
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, digest: str | None = None) -> Self:

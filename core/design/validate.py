@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from core.computed.table import fault_of
 from core.data.table import Column, Table, is_category
 from core.data.yes_no import as_zero_one, yes_level
 from core.errors import LimitError, SpecError
@@ -22,7 +23,12 @@ def validate_columns(table: Table, spec: Spec) -> None:
     """What can be told before any rows are chosen."""
     if not spec.target:
         raise SpecError("No column holds numbers to predict; choose a target, or check how the file was read.")
+    for each in spec.computed:
+        if not table[each.name].derivation:
+            raise SpecError(f"The table has a column {quoted(each.name)} already; give the computed one another name.")
     for name in spec.columns:
+        if fault := fault_of(table[name]):
+            raise SpecError(fault)
         if table[name].kind is Kind.EMPTY:
             raise SpecError(f"{quoted(name)} is empty; choose another column.")
     target = table[spec.target]
@@ -38,7 +44,7 @@ def validate_columns(table: Table, spec: Spec) -> None:
         raise SpecError(f"{quoted(spec.target)} holds {held}; choose a number or a yes/no column as the target.")
     if spec.log_target and (spec.yes or target.kind is not Kind.NUMBER):
         raise SpecError(f"{quoted(spec.target)} is yes/no and has no log; turn the log off.")
-    if not spec.features:
+    if not spec.features and not spec.ahead:
         raise SpecError("The model has no features; choose at least one column to predict from.")
     for feature in spec.features:
         _validate_feature(table[feature.column], feature)

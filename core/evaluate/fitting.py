@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.computed.table import with_computed
 from core.data.table import Table
 from core.design.validate import validate_columns, validate_rows
 from core.errors import SpecError
@@ -53,6 +54,7 @@ class Fitting:
 
 def fit(table: Table, spec: Spec, scored: bool = True) -> Fitting:
     """With `scored`, the scores are worked out now, so that a cache can weigh the whole."""
+    table = with_computed(table, spec)
     selection = usable_rows(table, spec)
     parts = draw_parts(table, spec, selection)
     split = Split(selection.rows, parts[selection.rows], forward=bool(spec.time))

@@ -11,6 +11,7 @@ from core.errors import SpecError
 from core.evaluate.model import Model
 from core.evaluate.regression import orthonormal
 from core.evaluate.scores import dense_codes
+from core.evaluate.spells import thin_spells, unjudged_levels
 from core.extended import Extended
 from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
@@ -162,8 +163,14 @@ def _covariance(
         if not times.max():
             return None
         q = orthonormal(model.design, model.solution, table, rows, "Newey-West errors")
-        blind = sandwich.blind_directions(q, times)
-        q *= in_sample.weighted[:, None]
+        if (spells := thin_spells(model.design, table, spec, rows, times)) is None:
+            blind = sandwich.blind_directions(q, times)
+            q *= in_sample.weighted[:, None]
+        else:
+            groupings = [spells, *unjudged_levels(model.design, table, rows, spells)]
+            blind = np.hstack([sandwich.blind_directions(q, groups) for groups in groupings])
+            q = sandwich.left_out_changes(q, in_sample.weighted, spells)
+            times = np.arange(len(q))
         filling, for_tests = sandwich.newey_west(q, times), min(dof, int(times.max()))
     elif column := spec.cluster_column:
         groups = dense_codes(table[column].levels.codes[rows])

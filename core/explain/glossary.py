@@ -52,6 +52,9 @@ GLOSSARY = {
         "How the target differs with one feature, among rows that are alike in the others.", "others-fixed"
     ),
     "absorb": Entry("Compares each row only with others of its own group, such as a shop with itself in other years."),
+    "forecast": Entry("A regression on trend, season and any features, whose level follows the series as it drifts."),
+    "backtest": Entry("Forecasts are made from earlier dates, and compared with what then happened."),
+    "future": Entry("A feature needs a value for each period ahead. Type over any, or add rows with a blank target."),
     "shares": Entry("Each feature's part of R², averaged over the orders in which features could be added (LMG)."),
     "estimator": Entry("The rule that picks the best line. Least squares is the usual one.", "bad-point"),
     "penalty": Entry("Pulls coefficients towards zero, trading a little fit for steadier predictions.", "curve"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
+from core.computed.sentences import divisions_by_zero, leak, leaking
 from core.data.table import as_date, label
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted, short
@@ -19,7 +20,7 @@ def model_notes(analysis: Analysis) -> list[str]:
     return [
         *target.family.model_notes(target.column, target.yes),
         *_rows(analysis),
-        *_fit(analysis),
+        *warnings(analysis),
     ]
 
 
@@ -42,6 +43,9 @@ def constancy(analysis: Analysis) -> str:
 
 def _rows(analysis: Analysis) -> Iterator[str]:
     spec, table, rows = analysis.spec, analysis.table, analysis.split.rows
+    yield from divisions_by_zero(table, spec.with_sources(spec.columns))
+    if leaking(spec):
+        yield leak(spec)
     filled = (name for name in spec.feature_names if analysis.design.encoder(name).fills_gaps)
     if gappy := [name for name in filled if table[name].missing[rows].any()]:
         fills = listing(f"{quoted(name)} with {_fill(analysis, name)}" for name in gappy)
@@ -50,7 +54,7 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         yield f"{count(unknown, 'test row')} had a level that training lacked, and got the average level's effect."
     if spec.time and spec.group:
         yield f"The split follows {quoted(spec.time)}, so one group can be on both sides of it."
-    if (column := spec.cluster_column) and column not in spec.inputs:
+    if (column := spec.cluster_column) and column not in spec.predictors:
         groups = len(np.unique(table[column].levels.codes[rows]))
         if groups < _FEW_GROUPS:
             yield f"{quoted(column)} has only {count(groups, 'group')}; it may serve better as a feature."
@@ -63,7 +67,8 @@ def _fill(analysis: Analysis, name: str) -> str:
     return label(as_date(fill)) if analysis.table[name].kind is Kind.DATE else short(fill, 8)
 
 
-def _fit(analysis: Analysis) -> Iterator[str]:
+def warnings(analysis: Analysis) -> Iterator[str]:
+    """Yields what makes the numbers less sure than they look."""
     models = [analysis.model, *([analysis.test.model] if analysis.test else [])]
     if not all(model.converged for model in models) or (analysis.cv and not analysis.cv.converged):
         yield "A fit did not converge, so these numbers are approximate; try fewer terms or another estimator."
@@ -77,7 +82,7 @@ def _fit(analysis: Analysis) -> Iterator[str]:
     if analysis.nonstationary:
         yield (
             "The misses drift slowly over time, so these series may only share a trend. No effect is claimed, "
-            "and the intervals are too narrow. Try the changes from one time to the next instead."
+            "and the intervals are too narrow. Diagnostics offers to model their changes instead."
         )
 
 
@@ -151,7 +156,9 @@ def thinly_supported(analysis: Analysis) -> dict[str, int]:
 def no_interval_reason(analysis: Analysis) -> str:
     """Returns why some estimates lack an interval although the model has standard errors."""
     spec = analysis.spec
-    if column := spec.cluster_column or (spec.error_kind.for_related_rows and spec.time):
+    if spec.error_kind.for_related_rows and spec.time and not spec.cluster_column:
+        return f"an estimate that rests on only one or two spells of {quoted(spec.time)} cannot be judged"
+    if column := spec.cluster_column:
         return (
             f"the errors treat the rows of each {quoted(column)} as one observation, and an estimate that rests on a "
             "single observation cannot be judged"

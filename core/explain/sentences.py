@@ -16,11 +16,16 @@ def describe(analysis: Analysis, effect: Effect) -> str:
     return " ".join(_EffectWriter(analysis, effect).sentences())
 
 
+def gist(analysis: Analysis, effect: Effect) -> str:
+    """Returns only the first thing that `describe` says."""
+    return next(_EffectWriter(analysis, effect).sentences())
+
+
 class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
-        self.amounts, self.others = Amounts(self.target), len(analysis.spec.inputs) > 1
+        self.amounts, self.others = Amounts(self.target), len(analysis.spec.predictors) > 1
         self.encoder = analysis.design.encoder(self.feature)
         self.support = self.encoder.support(analysis.table, analysis.in_sample.rows)
 

@@ -14,7 +14,7 @@ from core.words import NO_NUMBER, count, decimals, number, p_value
 _NEED_ERRORS = ("Ratio interval", "Raw interval", "Standard error", "p-value", "Standardized interval")
 
 
-def _interval(estimate: Estimate) -> str:
+def interval_text(estimate: Estimate) -> str:
     return NO_NUMBER if math.isnan(estimate.low) else f"{number(estimate.low)} to {number(estimate.high)}"
 
 
@@ -28,11 +28,11 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
             {
                 "Term": c.term.name + (f" (only {count(thin[c.term.name], 'row')})" if c.term.name in thin else ""),
                 "Raw": "dropped" if c.repeats is not None else "0" if rounding else number(c.raw.value, 4),
-                "Raw interval": _interval(c.raw),
+                "Raw interval": interval_text(c.raw),
                 "Standard error": number(c.raw.error),
                 "p-value": p_value(c.raw.p),
                 "Standardized": "0" if rounding else number(c.standardized.value, 4),
-                "Standardized interval": _interval(c.standardized),
+                "Standardized interval": interval_text(c.standardized),
                 "Beta": decimals(c.beta, 3),
             }
         )

@@ -50,13 +50,18 @@ def newey_west(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
 
 def jackknife(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """From the change in the coefficients without each group (CV3 in MacKinnon, Nielsen and Webb 2023)."""
-    count, filling = int(groups.max()) + 1, np.zeros((q.shape[1], q.shape[1]))
-    for rows in _rows_by_group(groups, np.ones(count, bool)):
+    changes = left_out_changes(q, residuals, groups)
+    return changes.T @ changes * (len(changes) - 1) / len(changes)
+
+
+def left_out_changes(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Returns, for each group, how far the coefficients of `q` move when it is left out."""
+    changes = np.empty((int(groups.max()) + 1, q.shape[1]))
+    for rows in _rows_by_group(groups, np.ones(len(changes), bool)):
         u, s, vt = np.linalg.svd(q[rows], full_matrices=False)
         along = left_out_residuals(s * np.einsum("gmk,gm->gk", u, residuals[rows]), s**2)
-        changes = np.einsum("gk,gkp->gp", along, vt)
-        filling += changes.T @ changes
-    return filling * (count - 1) / count
+        changes[groups[rows[:, 0]]] = np.einsum("gk,gkp->gp", along, vt)
+    return changes
 
 
 def blind_directions(q: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ def gap_variance(analysis: Analysis, gaps: np.ndarray) -> np.ndarray:
     if not lacking:
         return np.zeros(len(gaps))
     rows = analysis.in_sample.rows[sample(len(analysis.in_sample.rows), _MOST_ROWS)]
-    columns = [analysis.table[name] for name in analysis.spec.inputs]
+    columns = [analysis.table[name] for name in analysis.spec.predictors]
     columns = [replace(column, values=column.values.take(rows).reset_index(drop=True)) for column in columns]
 
     def predicted(blank: int | None) -> np.ndarray:

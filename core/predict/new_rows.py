@@ -1,14 +1,19 @@
 """Reading new rows, and matching their columns and levels to those that a model learnt from."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
 
 from core.analysis import Analysis
+from core.computed.table import computing
 from core.data.read import TEXT, Dataset, read
 from core.data.table import Column, Table
 from core.errors import FileError
+from core.predict.history import looking_back
+from core.spec.computed import Computed
 from core.spec.reading import Kind, Reading
+from core.spec.spec import Spec
 from core.words import listing, quoted
 
 
@@ -31,7 +36,10 @@ def read_new_rows(
     reading = overrides or Reading()
     needed = [analysis.spec.target if name == unknown else name for name in analysis.spec.inputs]
     alone = read(data, reading, locale=locale).table
-    names = {name: matching(alone, name) for name in filter(None, [*needed, analysis.spec.weights])}
+    if any(name in analysis.spec.over_time and not matching(alone, name) for name in needed):
+        roles = filter(None, [analysis.spec.time, analysis.spec.group])
+        needed = [name for name in needed if name not in analysis.spec.over_time] + list(roles)
+    names = {name: matching(alone, name) for name in [*needed, *_may_be_given(analysis.spec)]}
     if absent := [name for name in needed if names[name] is None]:
         raise FileError(f"The new rows lack {listing(map(quoted, absent))}; give them a column for every feature.")
     known = {match: analysis.table[name] for name, match in names.items() if match}
@@ -54,10 +62,17 @@ def as_written(data: bytes, dataset: Dataset, locale: str = "") -> pd.DataFrame:
     return (typed if (len(typed), typed.names) == (len(dataset.table), dataset.table.names) else dataset.table).frame()
 
 
+def _may_be_given(spec: Spec) -> list[str]:
+    """Returns the columns of new rows that are of any use."""
+    roles = [spec.time, spec.group] if spec.over_time.intersection(spec.inputs) else []
+    return spec.with_sources(filter(None, [*spec.inputs, spec.weights, *roles]))
+
+
 def conformed(analysis: Analysis, new: Table) -> Table:
-    """The model's columns of `new`, under the model's names and with its spelling of each level."""
-    columns = []
-    for name in dict.fromkeys(filter(None, [*analysis.spec.inputs, analysis.spec.weights])):
+    """Returns the model's columns of `new`, with its names, its spelling of each level and its computed columns."""
+    spec, columns = analysis.spec, []
+    made = [each.name for each in spec.computed]
+    for name in _may_be_given(spec):
         match, known = matching(new, name), analysis.table[name]
         if match is None:
             continue
@@ -67,5 +82,18 @@ def conformed(analysis: Analysis, new: Table) -> Table:
             spelling = {_plain(label): label for label in exact}
             labels = [label if label in exact else spelling.get(_plain(label), label) for label in levels.labels]
             values = pd.Series([*labels, None], dtype="str").take(levels.codes).reset_index(drop=True)
+        elif known.kind is Kind.NUMBER and name in spec.with_sources(made) and name not in made:
+            values = pd.to_numeric(values, errors="coerce").astype(float)  # as a level, it comes as text
         columns.append(Column(name, values))
-    return Table(tuple(columns))
+    given = computing(Table(tuple(columns)), _within_rows(spec, {column.name for column in columns}))
+    if lacking := [name for name in spec.inputs if name not in given and name in spec.over_time]:
+        given = Table((*given.columns, *looking_back(analysis, given, lacking)))
+    return computing(given, _within_rows(spec, set(given.names)))
+
+
+def _within_rows(spec: Spec, names: set[str]) -> Iterator[Computed]:
+    """Yields the columns that can be computed from these, with no other rows."""
+    for each in spec.computed:
+        if not each.over_time and names.issuperset(each.sources):
+            names.add(each.name)
+            yield each

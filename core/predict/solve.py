@@ -29,10 +29,16 @@ class Solution:
     note: str
 
 
+def solvable(analysis: Analysis) -> list[str]:
+    """Returns the numbers among the features that can be set by themselves."""
+    names, table = analysis.design.numbers, analysis.table
+    return [name for name in names if table[name].kind is Kind.NUMBER and name in analysis.spec.inputs]
+
+
 def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) -> list[Solution]:
     """`new` has the other features. Of several answers, one within the range seen comes first."""
     analysis = predictor.analysis
-    if feature not in analysis.design.numbers or analysis.table[feature].kind is not Kind.NUMBER:
+    if feature not in solvable(analysis):
         raise SpecError(f"{quoted(feature)} is no number among the features, so it cannot be solved for.")
     if len(wanted) > MOST_ROWS:
         raise LimitError(f"At most {MOST_ROWS:,} rows can be solved at once; split the file.")

@@ -12,9 +12,10 @@ from core.analysis import Analysis
 from core.data.table import Column, Table, as_date, label
 from core.errors import SpecError
 from core.explain.averages import Averages
+from core.predict.new_rows import conformed
 from core.spec import fields
 from core.spec.reading import Kind
-from core.words import quoted
+from core.words import count, quoted, short
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Field:
         step = 10.0 ** np.floor(np.log10((self.high - self.low) or 10) - 1)
         return float(step if self.low % 1 or self.high % 1 or float(self.typical) % 1 else max(step, 1))
 
+    @property
+    def seen(self) -> str:
+        """The values that the model learnt from, in words."""
+        if self.kind is Kind.CATEGORY:
+            return count(len(self.levels), "level")
+        return " to ".join(
+            str(as_date(end).date()) if self.kind is Kind.DATE else short(end) for end in (self.low, self.high)
+        )
+
     def parse(self, text: str) -> Any:
         try:
             if self.kind is Kind.CATEGORY:
@@ -44,25 +54,27 @@ class Field:
 
 
 def input_fields(analysis: Analysis) -> tuple[Field, ...]:
-    found = []
-    for name in analysis.spec.feature_names:
-        if category := analysis.design.categories.get(name):
-            found.append(Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], category.choices()))
-            continue
-        values = analysis.design.numbers[name].actual(analysis.table, analysis.in_sample.rows)
-        found.append(_number_field(name, analysis.table[name].kind, values))
-    if (exposure := analysis.spec.exposure) and exposure not in analysis.spec.feature_names:
-        found.append(_number_field(exposure, Kind.NUMBER, analysis.table[exposure].numbers[analysis.in_sample.rows]))
-    if absorbed := analysis.design.absorbed:
-        for column, totals in zip(absorbed.columns, absorbed.totals, strict=True):
-            labels, offered = column.levels.labels, np.flatnonzero(totals)
-            found.append(Field(column.name, Kind.CATEGORY, labels[totals.argmax()], tuple(labels[offered])))
-    return tuple(found)
+    return tuple(_field(analysis, name) for name in analysis.spec.inputs)
+
+
+def _field(analysis: Analysis, name: str) -> Field:
+    design, column, rows = analysis.design, analysis.table[name], analysis.in_sample.rows
+    if category := design.categories.get(name):
+        return Field(name, Kind.CATEGORY, category.levels[category.shares.argmax()], category.choices())
+    if name in design.numbers:
+        return _number_field(name, column.kind, design.numbers[name].actual(analysis.table, rows))
+    rows = rows[~column.missing[rows]] if not column.missing[rows].all() else np.flatnonzero(~column.missing)
+    if column.kind in (Kind.NUMBER, Kind.DATE) and name not in design.absorb:
+        return _number_field(name, column.kind, column.numbers[rows])
+    counts, labels = np.bincount(column.levels.codes[rows]), column.levels.labels
+    return Field(name, Kind.CATEGORY, labels[counts.argmax()], tuple(labels[np.flatnonzero(counts)]))
 
 
 def _number_field(name: str, kind: Kind, values: np.ndarray) -> Field:
     middle = float(np.quantile(values, 0.5, method="nearest"))
-    typical = label(as_date(middle) if kind is Kind.DATE else middle)
+    # A value that was worked out, and not typed, has more digits than anyone wants to read.
+    rounded = float(f"{middle:.6g}") if len(repr(middle)) > 12 and np.ptp(values) > 1e-3 * abs(middle) else middle
+    typical = label(as_date(middle) if kind is Kind.DATE else float(np.clip(rounded, values.min(), values.max())))
     return Field(name, kind, typical, (), float(values.min()), float(values.max()))
 
 
@@ -70,7 +82,11 @@ def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
     """The features that a row of the table has."""
     columns = (analysis.table[name] for name in analysis.spec.inputs)
     values = {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
-    gaps = (each for name, each in analysis.design.categories.items() if name not in values and each.fill is not None)
+    gaps = (
+        each
+        for name, each in analysis.design.categories.items()
+        if analysis.table[name].missing[row] and each.fill is not None
+    )
     return values | {each.column: each.levels[each.positions(analysis.table, np.array([row]))[0]] for each in gaps}
 
 
@@ -100,7 +116,7 @@ class Waterfall:
 
 def waterfall(analysis: Analysis, averages: Averages, row: Table) -> Waterfall:
     """With a log target the features multiply, and the whole change is shared in proportion to their logs."""
-    model = analysis.model
+    model, row = analysis.model, conformed(analysis, row)
     terms = analysis.design.matrix(row, np.arange(1))[0]
     shares = averages.contributions(terms, model.coefficients)
     ends = np.array([averages.mean, terms]) @ model.coefficients

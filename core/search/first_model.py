@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import limits
+from core.computed.table import leaks, with_computed
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
 from core.data.yes_no import yes_level
@@ -44,6 +45,7 @@ def unchosen(spec: Spec) -> Spec:
 def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
     """Returns features for `spec`, and a target if it has none. Its other settings stay."""
     spec = spec or Spec()
+    table = with_computed(table, spec)
     if not spec.target:
         guesses = (name for name in target_guesses(table) if name not in (spec.effect, *spec.absorb))
         spec = targeting(table, spec, next(guesses, ""))
@@ -55,6 +57,9 @@ def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
     roles = {spec.target, spec.weights, spec.group, spec.cluster, spec.exposure, *spec.absorb}
     columns = [column for column in table.columns if column.name not in roles]
     reasons = {column.name: _unusable(column, rows) for column in columns}
+    reasons |= {
+        name: f"one of it and {quoted(spec.target)} is computed from the other" for name in reasons if leaks(spec, name)
+    }
     if all(reasons.values()):
         # In a table of x = 1, 2, 3... and y, x is no row number.
         reasons |= {c.name: None for c in columns if is_row_number(c) and not c.name_words & ID_WORDS}

@@ -84,6 +84,10 @@ def is_calendar_part(column: Column) -> bool:
     return is_year(column) or (bool(words) and words <= _CALENDAR_WORDS and (some_values(column) <= 366).all().item())
 
 
+def is_amount(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and not is_id(column) and not is_calendar_part(column)
+
+
 def is_coordinate(column: Column, table: Table) -> bool:
     """Beside x alone, y is the thing to explain. Beside x and z, or beside words such as 'position', it is a place."""
     names, words = {name.lower() for name in table.names}, column.name_words

@@ -1,12 +1,11 @@
 """The answer, as lists of sections that the Model page, the reports and the command line all render.
 
 A section is a function that yields the blocks of `blocks.py`: sentences, pictures and tables. To add one, write it
-beside those in `fit.py`, `features.py` or `effect.py`, and give it a place below.
+beside those in `fit.py`, `features.py`, `effect.py` or `forecast.py`, and give it a place below.
 """
 
-from core.analysis import Analysis
-from core.sections import checks, effect, features, fit
-from core.sections.blocks import Medium, Section
+from core.sections import checks, effect, features, fit, forecast
+from core.sections.blocks import Medium, Result, Section
 
 _SHARES = Section(features.shares, "What matters most", ("shares",))
 _COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"))
@@ -52,5 +51,19 @@ EFFECT = (
 )
 
 
-def sections_for(analysis: Analysis, medium: Medium) -> list[Section]:
-    return [section for section in (EFFECT if analysis.spec.effect else PREDICTION) if medium in section.media]
+FORECAST = (
+    Section(forecast.headline),
+    Section(forecast.picture),
+    Section(forecast.components, "Trend and season"),
+    Section(forecast.scores, "How well it would have done"),
+    Section(forecast.one_line),
+    Section(forecast.coefficients, "Coefficients", ("coefficient", "standardized")),
+    Section(forecast.groups, "Group by group"),
+    Section(forecast.by_period, "The forecast as a table", folded=True),
+    Section(forecast.checks, "The checks", media=Medium.WRITTEN),
+)
+
+
+def sections_for(result: Result, medium: Medium) -> list[Section]:
+    question = FORECAST if result.spec.ahead else EFFECT if result.spec.effect else PREDICTION
+    return [section for section in question if medium in section.media]

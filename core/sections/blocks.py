@@ -8,24 +8,27 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import pandas as pd
 
 from core.analysis import Analysis
+from core.forecast.forecast import Forecast
 
 if TYPE_CHECKING:
     from core.charts.base import Chart
 
 T = TypeVar("T")
+# What a question is answered from. Each has a `table` and a `spec`.
+Result = Analysis | Forecast
 
 
 class Memo(Protocol):
     """Calls `function(analysis, *args)`, and may remember the result. The app passes its cache."""
 
-    def __call__(self, function: Callable[..., T], analysis: Analysis, /, *args: Hashable) -> T: ...
+    def __call__(self, function: Callable[..., T], analysis: Result, /, *args: Hashable) -> T: ...
 
 
 def own_memo() -> Memo:
     """Returns a memo for one analysis, which lasts as long as its caller keeps it."""
     results: dict[Hashable, Any] = {}
 
-    def memo(function: Callable[..., T], analysis: Analysis, /, *args: Hashable) -> T:
+    def memo(function: Callable[..., T], analysis: Result, /, *args: Hashable) -> T:
         if (function, args) not in results:
             results[function, args] = function(analysis, *args)
         return results[function, args]
@@ -115,10 +118,10 @@ class Medium(Flag):
 
 @dataclass(frozen=True)
 class Section:
-    blocks: Callable[[Analysis, Memo], Iterable[Block]]  # with none, the section is left out
+    blocks: Callable[[Any, Memo], Iterable[Block]]  # with none, the section is left out
     title: str = ""
     tips: tuple[str, ...] = ()
     media: Medium = Medium.ALL
     # For a section that refits the model: why it is too slow to build unasked for this analysis, or an empty text.
-    cost: Callable[[Analysis], str] | None = None
+    cost: Callable[[Any], str] | None = None
     folded: bool = False  # on the page

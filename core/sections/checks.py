@@ -1,6 +1,6 @@
 """The sections on whether the model can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from core.analysis import Analysis
@@ -17,9 +17,11 @@ def one_line(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 
 def in_full(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    for found in memo(findings, analysis):
-        status, details = found.shown, partial(_details, analysis, memo, found)
-        yield Verdict(found.title, status, status.label, status.raised, found.in_full, details)
+    return (verdict(found, partial(_details, analysis, memo, found)) for found in memo(findings, analysis))
+
+
+def verdict(found: Finding, details: Callable[[], Sequence[Block]]) -> Verdict:
+    return Verdict(found.title, found.shown, found.shown.label, found.shown.raised, found.in_full, details)
 
 
 def _details(analysis: Analysis, memo: Memo, finding: Finding) -> list[Block]:

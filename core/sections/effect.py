@@ -103,9 +103,13 @@ def _intervals(answer: Answer, contrasts: list[Contrast]) -> Picture:
     return pictures.of_data("intervals.interval_plot", points, amounts.axis)
 
 
+def has_estimate(answer: Answer) -> bool:
+    return not answer.analysis.nonstationary and math.isfinite(answer.estimate.value)
+
+
 def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
-    if analysis.nonstationary or not math.isfinite(answer.estimate.value):
+    if not has_estimate(answer):
         return
     amounts = sentences.amounts(answer)
     if found := answer.once(sensitivity):

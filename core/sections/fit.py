@@ -9,7 +9,7 @@ from core.explain.equation import equation
 from core.sections import pictures
 from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
 
-_COEFFICIENT_TIPS = {
+COEFFICIENT_TIPS = {
     "Raw": "coefficient",
     "Raw interval": "interval",
     "Standard error": "standard error",
@@ -79,7 +79,7 @@ def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if terms > limits.MAX_BARS:
         yield Text([f"The plots show the {limits.MAX_BARS} largest terms."], Tone.CAPTION)
     yield Grid(
-        memo(tables.coefficient_rows, analysis), _COEFFICIENT_TIPS, ("Standardized interval", "Beta", "Ratio interval")
+        memo(tables.coefficient_rows, analysis), COEFFICIENT_TIPS, ("Standardized interval", "Beta", "Ratio interval")
     )
     yield Text([notes.coefficient_basis(analysis), *notes.coefficient_notes(analysis)], Tone.ASIDE)
 

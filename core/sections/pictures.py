@@ -8,7 +8,7 @@ from core.analysis import Analysis
 from core.checks.run import findings
 from core.explain.curves import effect_curve
 from core.explain.effects import Effects
-from core.sections.blocks import Memo, Picture
+from core.sections.blocks import Memo, Picture, Result
 
 if TYPE_CHECKING:
     from core.charts.base import Chart
@@ -19,11 +19,11 @@ def _chart(name: str) -> Callable[..., "Chart"]:
     return getattr(import_module(f"core.charts.{module}"), function)
 
 
-def _from_data(analysis: Analysis, memo: Memo, name: str, *args: Hashable) -> "Chart":
+def _from_data(analysis: Result, memo: Memo, name: str, *args: Hashable) -> "Chart":
     return _chart(name)(*args)
 
 
-def _from_analysis(analysis: Analysis, memo: Memo, name: str, *args: Hashable) -> "Chart":
+def _from_analysis(analysis: Result, memo: Memo, name: str, *args: Hashable) -> "Chart":
     return _chart(name)(analysis, *args)
 
 

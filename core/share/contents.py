@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis import Analysis
 from core.checks.finding import Finding
+from core.computed.table import with_computed
+from core.computed.timeline import timeless
 from core.data.remarks import Remark
 from core.data.table import Table
 from core.errors import SlopewiseError
@@ -30,7 +31,7 @@ class Contents:
         kept = np.full(len(table), not self.specs)
         for spec in self.specs:
             with suppress(SlopewiseError):  # a pin that does not suit this table needs no rows
-                kept |= eligible_rows(table, spec)
+                kept |= eligible_rows(with_computed(table, spec), timeless(spec))
         return kept
 
     def splits(self, table: Table) -> dict[str, np.ndarray]:
@@ -38,7 +39,7 @@ class Contents:
         found = {}
         for spec in filter(split_key, self.specs):
             with suppress(SlopewiseError):
-                found[split_key(spec)] = draw_parts(table, spec, select(table, spec))
+                found[split_key(spec)] = draw_parts(whole := with_computed(table, spec), spec, select(whole, spec))
         return found
 
     def remarks(self, table: Table, remarks: Iterable[Remark]) -> list[Remark]:
@@ -50,22 +51,22 @@ class Contents:
 def least_contents(table: Table, *specs: Spec | None) -> Contents:
     """Returns no more than these models need."""
     models = tuple(filter(None, specs))
-    needed = {name for spec in models for name in spec.columns}
+    needed = {name for spec in models for name in spec.file_columns}
     return Contents(tuple(name for name in table.names if name in needed), models)
 
 
-def optional_columns(analysis: Analysis, findings: Sequence[Finding], least: Contents) -> dict[str, str]:
+def optional_columns(table: Table, findings: Sequence[Finding], least: Contents) -> dict[str, str]:
     """Returns each other column with what storing it would give a colleague, the most useful first."""
-    table, gains = analysis.table, {}
+    gains = {}
     for finding in (finding for finding in findings if finding.status.raised):
-        for name in (*finding.columns, *(name for fix in finding.fixes for name in fix.spec.columns)):
+        for name in (*finding.columns, *(name for fix in finding.fixes for name in fix.spec.file_columns)):
             gains[name] = f"shows the finding that {finding.gist}"
     if table.label_column:
         gains.setdefault(table.label_column, "names the rows in charts and findings")
     for column in table.columns:
         usable = column.kind not in (Kind.TEXT, Kind.EMPTY)
         gains.setdefault(column.name, "can be tried as a feature" if usable else "only shows in the table")
-    return {name: gain for name, gain in gains.items() if name not in least.names}
+    return {name: gain for name, gain in gains.items() if name in table and name not in least.names}
 
 
 def shared_link(link: Link, entry_id: str, names: Sequence[str]) -> Link:

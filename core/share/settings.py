@@ -2,34 +2,61 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from core.analysis import Analysis
+from core.computed.sentences import definitions
 from core.design.terms import CURVES
+from core.forecast.forecast import Forecast
+from core.sections.blocks import Result
 from core.spec import fields
 from core.spec.spec import Feature, Filter, LevelFilter
 from core.words import listing, percent
 
 
-def settings_in_words(analysis: Analysis) -> Iterator[tuple[str, str]]:
+def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
+    spec = result.spec
+    yield from _of_regression(result) if isinstance(result, Analysis) else _of_forecast(result)
+    if spec.features:
+        yield "Features", ", ".join(map(_feature, spec.features))
+    if spec.computed:
+        yield "Computed columns", " ".join(definitions(spec))
+    if spec.interactions:
+        yield "Interactions", ", ".join(" × ".join(pair) for pair in spec.interactions)
+    if filters := list(filter(None, map(_filter, spec.filters))):
+        yield "Filters", "; ".join(filters)
+    if len(left_out := result.selection.left_out if isinstance(result, Analysis) else np.array([*spec.left_out])):
+        yield "Rows left out by hand", fields.write_rows(frozenset(left_out.tolist())).replace(",", ", ")
+
+
+def _of_regression(analysis: Analysis) -> Iterator[tuple[str, str]]:
     spec, split = analysis.spec, analysis.split
     yield "Target", analysis.design.target.label
     yield "Kind of model", spec.family.label + (f", as a rate per {spec.exposure}" if spec.exposure else "")
-    yield "Features", ", ".join(map(_feature, spec.features))
-    if spec.interactions:
-        yield "Interactions", ", ".join(" × ".join(pair) for pair in spec.interactions)
+    yield "Estimator", spec.estimator.label + ("" if spec.intercept else ", without an intercept")
     if spec.absorb:
         yield "Compared only within", listing(spec.absorb, len(spec.absorb))
-    yield "Estimator", spec.estimator.label + ("" if spec.intercept else ", without an intercept")
     if spec.weights:
         yield "Weights", spec.weights
-    if filters := list(filter(None, map(_filter, spec.filters))):
-        yield "Filters", "; ".join(filters)
-    if len(left_out := analysis.selection.left_out):
-        yield "Rows left out by hand", fields.write_rows(frozenset(left_out.tolist())).replace(",", ", ")
     yield "Missing features", "Filled in" if spec.fill else "Their rows are left out"
     if spec.blank_level:
         yield "Gaps in categories", "A level of their own"
     if analysis.test:
         yield "Split", f"{len(split.train):,} training rows and {len(split.test):,} test rows: {_drawn(analysis)}"
+
+
+def _of_forecast(forecast: Forecast) -> Iterator[tuple[str, str]]:
+    spec = forecast.spec
+    logs = sorted({member.scale.log for each in forecast.outlooks for member in each.ensemble.members})
+    scales = " and on ".join("its log" if log else "the target's own scale" for log in logs) + ", averaged" * (
+        len(logs) > 1
+    )
+    yield "Target", forecast.target
+    yield (
+        "Periods",
+        f"{forecast.period.noun.capitalize()}s of {spec.time}" + f", for each {spec.group}" * bool(spec.group),
+    )
+    yield "Kind of model", f"A state-space regression with a drifting level, a trend and seasons, on {scales}"
 
 
 def _feature(feature: Feature) -> str:

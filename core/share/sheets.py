@@ -1,14 +1,31 @@
-"""The coefficients and the rows as CSV, at full precision."""
+"""The coefficients and the rows as tables, at full precision."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
-from core.data.write import to_csv
+from core.evaluate.coefficients import Coefficient
+from core.forecast.tables import past
+from core.sections.blocks import Result
 
 
-def coefficients_csv(analysis: Analysis) -> bytes:
-    level = f"{100 * analysis.spec.confidence:g}%"
+def coefficients(result: Result) -> pd.DataFrame:
+    if isinstance(result, Analysis):
+        return _coefficients(result.coefficients, result.spec.confidence)
+    frames = (
+        _coefficients(each.coefficients, result.spec.confidence).assign(
+            scale="log" if each.ensemble.members[0].scale.log else "own units",
+            **{"group": each.group} if each.group else {},
+        )
+        for each in result.outlooks
+    )
+    return pd.concat(frames, ignore_index=True)
+
+
+def _coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFrame:
+    level = f"{100 * confidence:g}%"
     rows = [
         {
             "term": c.term.name,
@@ -23,13 +40,21 @@ def coefficients_csv(analysis: Analysis) -> bytes:
             "beta": c.beta,
             "note": "" if c.repeats is None else "dropped as redundant",
         }
-        for c in analysis.coefficients
+        for c in found
     ]
-    return to_csv(pd.DataFrame(rows), for_excel=True)
+    return pd.DataFrame(rows)
 
 
-def rows_csv(analysis: Analysis) -> bytes:
-    """Every row of the table in its order, so that the results can be pasted beside the original."""
+def rows(result: Result, names: Iterable[str] | None = None) -> pd.DataFrame:
+    """Returns the rows with their predictions.
+
+    With `names`, it has only those columns and the rows that no filter hides.
+    """
+    return _rows(result, names) if isinstance(result, Analysis) else past(result)
+
+
+def _rows(analysis: Analysis, names: Iterable[str] | None) -> pd.DataFrame:
+    """The rows keep their order, so that the results can be pasted beside the original."""
     table, split, model, test = analysis.table, analysis.split, analysis.model, analysis.test
     name = analysis.design.target.name
 
@@ -49,9 +74,11 @@ def rows_csv(analysis: Analysis) -> bytes:
     if test:
         results["test prediction"] = placed(test.rows, test.actual - test.residuals)
         results["test residual"] = placed(test.rows, test.residuals)
-    frame = table.frame()
+    frame = table.frame(names)
     for place, (heading, values) in enumerate(results.items()):
         while heading in frame:
             heading += " (model)"
         frame.insert(place, heading, values)
-    return to_csv(frame if table.withheld is None else frame[~table.withheld], for_excel=True)
+    if names is not None:
+        return frame[analysis.selection.eligible]
+    return frame if table.withheld is None else frame[~table.withheld]

@@ -11,7 +11,7 @@ from core import limits
 from core.errors import LimitError, SlopewiseError, SpecError
 from core.spec import fields
 from core.spec.reading import READING_SETTINGS, Reading
-from core.spec.setting import Pair, Setting, applied, to_pairs
+from core.spec.setting import Option, Pair, Setting, applied, field_setting, to_pairs
 from core.spec.settings import SPEC_SETTINGS
 from core.spec.spec import Spec
 from core.words import quoted
@@ -63,6 +63,15 @@ class Link:
     solve: Pair | None = None  # on the Predict page: (the feature to solve for, the target's wanted value)
     scatter: ScatterChoice = field(default_factory=ScatterChoice)
     lesson: str | None = None
+    title: str = ""  # of the report
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.title) > limits.MAX_TITLE_CHARACTERS or len(self.note) > limits.MAX_NOTE_CHARACTERS:
+            raise LimitError(
+                f"A title can have {limits.MAX_TITLE_CHARACTERS} characters and a note {limits.MAX_NOTE_CHARACTERS:,}; "
+                "shorten it."
+            )
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -108,7 +117,12 @@ def _scatter_setting(role: str) -> Setting:
 
 
 # What the pages show. These change no number of the analysis.
+REPORT_SETTINGS = (
+    field_setting("title", "title", str, Option("--title", "TEXT", "the report's title")),
+    field_setting("note", "note", str, Option("--note", "TEXT", "a few words of your own, below the title")),
+)
 PAGE_SETTINGS = (
+    *REPORT_SETTINGS,
     Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
     Setting("solve", _with_solve, lambda link: [fields.join(*link.solve)] if link.solve else []),
     *map(_scatter_setting, vars(ScatterChoice())),

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from core.errors import SpecError
 from core.estimators import ESTIMATORS
 from core.spec import fields
+from core.spec.computed import Computed
 from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
-from core.spec.spec import FamilyName, LevelFilter, RangeFilter, Spec, StandardErrorKind
+from core.spec.spec import Combine, FamilyName, Future, LevelFilter, PeriodName, RangeFilter, Spec, StandardErrorKind
 
 
 def _per_column(key: str, metavar: str, help: str) -> Option:
@@ -96,6 +97,16 @@ def _with_range(spec: Spec, column: str, low: str, high: str) -> Spec:
     return spec.with_filter(RangeFilter(column, fields.bound(low), fields.bound(high)))
 
 
+def _with_computed(spec: Spec, text: str) -> Spec:
+    name, *parts = fields.split(text)
+    return spec.computing(Computed.parse(name, parts))
+
+
+def _with_future(spec: Spec, text: str) -> Spec:
+    column, group, *values = fields.split(text)
+    return spec.with_future(Future(column, group, tuple(values)))
+
+
 def _ranges(spec: Spec) -> list[str]:
     rules = (rule for rule in spec.filters if isinstance(rule, RangeFilter))
     return [fields.join(rule.column, fields.written(rule.low), fields.written(rule.high)) for rule in rules]
@@ -106,6 +117,8 @@ COLUMNS = (
     Setting("target", Spec.with_target, lambda spec: [spec.target] if spec.target else []),
     Setting("feature", Spec.adding, lambda spec: spec.feature_names),
 )
+# It does so for --compute too, where only the table can tell a column's name from a number.
+COMPUTED = (Setting("compute", _with_computed, lambda spec: [each.written() for each in spec.computed]),)
 TERMS = (
     _curve("degree", "polynomial", "COL=N", "powers of a feature up to N"),
     _curve("spline", "spline", "COL=DF", "a smooth curve: a natural cubic spline, as R's ns(COL, DF)"),
@@ -159,6 +172,25 @@ QUESTION = (
     ),
     field_setting("effect", "effect", str, Option("--effect", "COL", "the question is this feature's effect")),
 )
+FORECAST = (
+    field_setting(
+        "ahead", "ahead", int, Option("--ahead", "N", "with --time: forecast N periods past the last target")
+    ),
+    field_setting(
+        "period",
+        "period",
+        PeriodName,
+        Option("--period", "NAME", ", ".join(PeriodName), choices=list(map(str, PeriodName))),
+    ),
+    field_setting(
+        "combine",
+        "combine",
+        Combine,
+        Option("--combine", "HOW", "sum or mean, of a period's rows", choices=list(map(str, Combine))),
+    ),
+    Setting("future", _with_future, lambda spec: [fields.join(f.column, f.group, *f.values) for f in spec.future]),
+)
+
 ROWS = (
     Setting(
         "keep",
@@ -220,4 +252,4 @@ FIT = (
     field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
     field_setting("searched", "searched", fields.yes),
 )
-SPEC_SETTINGS = (*COLUMNS, *TERMS, *QUESTION, *ROWS, *SPLIT, *FIT)
+SPEC_SETTINGS = (*COLUMNS, *COMPUTED, *TERMS, *QUESTION, *FORECAST, *ROWS, *SPLIT, *FIT)

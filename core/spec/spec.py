@@ -11,6 +11,7 @@ from core import limits
 from core.errors import LimitError, SpecError
 from core.estimators import OLS
 from core.estimators.base import Estimator
+from core.spec.computed import Computed
 from core.words import quoted
 
 
@@ -55,6 +56,31 @@ class FamilyName(StrEnum):
     @property
     def label(self) -> str:
         return {"linear": "A line", "logistic": "Logistic, for yes or no", "poisson": "Poisson, for counts"}[self]
+
+
+class PeriodName(StrEnum):
+    HOUR = "hour"
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
+class Combine(StrEnum):
+    """What is done with a period's rows, and with the periods ahead."""
+
+    SUM = "sum"
+    MEAN = "mean"
+
+
+@dataclass(frozen=True)
+class Future:
+    """A feature's values in the periods ahead, as typed. An empty text leaves that period's to the table."""
+
+    column: str
+    group: str  # empty without a group column
+    values: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -113,6 +139,12 @@ class Spec:
     intercept: bool = True
     absorb: tuple[str, ...] = ()  # columns whose levels each get an intercept of their own, which is not reported
     effect: str | None = None  # the feature whose effect is the question; the others are its controls
+    ahead: int = 0  # above zero, the question is a forecast of this many periods
+    period: PeriodName | None = None  # None: found from the times
+    combine: Combine | None = None  # None: what suits the target
+    future: tuple[Future, ...] = ()
+    computed: tuple[Computed, ...] = ()
+
     weights: str | None = None
     filters: tuple[Filter, ...] = ()
     left_out: frozenset[int] = frozenset()  # positions in the table, from 0
@@ -134,7 +166,7 @@ class Spec:
     searched: bool = False  # a search chose the terms. That changes no number, but it changes what they are worth
 
     def __post_init__(self) -> None:
-        names = self.feature_names
+        names, made = self.feature_names, [each.name for each in self.computed]
         rules = [
             (0 <= self.test_size <= 0.9, "The test share must be between 0 and 0.9."),
             (0 <= self.seed < 2**32, "The seed must be a whole number from 0 to 4,294,967,295."),
@@ -144,6 +176,17 @@ class Spec:
             (
                 len(self.left_out) <= limits.MAX_LEFT_OUT,
                 f"At most {limits.MAX_LEFT_OUT:,} rows can be left out by number; use a filter instead.",
+            ),
+            (
+                0 <= self.ahead <= limits.MAX_PERIODS,
+                f"A forecast can run at most {limits.MAX_PERIODS:,} periods ahead.",
+            ),
+            (not (self.ahead and self.effect), "Ask for an effect or for a forecast, but not for both at once."),
+            (len(made) <= limits.MAX_COMPUTED, f"At most {limits.MAX_COMPUTED} columns can be computed."),
+            (len(set(made)) == len(made), "Two computed columns have the same name; give each its own."),
+            (
+                all(set(each.sources).isdisjoint(made[k:]) for k, each in enumerate(self.computed)),
+                "A computed column can build only on those before it, and needs a name of its own.",
             ),
             (len(set(names)) == len(names), "A feature is named twice; name each once."),
             (
@@ -169,9 +212,32 @@ class Spec:
         return [feature.column for feature in self.features]
 
     @property
-    def inputs(self) -> list[str]:
-        """The columns that a prediction needs."""
+    def predictors(self) -> list[str]:
+        """The columns that the model's terms are built on."""
         return list(dict.fromkeys([*self.feature_names, *self.absorb, *filter(None, [self.exposure])]))
+
+    @property
+    def inputs(self) -> list[str]:
+        """The columns that a prediction needs. One that is computed within its row gives way to its sources."""
+        within_row = {each.name for each in self.computed if not each.over_time}
+        return [name for name in self.with_sources(self.predictors, over_time=False) if name not in within_row]
+
+    def with_sources(self, names: Iterable[str], over_time: bool = True) -> list[str]:
+        """Returns these columns, then all that they are computed from. Without `over_time`, a lag ends the trail."""
+        found = dict.fromkeys(names)
+        for each in reversed(self.computed):
+            if each.name in found and (over_time or not each.over_time):
+                found |= dict.fromkeys(each.sources)
+        return list(found)
+
+    @property
+    def over_time(self) -> set[str]:
+        """The computed columns that read other rows than their own, directly or through a source."""
+        found: set[str] = set()
+        for each in self.computed:
+            if each.over_time or found.intersection(each.sources):
+                found.add(each.name)
+        return found
 
     @property
     def logged(self) -> list[str]:
@@ -188,8 +254,14 @@ class Spec:
         return (self.cluster or self.group or next(iter(self.absorb), None)) if self.error_kind.grouped else None
 
     @property
+    def file_columns(self) -> list[str]:
+        """Every column that the file must have."""
+        made = [each.name for each in self.computed]
+        return [name for name in self.with_sources([*self.columns, *made]) if name not in made]
+
+    @property
     def columns(self) -> list[str]:
-        """Every column that the analysis reads."""
+        """Every column that has a part in the analysis, whether it comes from the file or is computed."""
         roles = [
             *self.absorb,
             self.exposure,
@@ -228,6 +300,7 @@ class Spec:
             interactions=tuple(pair for pair in self.interactions if set(pair) <= set(names)),
             absorb=tuple(name for name in self.absorb if name not in names),
             effect=self.effect if self.effect in names else None,
+            future=tuple(each for each in self.future if each.column in self.with_sources(names)),
         )
 
     def adding(self, *columns: str) -> Self:
@@ -251,7 +324,7 @@ class Spec:
 
     def asking_effect_of(self, column: str) -> Self:
         """A filled confounder is only partly allowed for, and a penalty shrinks the answer, so both are turned off."""
-        spec = self.with_estimator(OLS) if self.estimator.no_intervals else self
+        spec = (self.with_estimator(OLS) if self.estimator.no_intervals else self).but(ahead=0)
         return spec.adding(column).but(effect=column, **{} if self.effect else {"fill": False, "blank_level": False})
 
     @property
@@ -282,6 +355,13 @@ class Spec:
         filters = ({f.column: f for f in self.filters} | {new.column: new}).values()
         return self.but(filters=tuple(sorted(filters, key=lambda rule: isinstance(rule, RangeFilter))))
 
+    def computing(self, *columns: Computed) -> Self:
+        return self.but(computed=tuple(dict.fromkeys([*self.computed, *columns])))
+
+    def with_future(self, new: Future) -> Self:
+        known = {(each.column, each.group): each for each in (*self.future, new)}
+        return self.but(future=tuple(each for each in known.values() if any(each.values)))
+
     def with_estimator(self, estimator: Estimator) -> Self:
         return self.but(estimator=estimator, penalty=None)
 
@@ -289,8 +369,11 @@ class Spec:
         return self.but(left_out=self.left_out | set(map(int, rows)))
 
     def without_column(self, column: str) -> Self:
-        """With every use of the column taken out; the target becomes unchosen if it was that."""
+        """Takes out every use of the column, and all that is computed from it. A target becomes unchosen."""
+        if built_on_it := next((each.name for each in self.computed if column in each.sources), None):
+            return self.without_column(built_on_it).without_column(column)
         spec = self.with_target("") if column == self.target else self.without_feature(column).releasing(column)
+        spec = spec.but(computed=tuple(each for each in spec.computed if each.name != column))
         roles = {
             role: None for role in ("exposure", "weights", "time", "group", "cluster") if getattr(spec, role) == column
         }

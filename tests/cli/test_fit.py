@@ -1,11 +1,14 @@
 import json
 from pathlib import Path
 
+import docx
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_allclose
 
 from core.cli.main import run
+from tests.making import monthly_frame
 
 SAMPLES = Path(__file__).parents[2] / "core/data/samples"
 CARS = SAMPLES / "cars.csv"
@@ -101,3 +104,17 @@ def test_bad_input_prints_one_line_and_exits_with_two(capsys, arguments, cause):
     assert not out
     assert cause in err
     assert err.count("\n") == 1
+
+
+def test_a_forecast_with_a_lag_and_all_three_reports(fit, tmp_path):
+    monthly_frame(ahead=2).rename(columns={"ads": "2024"}).to_csv(file := tmp_path / "sales.csv", index=False)
+    outputs = ["--report", tmp_path / "r.docx", "--workbook", tmp_path / "r.xlsx", "--title", "Q1: a=b"]
+    result = fit(file, "--target", "sales", "--time", "month", "--ahead", 2, "--compute", "before=lag:2024:1", *outputs)
+    assert [(row["time"], row["group"]) for row in result["forecast"]] == [("2024-01-01", None), ("2024-02-01", None)]
+    assert result["total"]["estimate"] == pytest.approx(sum(row["estimate"] for row in result["forecast"]))
+    assert dict(zip(column(result, "term"), column(result, "estimate"), strict=True))["before"] == pytest.approx(
+        4, abs=0.4
+    )
+    assert fit(file, "--link", result["link"]) == result
+    assert docx.Document(tmp_path / "r.docx").paragraphs[0].text == "Q1: a=b"
+    assert openpyxl.load_workbook(tmp_path / "r.xlsx")["Summary"]["A1"].value == "Q1: a=b"

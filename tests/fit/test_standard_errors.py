@@ -1,10 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
+from scipy.signal import lfilter
 
 from core.analysis import analyse
+from core.evaluate.fitting import fit
 from core.explain.notes import coefficient_notes
 from tests.making import mixed_frame, raw, spec_of, table_of
 
@@ -110,4 +113,21 @@ def test_errors_by_group_cannot_judge_a_groups_own_term(case, more):
     frame["state"] = frame.state.cat.codes
     analysis = analyse(table_of(frame), spec_of("y", "x state", f"category=state&{more}"))
     assert np.isfinite([raw(analysis, what) for what in ("p", "low")]).tolist() == [[False, True, *[False] * 4]] * 2
-    assert "each “state” as one observation" in coefficient_notes(analysis)[-1]
+    assert "“state”" in coefficient_notes(analysis)[-1] and "cannot be judged" in coefficient_notes(analysis)[-1]
+
+
+@pytest.mark.parametrize(("frequency", "years"), [("MS", 3), ("MS", 5), ("W", 3)])
+def test_month_effects_over_a_few_years_hold_their_level(frequency, years):
+    rng, days = np.random.default_rng(0), pd.date_range("2010-01-01", f"{2009 + years}-12-31", freq=frequency)
+    spec, held = spec_of("y", "day", "month=day&time=day"), []
+    for _ in range(60):
+        table = table_of(day=days, y=lfilter([1], [1, -0.3], rng.normal(size=len(days))))
+        held += [c.raw.spans_zero for c in analyse(table, spec, fit(table, spec, scored=False)).coefficients[2:]]
+    assert np.mean(held) >= 0.92
+
+
+def test_a_month_that_is_seen_twice_gets_no_interval():
+    days = pd.date_range("2010-01-01", "2011-12-31")
+    table = table_of(day=days, y=np.random.default_rng(0).normal(size=len(days)))
+    errors = raw(analyse(table, spec_of("y", "day", "month=day&time=day")), "error")
+    assert np.isfinite(errors[1]) and np.isnan(errors[2:]).all()

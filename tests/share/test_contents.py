@@ -10,9 +10,8 @@ from core.cli.exports import write
 from core.data.read import read
 from core.explain.contents import how_read
 from core.explain.performance import rows_used
-from core.share import address
+from core.share import address, sheets
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
-from core.share.sheets import rows_csv
 from core.share.store import Store, open_shared
 from core.spec.link import Link, parse
 from core.spec.reading import Reading
@@ -74,7 +73,7 @@ def test_a_colleague_who_drops_the_filter_gets_no_withheld_row():
     dataset, spec = staff(), spec_of("pay", "years", "keep=team:Sales")
     opened, stored = share(dataset, spec)
     analysis = analyse(opened.table, spec.but(filters=(), fill=True))
-    assert len(analysis.split.rows) == len(stored) == rows_csv(analysis).count(b"\n") - 1
+    assert len(analysis.split.rows) == len(stored) == len(sheets.rows(analysis))
     assert not analysis.selection.incomplete
     assert f"did not share {240 - len(stored)} other rows" in how_read(opened, Reading())
 
@@ -82,7 +81,7 @@ def test_a_colleague_who_drops_the_filter_gets_no_withheld_row():
 def test_every_other_column_says_what_storing_it_would_give():
     table, spec = staff().table, spec_of("pay", "years", "keep=team:Sales")
     analysis = analyse(table, spec)
-    assert optional_columns(analysis, findings(analysis), least_contents(table, spec)) == {
+    assert optional_columns(table, findings(analysis), least_contents(table, spec)) == {
         "site": "shows the finding that rows with the same “site” miss alike",
         "name": "names the rows in charts and findings",
         "grade": "can be tried as a feature",

@@ -1,5 +1,7 @@
 import io
 import socket
+import subprocess
+import sys
 from html.parser import HTMLParser
 
 import altair as alt
@@ -12,14 +14,22 @@ from sklearn.model_selection import train_test_split
 from core.analysis import analyse
 from core.checks.run import findings
 from core.data.table import Table
-from core.share.report import _svg, report
-from core.share.sheets import coefficients_csv, rows_csv
+from core.data.write import to_csv
+from core.share import sheets
+from core.share.report.document import document
+from core.share.report.html import as_html
+from core.share.report.pictures import NOT_DRAWN, rendered
 from core.spec.link import Link, Origin, Source
 from core.spec.spec import RangeFilter, Spec
+from tests.conftest import ROOT
 from tests.making import spec_of, table_of
 from tests.share.scripts import shop
 
 SPEC = Spec("mpg").adding("weight", "year")
+
+
+def report(*arguments, **options):
+    return as_html(document(*arguments, **options)).decode()
 
 
 class Page(HTMLParser):
@@ -57,18 +67,31 @@ def test_the_report_tells_the_whole_analysis(cars):
 def test_users_text_stays_text_and_nothing_is_fetched():
     bold, image, braces = "<b>'a'&amp;", '"><img src=x>', "</text><script>{{ 7*7 }}"
     frame = shop().replace({"north": "<i>n</i>"}).rename(columns={"sales": bold, "price": image, "region": braces})
+    link = Link(Source.upload("a"), title="<b>Title", note="<img src=y>\n{{ 6*7 }}")
     spec = Spec(bold).adding(image, braces).with_interaction(image, braces)
-    page = Page(report(analyse(Table.from_frame(frame), spec), Link(Source.upload("a")), "<u>.csv"))
+    page = Page(report(analyse(Table.from_frame(frame), spec), link, "<u>.csv"))
     assert not {"b", "i", "u", "img", "image", "script", "link", "a", "iframe"} & set(page.tags)
     assert not {"src", "href", "xlink:href"} & {name for name, _ in page.attributes}
     assert {bold, image, braces, "<i>n</i>"} <= set(page.drawn)
-    assert "<u>.csv" in page.text
+    assert all(words in page.text for words in ("<u>.csv", link.title, link.note))
 
 
 def test_the_renderer_may_load_no_address():
-    with socket.socket() as closed, pytest.raises(ValueError, match="not allowed"):
-        closed.bind(("127.0.0.1", 0))
-        _svg(alt.Chart(f"http://127.0.0.1:{closed.getsockname()[1]}/rows.json").mark_point().encode(x="x:Q"), 300, 0)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        chart = alt.Chart(f"http://127.0.0.1:{listener.getsockname()[1]}/rows.json").mark_point().encode(x="x:Q")
+        assert rendered([chart.to_dict()], "svg") == []
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_a_renderer_that_cannot_reserve_its_memory_costs_only_the_pictures(tmp_path):
+    command = 'ulimit -v 8000000; exec "$0" slopewise.py fit --link sample=houses --report "$1"'
+    subprocess.run(
+        ["bash", "-c", command, sys.executable, tmp_path / "r.html"], check=True, capture_output=True, cwd=ROOT
+    )
+    page = Page((tmp_path / "r.html").read_text())
+    assert "How far to trust it" in page.text and (NOT_DRAWN in page.text) != ("svg" in page.tags)
 
 
 def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
@@ -76,11 +99,11 @@ def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
     analysis, frame = analyse(cars, SPEC.leaving_out([0])), cars.frame()
     x, y = sm.add_constant(frame[["weight", "year"]]), frame["mpg"]
     fit = sm.OLS(y[1:], x[1:]).fit(cov_type="HC3", use_t=True)
-    coefficients = pd.read_csv(io.BytesIO(coefficients_csv(analysis)))
+    coefficients = pd.read_csv(io.BytesIO(to_csv(sheets.coefficients(analysis))))
     expected = np.column_stack([fit.params, fit.bse, fit.conf_int()])
     np.testing.assert_allclose(coefficients[["estimate", "standard error", "low (95%)", "high (95%)"]], expected)
 
-    rows = pd.read_csv(io.BytesIO(rows_csv(analysis)))
+    rows = pd.read_csv(io.BytesIO(to_csv(sheets.rows(analysis))))
     np.testing.assert_allclose(rows["predicted mpg"], [np.nan, *fit.fittedvalues])
     np.testing.assert_allclose(rows["residual"], [np.nan, *fit.resid], atol=1e-9)
     train, test = (part.drop(0, errors="ignore") for part in train_test_split(x.index, test_size=0.2, random_state=42))
@@ -91,7 +114,7 @@ def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
 def test_no_cell_of_a_sheet_is_a_formula():
     frame = shop().replace({"north": "=1+1"}).rename(columns={"price": "@price", "size": "residual"})
     analysis = analyse(Table.from_frame(frame), Spec("sales").adding("@price", "residual", "region"))
-    for sheet in (coefficients_csv(analysis), rows_csv(analysis)):
+    for sheet in (to_csv(sheets.coefficients(analysis)), to_csv(sheets.rows(analysis))):
         cells = pd.read_csv(io.BytesIO(sheet), header=None, dtype=str).stack().dropna()
         assert "'@price" in set(cells) and not cells.str.match("[=@+]").any()
     assert {"residual", "residual (model)"} <= set(cells)

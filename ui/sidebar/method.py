@@ -14,6 +14,10 @@ from ui.sidebar.model import suited
 
 def show(table: Table) -> None:
     spec = state.link().spec
+    if spec.ahead:
+        with st.expander("Fit and intervals"):
+            _confidence()
+        return
     with st.expander("Test set"):
         _split(table, spec)
     with st.expander("Fit and intervals"):
@@ -27,16 +31,20 @@ def show(table: Table) -> None:
             help="Off, they come from all usable rows, as in R and Excel. On, they match a scikit-learn tutorial.",
         )
         _errors(table, spec)
-        controls.on_field(
-            st.number_input,
-            "Confidence level",
-            "confidence",
-            min_value=0.5,
-            max_value=0.999,
-            step=0.01,
-            format="%g",
-            help=text.tip("interval"),
-        )
+        _confidence()
+
+
+def _confidence() -> None:
+    controls.on_field(
+        st.number_input,
+        "Confidence level",
+        "confidence",
+        min_value=0.5,
+        max_value=0.999,
+        step=0.01,
+        format="%g",
+        help=text.tip("interval"),
+    )
 
 
 def _split(table: Table, spec: Spec) -> None:

@@ -17,6 +17,7 @@ from core.search.target import targeting
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Feature, Spec
 from ui import cache, controls, state, text
+from ui.sidebar import computed
 
 _MOST_LISTED = 12
 _FEW_LEVELS, _MOST_TARGET_LEVELS = 4, 20
@@ -26,6 +27,8 @@ def retarget(table: Table, spec: Spec, name: str) -> Spec:
     """Features that were only a first choice are chosen again, so the old target can become one."""
     if name == spec.target:
         return spec
+    if spec.ahead:
+        return spec.with_target(name).but(combine=None)
     first_choice = spec == cache.result(first_model, table, unchosen(spec)).spec
     spec = suited(targeting(table, spec, name))
     return cache.result(first_model, table, unchosen(spec)).spec if first_choice else spec
@@ -63,13 +66,15 @@ def show(table: Table) -> None:
         options=options,
         help=text.tip("feature"),
     )
+    computed.button(table)
     with st.expander("Curves and logs"):
         _degrees(table, spec)
         _logs(table, spec)
     with st.expander("Interactions and categories"):
         _interactions(spec)
         _categories(table, spec)
-        _dates(table, spec)
+        if not spec.ahead:
+            _dates(table, spec)
 
 
 def _set(column: str, field: str, spec: Spec, value: object) -> Spec:

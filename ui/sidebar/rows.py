@@ -27,16 +27,16 @@ def show(table: Table) -> None:
             help="With the median or the most frequent level.",
         )
         controls.on_field(st.checkbox, "Count a gap in a category as a level", "blank_level")
-        weights = controls.including(table.named(Kind.NUMBER), spec.weights)
-        controls.on_field(
-            st.selectbox,
-            "Weights",
-            "weights",
-            options=weights,
-            index=None,
-            placeholder="None",
-            help=text.tip("weights"),
-        )
+        if spec.weights or not spec.ahead:
+            controls.on_field(
+                st.selectbox,
+                "Weights",
+                "weights",
+                options=controls.including(table.named(Kind.NUMBER), spec.weights),
+                index=None,
+                placeholder="None",
+                help=text.tip("weights"),
+            )
         if spec.left_out:
             restored = spec.but(left_out=frozenset())
             st.button(f"Put back {count(len(spec.left_out), 'row')}", on_click=state.change_spec, args=(restored,))

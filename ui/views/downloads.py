@@ -2,49 +2,90 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import pandas as pd
 import streamlit as st
 
+from core import limits
 from core.analysis import Analysis
 from core.data.read import Dataset
+from core.data.write import to_csv
 from core.errors import SpecError
+from core.forecast import tables
+from core.forecast.forecast import Forecast
+from core.sections.blocks import Result
 from core.share import sheets
 from core.share.script import data
 from core.share.script.write import require_reproducible, script
-from ui import cache, download, state, text, workspace
+from ui import cache, controls, download, state, text, workspace
 from ui.upload import Upload
 
 
-def show(dataset: Dataset, analysis: Analysis | None) -> None:
-    if analysis is None:
+def show(dataset: Dataset, result: Result | None) -> None:
+    if result is None:
         st.warning("These settings cannot be fitted, so there is nothing to download yet. The page says why.")
         return
+    upload = workspace.uploads().get(state.link().source)
+    _report(dataset, result, upload)
+    text.heading("The numbers")
+    if isinstance(result, Forecast):
+        _csv("Forecast", lambda: tables.for_download(result), "CSV, with each period and its band.")
+    if result.spec.features:
+        _csv("Coefficients", lambda: sheets.coefficients(result), "CSV, with every digit.")
+    _csv("Rows", lambda: sheets.rows(result), "The table as CSV, with the model's predictions.")
+    if isinstance(result, Analysis):
+        try:
+            require_reproducible(result)
+        except SpecError as error:
+            text.aside(str(error))
+        else:
+            _script(result, upload)
+
+
+def _report(dataset: Dataset, result: Result, upload: Upload | None) -> None:
     link = state.link()
-    upload = workspace.uploads().get(link.source)
+    for widget, name, most in (
+        (st.text_input, "title", limits.MAX_TITLE_CHARACTERS),
+        (partial(st.text_area, height=70), "note", limits.MAX_NOTE_CHARACTERS),
+    ):
+        controls.on_link(
+            widget,
+            f"The report's {name}",
+            name,
+            getattr(link, name),
+            lambda link, words, name=name: link.but(**{name: words}),  # type: ignore[misc]
+            max_chars=most,
+            placeholder="Optional",
+        )
+    column = result.table.label_column
+    row_labels = bool(column) and st.checkbox(text.literal(f"Name rows by {column} as well as by number"))
+    # The files are made on another thread, perhaps just after the title was typed.
+    latest = st.session_state.setdefault("report link", [link])
+    latest[0] = link
 
-    def report() -> str:
-        from core.share.report import report  # its chart renderer is large, and most visits never need it
+    def written(module: str, function: str) -> Callable[[], bytes]:
+        def write() -> bytes:
+            from core.share.report.document import document  # most visits never need these
 
-        return report(analysis, link, upload.name if upload else None, dataset.remarks, row_labels)
+            report = document(result, latest[0], upload.name if upload else None, dataset.remarks, row_labels)
+            return getattr(import_module(f"core.share.report.{module}"), function)(report)
 
-    _offer("Report", "report.html", report, "One page that works offline and prints well. Its charts show rows.")
-    column = analysis.table.label_column
-    row_labels = bool(column) and st.checkbox(
-        text.literal(f"In the report, name rows by {column} as well as by number")
-    )
-    _offer("Coefficients", "coefficients.csv", lambda: sheets.coefficients_csv(analysis), "CSV, with every digit.")
-    _offer("Rows", "rows.csv", lambda: sheets.rows_csv(analysis), "The table as CSV, with predictions and residuals.")
-    try:
-        require_reproducible(analysis)
-    except SpecError as error:
-        text.aside(str(error))
-    else:
-        _script(analysis, upload)
+        return write
+
+    _offer("Report", "report.html", written("html", "as_html"), "A web page that works offline. Its charts show rows.")
+    _offer("Word", "report.docx", written("word", "as_word"), "The same report, to edit.")
+    _offer("Workbook", "report.xlsx", written("workbook", "as_workbook"), "For Excel: the rows used, and a calculator.")
+
+
+def _csv(label: str, frame: Callable[[], pd.DataFrame], about: str) -> None:
+    _offer(label, f"{label.lower()}.csv", lambda: to_csv(frame(), for_excel=True), about)
 
 
 def _script(analysis: Analysis, upload: Upload | None) -> None:
-    table, columns = analysis.table, analysis.spec.columns
+    table, columns = analysis.table, analysis.spec.file_columns
     key = cache.key_of(table, data.reads_plainly, *columns)
     does = "Recomputes the coefficients and test scores"
     if upload and cache.cached(key, lambda: data.reads_plainly(upload.data, table, columns)):

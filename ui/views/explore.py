@@ -14,7 +14,7 @@ from core.explain import groups, relations
 from core.explain.relations import Exploration, Relation
 from core.spec.reading import Kind
 from core.words import count
-from ui import cache, controls, draw, layout, state, text
+from ui import analyses, cache, controls, draw, layout, state, text
 
 _AT_ONCE = 6
 _NO_COLOUR = "No colour\u2060"  # the joiner keeps it apart from a column of that name
@@ -22,7 +22,8 @@ _NO_COLOUR = "No colour\u2060"  # the joiner keeps it apart from a column of tha
 
 def table_of(dataset: Dataset) -> Table:
     spec = state.link().spec
-    return cache.result(one_against_rest, dataset.table, spec.target, spec.yes) if spec.yes else dataset.table
+    table = analyses.table_for(dataset.table, spec)
+    return cache.result(one_against_rest, table, spec.target, spec.yes) if spec.yes else table
 
 
 def exploration(table: Table) -> Exploration:

@@ -16,6 +16,9 @@ from core.effect.sentences import brief
 from core.errors import SlopewiseError
 from core.evaluate.fitting import fit
 from core.explain.performance import rows_used
+from core.forecast.checks import forecast_findings
+from core.forecast.forecast import Forecast
+from core.sections.blocks import Result
 from core.spec.spec import Spec
 from core.words import count, listing
 from ui import cache, state, text
@@ -25,8 +28,8 @@ _MOST_BUTTONS = 20
 _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Status.CAUTION: "orange"}
 
 
-def of(analysis: Analysis) -> tuple[Finding, ...]:
-    return cache.result(findings, analysis)
+def of(result: Result) -> tuple[Finding, ...]:
+    return cache.result(forecast_findings if isinstance(result, Forecast) else findings, result)
 
 
 def headline(analysis: Analysis) -> None:
@@ -35,6 +38,10 @@ def headline(analysis: Analysis) -> None:
         text.say(f"As it stands, {brief(cache.result(Answer, analysis))}.")
     changes = any(finding.fixes for finding in of(analysis))
     text.aside(rows_used(analysis), *(["The browser's Back button undoes any fix."] if changes else []))
+    put_back(analysis)
+
+
+def put_back(analysis: Result) -> None:
     if left_out := analysis.spec.left_out:
         with st.container(horizontal=True, gap="xsmall"):
             for row in sorted(left_out)[:_MOST_BUTTONS] if len(left_out) > 1 else ():
@@ -55,14 +62,18 @@ def raised(analysis: Analysis) -> None:
             _fixes(analysis, finding)
 
 
+def verdict(finding: Finding) -> None:
+    badge = f":{_COLOURS[finding.shown]}-badge[{finding.shown.label}]"
+    st.markdown(f"##### {text.literal(finding.title)} {badge}", anchors=False)
+    text.say(finding.message)
+    text.aside(*[f"At stake: {finding.threat.what}."] if finding.threat else [])
+
+
 def _card(analysis: Analysis, finding: Finding) -> "st.delta_generator.DeltaGenerator":
     with st.container(border=True):
         words, picture = st.columns(2, gap="medium") if finding.plot else (st.container(), None)
         with words:
-            badge = f":{_COLOURS[finding.shown]}-badge[{finding.shown.label}]"
-            st.markdown(f"##### {text.literal(finding.title)} {badge}", anchors=False)
-            text.say(finding.message)
-            text.aside(*[f"At stake: {finding.threat.what}."] if finding.threat else [])
+            verdict(finding)
             if finding.rows:
                 residuals.table(analysis, np.array(finding.rows))
         if picture and finding.plot:
@@ -110,7 +121,7 @@ def _effect_after(analysis: Analysis, spec: Spec) -> str:
         return str(error)
 
 
-def passed(analysis: Analysis) -> None:
+def passed(analysis: Result) -> None:
     rest = [finding for finding in of(analysis) if not finding.status.raised]
     if rest:
         with st.expander(_passed_title(rest)):

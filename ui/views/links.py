@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.analysis import Analysis
 from core.data.read import Dataset
 from core.errors import StoreError
+from core.sections.blocks import Result
 from core.share import address
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
 from core.share.store import GoneError, Store, day
@@ -18,7 +18,7 @@ _MOST_BOXES = 100
 _LIFETIMES = {"Until deleted": None, "1 day": 1, "7 days": 7, "30 days": 30, "1 year": 365}
 
 
-def show(dataset: Dataset, analysis: Analysis | None) -> None:
+def show(dataset: Dataset, analysis: Result | None) -> None:
     link = state.link()
     link.query()  # refuses settings that are too long
     if link.source.origin is Origin.UPLOAD:
@@ -50,7 +50,7 @@ def _copyable(words: str) -> None:
     st.code(words, language=None, wrap_lines=True, height="content" if len(words) < 400 else 140)
 
 
-def _with_data(dataset: Dataset, analysis: Analysis | None, link: Link) -> None:
+def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
     if analysis is None:
         st.warning("These settings cannot be fitted, so there is no analysis to share yet. The page says why.")
         return
@@ -83,12 +83,12 @@ def _with_data(dataset: Dataset, analysis: Analysis | None, link: Link) -> None:
         _receipt(share, _url(shared_link(link, share.entry.id, names)))
 
 
-def _chosen_contents(dataset: Dataset, analysis: Analysis, link: Link) -> Contents:
+def _chosen_contents(dataset: Dataset, analysis: Result, link: Link) -> Contents:
     """Draws what a link would store. All that the model and the pin do not need is a box, and is off."""
     table, summary = dataset.table, st.container()
     least = contents = least_contents(table, link.spec, link.pin)
     hidden = len(table) - int(least.kept_rows(table).sum())
-    optional = optional_columns(analysis, findings.of(analysis), least)
+    optional = optional_columns(table, findings.of(analysis), least)
     if optional or hidden:
         with st.container(border=True, gap="xxsmall", height="content" if len(optional) <= 6 else 220):
             text.aside("Not stored, unless you tick them:")

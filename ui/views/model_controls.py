@@ -5,6 +5,7 @@ import streamlit as st
 from core.analysis import Analysis
 from core.explain.classification import at_threshold, outcomes
 from core.search.first_model import first_model
+from core.sections.blocks import Result
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
@@ -15,16 +16,18 @@ def left_out(analysis: Analysis) -> None:
     """For an upload: the columns that the first model leaves out, and why."""
     if state.link().source.origin is not Origin.UPLOAD:
         return
-    table, spec = analysis.table, analysis.spec
+    table, spec = analysis.table.base or analysis.table, analysis.spec
+    if spec.target not in table:
+        return
     reasons: dict[str, list[str]] = {}
     for name, reason in cache.result(first_model, table, Spec(spec.target, yes=spec.yes)).left_out:
-        if name not in spec.columns:
+        if name not in spec.file_columns:
             reasons.setdefault(reason, []).append(name)
     if reasons:
         text.aside(f"Left out: {'; '.join(f'{listing(names)} ({why})' for why, names in reasons.items())}.")
 
 
-def to_diagnostics(analysis: Analysis) -> None:
+def to_diagnostics(result: Result) -> None:
     frame.page_link("Diagnostics", ":primary[See the evidence]")
 
 

@@ -4,18 +4,21 @@ from functools import partial
 
 import streamlit as st
 
+from core import limits
 from core.data.table import Table
 from core.data.yes_no import is_two_valued, yes_level
+from core.forecast.asking import asking_forecast, defaults, group_choices, time_choices
 from core.search.first_model import first_model
+from core.search.roles import is_amount
 from core.search.target import target_guesses
 from core.spec.link import Origin
 from core.spec.reading import Kind
-from core.spec.spec import FamilyName, Spec
+from core.spec.spec import Combine, FamilyName, PeriodName, Spec
 from ui import cache, controls, state, text
 from ui.sidebar.model import retarget, target_picker
 
-PREDICT, EFFECT = "predict", "know the effect of"
-_WIDTH, _GUESSES, _MOST_LEVELS = 190, 4, 200
+PREDICT, EFFECT, FORECAST = "predict", "know the effect of", "forecast"
+_WIDTH, _NARROW, _GUESSES, _MOST_LEVELS = 190, 130, 4, 200
 
 
 def show(table: Table) -> None:
@@ -23,27 +26,66 @@ def show(table: Table) -> None:
     if not spec.target:
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        asked = EFFECT if spec.effect else PREDICT
+        asked = FORECAST if spec.ahead else EFFECT if spec.effect else PREDICT
+        options = [PREDICT, EFFECT, *[FORECAST] * bool(spec.ahead or spec.time or cache.result(time_choices, table))]
         controls.on_spec(
-            st.selectbox, "I want to", "question", asked, partial(_ask, table), options=[PREDICT, EFFECT], width=_WIDTH
+            st.selectbox, "I want to", "question", asked, partial(_ask, table), options=options, width=_WIDTH
         )
         if spec.effect:
             _effect(table, spec)
         target_picker(table, "on" if spec.effect else "this column", "asked", width=_WIDTH)
         _yes(table, spec)
-        if spec.absorb or (spec.effect and spec.family is FamilyName.LINEAR):
+        if spec.ahead:
+            _horizon(table, spec)
+        elif spec.absorb or (spec.effect and spec.family is FamilyName.LINEAR):
             _within(table, spec)
     _guesses(table, spec)
 
 
 def _ask(table: Table, spec: Spec, question: str) -> Spec:
+    if question == FORECAST:
+        return asking_forecast(table, spec)
+    if spec.ahead:
+        spec = spec.but(ahead=0, combine=None, future=(), group=spec.group if spec.over_time else None)
+        spec = spec if spec.features else first_model(table, spec).spec
     if question == PREDICT:
         return spec.but(effect=None)
-    # People mostly ask about a yes or no: a treatment, a programme, one of two groups.
+    # People mostly ask about a yes or no: a treatment, a programme, one of two groups. Else they ask about an amount.
     names = spec.feature_names or [name for name in table.names if name != spec.target]
-    return (
-        spec.asking_effect_of(next((name for name in names if is_two_valued(table[name])), names[0])) if names else spec
+    ranked = sorted(names, key=lambda name: (not is_two_valued(table[name]), not is_amount(table[name])))
+    return spec.asking_effect_of(ranked[0]) if ranked else spec
+
+
+def _horizon(table: Table, spec: Spec) -> None:
+    noun, combine = cache.result(defaults, table, spec)
+    controls.on_field(st.number_input, "for", "ahead", min_value=1, max_value=limits.MAX_PERIODS, width=_NARROW)
+    controls.on_spec(
+        st.selectbox,
+        "periods of",
+        "period",
+        spec.period or "",
+        lambda spec, name: spec.but(period=PeriodName(name) if name else None, future=()),
+        options=["", *(name for name in PeriodName if name != noun or name == spec.period)],
+        format_func=lambda name: f"{name or noun}s" + "\u2060" * (not name),
+        label_visibility="hidden",
+        width=_NARROW + 20,
     )
+    controls.on_spec(
+        st.selectbox,
+        "as a",
+        "combine",
+        spec.combine or combine,
+        lambda spec, how: spec.but(combine=how),
+        options=list(Combine),
+        format_func={Combine.SUM: "total", Combine.MEAN: "mean"}.get,
+        width=_NARROW - 20,
+    )
+    if len(times := controls.including(cache.result(time_choices, table), spec.time)) != 1 or not spec.time:
+        controls.on_field(st.selectbox, "along", "time", options=times, index=None, width=_WIDTH)
+    if groups := controls.including(cache.result(group_choices, table), spec.group):
+        controls.on_field(
+            st.selectbox, "for each", "group", options=groups, index=None, placeholder="All together", width=_WIDTH
+        )
 
 
 def _effect(table: Table, spec: Spec) -> None:

@@ -6,15 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis import Analysis
 from core.sections import sections_for
-from core.sections.blocks import Block, Cards, Grid, Medium, Picture, Section, SideBySide, Text, Tone
+from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Result, Section, SideBySide, Text, Tone
 from ui import cache, draw, layout, text
 
 _LEADING_CARDS = 3
+Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 
-def show(analysis: Analysis, controls: Mapping[Any, Iterable[Callable[[Analysis], None]]]) -> None:
+def show(analysis: Result, controls: Controls) -> None:
     """`controls` gives, for some sections' functions, what the page adds below them."""
     places = {section: st.container() for section in sections_for(analysis, Medium.PAGE)}
     for section in sorted(places, key=lambda section: section.cost is not None):  # those that refit come last
@@ -24,12 +24,17 @@ def show(analysis: Analysis, controls: Mapping[Any, Iterable[Callable[[Analysis]
                 control(analysis)
 
 
-def _built(analysis: Analysis, section: Section) -> list[Block]:
+def one(result: Result, blocks: Callable[[Any, Memo], Iterable[Block]], title: str = "") -> None:
+    """Draws a section on another page than Model."""
+    _open(result, Section(blocks, title))
+
+
+def _built(analysis: Result, section: Section) -> list[Block]:
     with st.spinner("Refitting") if section.cost else nullcontext():
         return list(section.blocks(analysis, cache.result))
 
 
-def _open(analysis: Analysis, section: Section) -> None:
+def _open(analysis: Result, section: Section) -> None:
     if section.cost and (cost := section.cost(analysis)) and not st.toggle(f"{section.title} ({cost})"):
         return
     if (blocks := _built(analysis, section)) and section.title:
@@ -38,7 +43,7 @@ def _open(analysis: Analysis, section: Section) -> None:
 
 
 @st.fragment
-def _folded(analysis: Analysis, section: Section) -> None:
+def _folded(analysis: Result, section: Section) -> None:
     """Nothing in it is worked out until it is opened."""
     with (
         (expander := st.expander(section.title, key=f"section {section.title}", on_change="rerun")),
@@ -51,7 +56,7 @@ def _folded(analysis: Analysis, section: Section) -> None:
 
 
 @st.fragment
-def _cards(analysis: Analysis, cards: Cards) -> None:
+def _cards(analysis: Result, cards: Cards) -> None:
     """The leading few, and any others that the user picks."""
     shown, rest, place = list(cards.names[:_LEADING_CARDS]), cards.names[_LEADING_CARDS:], st.container()
     if rest:
@@ -67,7 +72,7 @@ def _cards(analysis: Analysis, cards: Cards) -> None:
                 _blocks(analysis, [picture])
 
 
-def _blocks(analysis: Analysis, blocks: Iterable[Block]) -> None:
+def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
     for block in blocks:
         match block:
             case Text() if block.sentences:
@@ -91,7 +96,7 @@ def _blocks(analysis: Analysis, blocks: Iterable[Block]) -> None:
                 _cards(analysis, block)
 
 
-def _picture(analysis: Analysis, picture: Picture) -> None:
+def _picture(analysis: Result, picture: Picture) -> None:
     key = cache.key_of(analysis, picture.build, *picture.args)
     draw.show(cache.cached(key, lambda: draw.prepared(picture.build(analysis, cache.result, *picture.args))))
 

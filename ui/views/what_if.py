@@ -10,18 +10,18 @@ from core.analysis import Analysis
 from core.charts.base import Chart
 from core.charts.profile import profile_chart
 from core.charts.waterfall import waterfall_chart
-from core.data.table import as_date, label
+from core.data.table import label
 from core.explain.averages import Averages
 from core.explain.effects import Effects
 from core.predict import sentences
 from core.predict.predictor import Predictor, coverage
 from core.predict.profile import profile
-from core.predict.solve import solved_sentence
+from core.predict.solve import solvable, solved_sentence
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.spec.link import Link
 from core.spec.reading import Kind
 from core.spec.setting import Pair
-from core.words import count, short
+from core.words import count
 from ui import cache, controls, draw, state, text
 
 _MOST_OFFERED, _LEADING = 1_000, 6
@@ -40,7 +40,12 @@ def one_prediction(analysis: Analysis) -> None:
         if problems:
             st.warning(text.literal(" ".join(problems)))
 
-    order = {name: place for place, name in enumerate(cache.result(Effects, analysis).largest_first)}
+    features = cache.result(Effects, analysis).largest_first
+    order = {
+        source: place
+        for place, name in reversed([*enumerate(features)])
+        for source in analysis.spec.with_sources([name])
+    }
     ranked, pairs = sorted(inputs, key=lambda field: order.get(field.column, -1)), tuple(values.items())
     form, picture = st.columns([3, 2], gap="large")
     with form:
@@ -78,7 +83,7 @@ def _profile(analysis: Analysis, pairs: tuple[Pair, ...], names: tuple[str, ...]
 
 def solving(analysis: Analysis) -> None:
     """The other way round: which value of one feature gives a wanted target."""
-    names = [name for name in analysis.design.numbers if analysis.table[name].kind is Kind.NUMBER]
+    names = solvable(analysis)
     if not names:
         return
     target, link = analysis.design.target, state.link()
@@ -123,7 +128,7 @@ def solving(analysis: Analysis) -> None:
 def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
     row = one_row(cache.result(input_fields, analysis), dict(pairs))
     found, values = waterfall(analysis, cache.result(Averages, analysis), row), dict(pairs)
-    steps = [(f"{name} = {values[name]}", change) for name, change in found.steps]
+    steps = [(f"{name} = {values[name]}" if name in values else name, change) for name, change in found.steps]
     return waterfall_chart(("A typical row", found.start), steps, "This prediction", analysis.design.target.name)
 
 
@@ -133,12 +138,12 @@ def _set(column: str, link: Link, value: object) -> Link:
 
 def _input(field: Field, value: str) -> None:
     name, key, edit = text.literal(field.column), f"at {field.column}", partial(_set, field.column)
+    seen = f"Seen from {field.seen}."
     if field.kind is Kind.CATEGORY:
         controls.on_link(
             st.selectbox, name, key, value, edit, options=controls.including(list(field.levels[:_MOST_OFFERED]), value)
         )
     elif field.kind is Kind.DATE:
-        seen = f"Seen from {as_date(field.low).date()} to {as_date(field.high).date()}."
         controls.on_link(
             st.date_input,
             name,
@@ -151,7 +156,6 @@ def _input(field: Field, value: str) -> None:
             help=seen,
         )
     else:
-        seen = f"Seen from {short(field.low)} to {short(field.high)}."
         controls.on_link(st.number_input, name, key, float(value), edit, step=field.step, format="%g", help=seen)
 
 

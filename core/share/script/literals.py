@@ -40,3 +40,15 @@ def items(pieces: Iterable[str], brackets: str = "[]", filled: bool = False) -> 
 
 def names(texts: Iterable[str]) -> str:
     return items(map(repr, texts), filled=True)
+
+
+def number(column: Column) -> str:
+    """A column's numbers, with a date in days since 1970."""
+    if column.kind is Kind.DATE:
+        return f"(({cell(column.name)} - pd.Timestamp('1970-01-01')) / pd.Timedelta(days=1))"
+    return cell(column.name)
+
+
+def among(column: Column, labels: Iterable[str]) -> str:
+    wanted = (level(column, label) for label in labels if label in column.levels.labels)
+    return f"{cell(column.name)}.isin({items(wanted, filled=True)})"

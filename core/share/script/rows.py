@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analysis import Analysis
+from core.data.table import Table
 from core.rows.select import required_columns
 from core.rows.split import split_key
-from core.share.script.literals import cell, items, level, names, real
+from core.share.script.literals import among, cell, items, names, real
 from core.spec.reading import Kind
-from core.spec.spec import LevelFilter
+from core.spec.spec import LevelFilter, Spec
 
 
 def choosing(analysis: Analysis) -> Iterator[str]:
@@ -21,7 +22,7 @@ def choosing(analysis: Analysis) -> Iterator[str]:
     elif tested and not spec.time:
         yield "# The split is drawn over all the file's rows, before any is left out."
         yield from _by_chance(analysis)
-    yield from (f"data = data[{condition}]" for condition in _filters(analysis))
+    yield from (f"data = data[{condition}]" for condition in conditions(analysis.table, spec))
     if tested and spec.time:
         yield from _by_time(analysis, spec.time)
     yield f"data = data.dropna(subset={names(required_columns(analysis.table, spec))})"
@@ -33,13 +34,13 @@ def choosing(analysis: Analysis) -> Iterator[str]:
         yield "test = data.index.isin(test_rows)"
 
 
-def _filters(analysis: Analysis) -> Iterator[str]:
-    for rule in analysis.spec.filters:
-        column, values = analysis.table[rule.column], cell(rule.column)
+def conditions(table: Table, spec: Spec) -> Iterator[str]:
+    """Yields the filters, each as a mask."""
+    for rule in spec.filters:
+        column, values = table[rule.column], cell(rule.column)
         if isinstance(rule, LevelFilter):
             if rule.levels:
-                wanted = (level(column, label) for label in rule.levels if label in column.levels.labels)
-                yield f"{values}.isin({items(wanted, filled=True)})"
+                yield among(column, rule.levels)
             continue
         for sign, bound in ((">=", rule.low), ("<=", rule.high)):
             if isinstance(bound, int | float):

@@ -8,8 +8,7 @@ from core import expression as ex
 from core.analysis import Analysis
 from core.design.design import Design, Term
 from core.evaluate.model import Model
-from core.share.script.literals import cell, items, level, real
-from core.spec.reading import Kind
+from core.share.script.literals import cell, items, level, number, real
 
 
 class Terms:
@@ -17,7 +16,7 @@ class Terms:
 
     def __init__(self, analysis: Analysis, standardize: bool) -> None:
         self.analysis, design = analysis, analysis.design
-        self.numbers = {name: number for name, number in design.numbers.items() if number.is_power_basis}
+        self.numbers = {name: each for name, each in design.numbers.items() if each.is_power_basis}
         self.standardize = standardize and bool(self.numbers)
         # Two terms can read the same, as when a column is called "Intercept".
         self.names: dict[Term, str] = {}
@@ -60,9 +59,9 @@ class Terms:
             yield "X = terms((x - centre) / scale)"
             return
         yield "scale = pd.Series(scaler.scale_, x.columns)"
-        for name, number in self.numbers.items():
-            if not np.ptp(number.positions(self.analysis.table, self.analysis.split.rows)):
-                yield f"scale[{name!r}] = {real(1 / number.slope_at(1, np.zeros(1))[0])}  # a constant has no spread"
+        for name, each in self.numbers.items():
+            if not np.ptp(each.positions(self.analysis.table, self.analysis.split.rows)):
+                yield f"scale[{name!r}] = {real(1 / each.slope_at(1, np.zeros(1))[0])}  # a constant has no spread"
         yield "X = terms(x / scale)  # without an intercept, centring would change the model"
 
     def unscaling(self) -> Iterator[str]:
@@ -70,7 +69,7 @@ class Terms:
         if not self.standardize:
             return
         design = self.analysis.design
-        places = {design.place(number): name for name, number in self.numbers.items()}
+        places = {design.place(each): name for name, each in self.numbers.items()}
         if not design.intercept:
             for term, name in self.names.items():
                 if scales := [f"scale[{places[place]!r}] ** {k}" for place, k in term.parts if place in places]:
@@ -102,10 +101,8 @@ class Terms:
             return variables[node]
         table = self.analysis.table
         match node:
-            case ex.Value(name) if table[name].kind is Kind.DATE:
-                return f"(({cell(name)} - pd.Timestamp('1970-01-01')) / pd.Timedelta(days=1))"
             case ex.Value(name):
-                return cell(name)
+                return number(table[name])
             case ex.IfMissing(name, fill, otherwise) if table[name].count < len(table):
                 return f"np.where({cell(name)}.isna(), {real(fill)}, {self._python(otherwise, variables)})"
             case ex.IfMissing(otherwise=otherwise):

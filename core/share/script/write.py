@@ -11,7 +11,7 @@ from core.analysis import Analysis
 from core.errors import SpecError
 from core.estimators.base import ScriptContext
 from core.evaluate.model import Model
-from core.share.script import data, fitting, question, rows, ties
+from core.share.script import computed, data, fitting, question, rows, ties
 from core.share.script.literals import cell, items, level, names, real
 from core.share.script.terms import Terms
 
@@ -44,7 +44,8 @@ def script(analysis: Analysis, clean: data.Clean | None) -> str:
     require_reproducible(analysis)
     writer = _Writer(analysis)
     cells = {
-        "Read the table": data.reading(analysis.table, analysis.spec.columns, clean),
+        "Read the table": data.reading(analysis.table, analysis.spec.file_columns, clean),
+        "Computed columns": computed.computing(analysis.table, analysis.spec),
         "Choose the rows": rows.choosing(analysis),
         "The model": writer.model(),
         "The coefficients": writer.coefficients(),

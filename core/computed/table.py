@@ -1,0 +1,102 @@
+"""A table with the computed columns of a Spec."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+from typing import cast
+
+import numpy as np
+import pandas as pd
+
+from core.computed.arithmetic import OPERATORS, Arithmetic
+from core.computed.base import Calculation
+from core.computed.conditions import Above, Bands, Is
+from core.computed.over_time import Change, Lag, Mean
+from core.computed.timeline import Timeline
+from core.data.table import Column, Derivation, Table
+from core.errors import SlopewiseError
+from core.spec.computed import Computed, Operation
+from core.spec.spec import Spec
+from core.words import quoted
+
+_CALCULATIONS: dict[Operation, type[Calculation]] = {
+    **dict.fromkeys(OPERATORS, Arithmetic),
+    Operation.ABOVE: Above,
+    Operation.IS: Is,
+    Operation.BANDS: Bands,
+    Operation.LAG: Lag,
+    Operation.CHANGE: Change,
+    Operation.MEAN: Mean,
+}
+
+
+def calculation(computed: Computed) -> Calculation:
+    return _CALCULATIONS[computed.operation](computed)
+
+
+def recipe(spec: Spec) -> Spec | None:
+    """Returns the part of a Spec that its computed columns depend on."""
+    if not spec.over_time:
+        return Spec(computed=spec.computed) if spec.computed else None
+    return Spec(computed=spec.computed, time=spec.time, group=spec.group, period=spec.period, filters=spec.filters)
+
+
+def with_computed(table: Table, spec: Spec) -> Table:
+    """Returns the table with this Spec's computed columns and no others. That costs nothing if it has them already.
+
+    A column that cannot be computed is empty, and holds the reason. It stops only an analysis that uses it.
+    """
+    if table.recipe == recipe(spec):
+        return table
+    base = table.base or table
+    if not spec.computed:
+        return base
+    # The time, the group or a filter may itself be computed, so what looks back comes last.
+    within_rows = computing(base, (each for each in spec.computed if each.name not in spec.over_time))
+    timeline = cache(lambda: Timeline.of(within_rows, spec))
+    whole = computing(within_rows, (each for each in spec.computed if each.name in spec.over_time), timeline)
+    return replace(base.with_columns(whole.columns, recipe(spec)), base=base, recipe=recipe(spec))
+
+
+def _no_timeline() -> Timeline:
+    raise AssertionError("a column that looks back needs a timeline")
+
+
+def computing(table: Table, columns: Iterable[Computed], timeline: Callable[[], Timeline] = _no_timeline) -> Table:
+    """Returns the table with each of these columns that it does not have yet."""
+    for each in columns:
+        if each.name not in table:
+            table = table.with_columns([_column(table, each, timeline)], each)
+    return table
+
+
+def _column(table: Table, computed: Computed, timeline: Callable[[], Timeline]) -> Column:
+    how = calculation(computed)
+    try:
+        if not (fault := next(filter(None, (fault_of(table[name]) for name in computed.sources)), "")):
+            return Column(computed.name, how.values(table, timeline), derivation=Derivation("", how.undefined(table)))
+    except SlopewiseError as error:
+        reason = str(error).rstrip(".")
+        fault = f"{quoted(computed.name)} cannot be computed: {reason[:1].lower()}{reason[1:]}."
+    return Column(computed.name, pd.Series(np.full(len(table), np.nan)), derivation=Derivation(fault))
+
+
+def fault_of(column: Column) -> str:
+    return column.derivation.fault if column.derivation else ""
+
+
+def leaks(spec: Spec, name: str) -> bool:
+    """Returns whether a column is worked out from the target's own value in the same row.
+
+    A computed target, such as price per square metre, is given away by the column that it is a form of, too.
+    """
+    made = {each.name: calculation(each) for each in spec.computed}
+    forms, form = set(), cast(str | None, spec.target)
+    while form:
+        forms.add(form)
+        form = made[form].subject if form in made and made[form].reads_own_row else None
+    own_row = {name}
+    for each in reversed(spec.computed):
+        if each.name in own_row and made[each.name].reads_own_row:
+            own_row.update(each.sources)
+    return bool(forms & own_row)

@@ -1,0 +1,175 @@
+"""A forecast in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.computed.sentences import divisions_by_zero
+from core.evaluate.coefficients import Coefficient
+from core.forecast.backtest import MODEL, Backtest
+from core.forecast.components import patterns, trend
+from core.forecast.ensemble import Band
+from core.forecast.forecast import Forecast
+from core.forecast.outlook import Outlook
+from core.forecast.series import MOST_PERIODS, built_on_target
+from core.words import count, listing, number, percent, quoted, to_interval
+
+ABOUT_THE_SAME = 0.03
+
+
+def amount(estimate: float, low: float, high: float) -> str:
+    """Returns 'about 18,400 (16,900 to 19,900)'."""
+    middle, near, far = to_interval(high - low, estimate, low, high)
+    return f"about {middle}" + f" ({near} to {far})" * (near != far)
+
+
+def horizon(forecast: Forecast) -> str:
+    ahead, period = forecast.spec.ahead, forecast.period
+    return f"the next {period.noun if ahead == 1 else period.counted(ahead)}"
+
+
+def answer(forecast: Forecast, band: Band, of: str = "") -> str:
+    how = "Expected" if forecast.spec.ahead == 1 else "Total" if forecast.adds_up else "Average"
+    return f"{how} {forecast.target} over {horizon(forecast)}{of}: {amount(*forecast.over_horizon(band))}."
+
+
+def headline(forecast: Forecast) -> str:
+    groups = len(forecast.outlooks)
+    return answer(forecast, forecast.band, f", across {groups} groups" * (groups > 1))
+
+
+def scope(forecast: Forecast) -> Iterator[str]:
+    """Yields what the forecast rests on, and what was done to the rows to get there."""
+    found, period, spec = forecast.periods, forecast.period, forecast.spec
+    first, last = (period.name(int(place)) for place in forecast.ahead[[0, -1]])
+    span = f"is for {first}" if spec.ahead == 1 else f"runs from {first} to {last}"
+    past = forecast.history.index
+    yield (
+        f"The forecast {span}, and rests on {period.counted(len(past))} since {period.name(int(past[0]))}. "
+        f"Brackets and bands give the {100 * spec.confidence:g}% range."
+    )
+    if found.combined:
+        yield f"The rows of each {period.noun} are {'added up' if forecast.adds_up else 'averaged'}."
+    if period.open and period.noun != "working day":
+        yield f"Some {period.noun}s of the week never have a row, so they are skipped."
+    if found.too_early:
+        yield f"Only the last {period.counted(MOST_PERIODS)} are used."
+    if found.zeroed:
+        yield (
+            f"With no row at all, {period.counted(found.zeroed)} {'counts' if found.zeroed == 1 else 'count'} as zero."
+        )
+    if gaps := sum(int((~each.used[each.used.argmax() :]).sum()) for each in forecast.outlooks):
+        yield f"The model steps over {period.counted(gaps)} with a missing value."
+    if found.blank:
+        yield f"Left out for a missing value: {count(found.blank, 'row')}."
+    if spec.left_out:
+        yield f"Left out by hand: {count(len(spec.left_out), 'row')}."
+
+
+def notes(forecast: Forecast) -> list[str]:
+    """Returns what changes how the forecast reads."""
+    period, spec, found = forecast.period, forecast.spec, []
+    for place in forecast.periods.unfinished:
+        fate = "is forecast, not learnt from" if place > forecast.periods.last else "is left out"
+        found.append(f"The rows cover only part of {_part(forecast, place)}, so it {fate}.")
+    unfitted = Counter(season.name for each in forecast.outlooks for season in each.unfitted)
+    for name, groups in unfitted.items():
+        where = f" for {count(groups, 'group')}" * (groups < len(forecast.outlooks))
+        found.append(
+            f"No pattern within the {name} is fitted{where}: it takes two full {name}s to tell one from chance."
+        )
+    if held := list(dict.fromkeys(name for each in forecast.outlooks for name in each.inputs.unknown)):
+        found.append(
+            f"Where {listing(map(quoted, held))} {'have' if held[1:] else 'has'} no value for a {period.noun} ahead, "
+            "the last one known is kept."
+        )
+    if own := built_on_target(spec):
+        found.append(f"{listing(map(quoted, own))} would need the target's future values, and is not used.")
+    if forecast.too_short:
+        found.append(f"There are too few {period.noun}s to forecast {listing(map(quoted, forecast.too_short))}.")
+    if forecast.ended:
+        found.append(
+            f"The rows of {listing(map(quoted, forecast.ended))} stop well before the end, so there is no "
+            "forecast for that."
+        )
+    found += divisions_by_zero(forecast.table, spec.with_sources(spec.columns))
+    return found
+
+
+def _part(forecast: Forecast, place: int) -> str:
+    name = forecast.period.name(place)
+    return f"the week of {name}" if forecast.period.noun == "week" else name
+
+
+def against_naive(forecast: Forecast, tried: Backtest | None) -> str:
+    if not tried:
+        return "The past is too short to try the forecast from earlier dates, so it has no score."
+    ours, theirs = (number(tried.scores[name].rmse, 2 + (abs(tried.gain) < 0.1)) for name in (MODEL, tried.best_naive))
+    rival, period = tried.best_naive[0].lower() + tried.best_naive[1:], forecast.period
+    dates = count(tried.starts, "earlier date")
+    verdict = f"The forecast's error is {percent(tried.gain)} smaller."
+    if tried.gain < ABOUT_THE_SAME:
+        verdict = (
+            "That simple rule did better." if tried.gain < -ABOUT_THE_SAME else "That simple rule does about as well."
+        )
+    return (
+        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast typically missed a "
+        f"{period.noun} by {ours}. Repeating {rival} missed by {theirs}. {verdict}"
+    )
+
+
+def backtest_details(forecast: Forecast, tried: Backtest) -> list[str]:
+    level, short = f"{100 * forecast.spec.confidence:g}%", tried.horizon < forecast.spec.ahead
+    return [
+        f"The {level} band held {percent(tried.coverage)} of what then happened.",
+        "Each of those forecasts saw only the values before its date.",
+        *[f"The past is too short to try the whole of {horizon(forecast)}."] * short,
+    ]
+
+
+def trend_sentence(forecast: Forecast, outlook: Outlook) -> str:
+    period, ahead = forecast.period, forecast.spec.ahead
+    steps = round(365.25 / period.days) if period.unit and ahead * period.days >= 180 and period.days < 370 else ahead
+    found = trend(outlook, steps)
+    over = "the next year" if period.unit and abs(steps * period.days - 365) < 5 else horizon(forecast)
+    aside = listing(["the season"] * bool(outlook.seasons) + ["the features"] * bool(outlook.regressors))
+    level = f"{forecast.target} now stands at about {number(found.now)}" + f" a {period.noun}" * forecast.adds_up
+    level = f"Leaving aside {aside}, {level}" if aside else f"Under its ups and downs, {level}"
+    change = found.later - found.now
+    if not found.clear or abs(change) <= 1e-9 * abs(found.now):
+        return f"{level}, with no clear trend."
+    size = _relative(outlook, abs(change), found.now)
+    return f"{level}, and is set to {'rise' if change > 0 else 'fall'} by about {size} over {over}."
+
+
+def season_sentences(outlook: Outlook) -> Iterator[str]:
+    for pattern in patterns(outlook):
+        part, levels, usual = pattern.season.part, pattern.levels, pattern.levels.mean()
+        if not pattern.clear:
+            yield f"There is no clear pattern within the {pattern.season.name}."
+            continue
+        above, below = (_relative(outlook, gap, usual) for gap in (levels.max() - usual, usual - levels.min()))
+        yield f"{levels.idxmax()} runs {above} above an ordinary {part}, and {levels.idxmin()} {below} below."
+
+
+def _relative(outlook: Outlook, size: float, level: float) -> str:
+    """A share of the level for amounts, and the target's own units for what can be below zero or barely moves."""
+    share = size / level if outlook.ensemble.floor == 0 and level > 0 else np.inf
+    return percent(share, int(share < 0.02)) if 0.001 < share < 10 else number(size, 2)
+
+
+def effect_sentence(forecast: Forecast, outlook: Outlook, coefficient: Coefficient) -> str:
+    name, raw = coefficient.term.name, coefficient.raw
+    if outlook.ensemble.members[0].scale.log:
+        size, low, high = (f"{number(100 * np.expm1(min(value, 50)), 2)}%" for value in (raw.value, raw.low, raw.high))
+    else:
+        size, low, high = to_interval((raw.high - raw.low) / 2, raw.value, raw.low, raw.high)
+    is_level = outlook.regressors and coefficient.term.features[0] in outlook.regressors.design.categories
+    way, unclear = "more" if raw.value > 0 else "less", ", but the data cannot tell that from zero" * (not raw.clear)
+    cause = f"A {forecast.period.noun} with {name}" if is_level else f"A rise of 1 in {name}"
+    return f"{cause} goes with {size.lstrip('−')} {way} {forecast.target}{unclear} ({low} to {high})."
+
+
+def next_period(forecast: Forecast) -> str:
+    return f"For the first {forecast.period.noun} alone, the forecast is {amount(*forecast.band.at(0))}."

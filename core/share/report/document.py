@@ -1,0 +1,120 @@
+"""What a report holds, whatever its form."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.analysis import Analysis
+from core.data.remarks import Remark
+from core.data.samples import sample
+from core.lazy import cached_property
+from core.predict.predictor import Predictor
+from core.predict.sentences import extrapolation, one_prediction
+from core.predict.solve import solvable, solved_sentence
+from core.predict.what_if import complete_inputs, input_fields, one_row
+from core.sections import sections_for
+from core.sections.blocks import Block, Cards, Medium, Memo, Picture, Result, SideBySide, Text, Tone, Verdict, own_memo
+from core.sections.brief import Brief, brief
+from core.share.contents import least_contents
+from core.share.settings import settings_in_words
+from core.spec.link import Link, Origin
+from core.words import listing
+
+_MOST_CARDS = 12  # the other features are in the table of coefficients
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """No link is shown in it: that of shared data is the key to the data."""
+
+    result: Result
+    link: Link
+    data_name: str
+    facts: Sequence[tuple[str, str]]  # about the data and the settings
+    memo: Memo
+
+    @cached_property
+    def brief(self) -> Brief:
+        return brief(self.result, self.memo)
+
+    @property
+    def title(self) -> str:
+        return self.link.title.strip() or self.brief.question
+
+    @property
+    def subtitle(self) -> str:
+        """The question, unless it is the title, and the name of the data."""
+        return f"{self.brief.question} " * (self.title != self.brief.question) + f"Data: {self.data_name}."
+
+    @cached_property
+    def appendix(self) -> list[tuple[str, list[Block]]]:
+        """Each section's title and blocks. It has no `Cards`, and a `Verdict` is followed by its details."""
+        result = self.result
+        wanted = (s for s in sections_for(result, Medium.REPORT) if not (s.cost and s.cost(result)))
+        sections = [(section.title, list(_spelt_out(section.blocks(result, self.memo)))) for section in wanted]
+        if isinstance(result, Analysis):
+            what_if = _what_if(result, dict(self.link.inputs)) + _solved(result, self.link)
+            sections += [("What if", [Text(what_if)])] * bool(what_if)
+        return [(title, blocks) for title, blocks in sections if blocks]
+
+    @property
+    def pictures(self) -> list[tuple[Picture, bool]]:
+        """Each picture, with whether it shares its line with something else."""
+        blocks = [*self.brief.picture, *(block for _, blocks in self.appendix for block in blocks)]
+        return list(dict.fromkeys(_pictures(blocks, False)))
+
+
+def document(
+    result: Result, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = (), row_labels: bool = False
+) -> Document:
+    """`remarks` are the reader's notes and doubts."""
+    result, source = replace(result, table=replace(result.table, labelled=row_labels)), link.source
+    known = sample(source.name) if source.origin is Origin.SAMPLE else None
+    name = known.title if known else file_name or ("shared data" if source.origin is Origin.SHARED else "a file")
+    read = [each.text for each in least_contents(result.table, result.spec).remarks(result.table, remarks)]
+    facts = [("Data", " ".join([f"{name}.", *([known.description, known.credit] if known else [])]))]
+    facts += [("Reading the file", " ".join(read))] * bool(read)
+    return Document(result, link, name, [*facts, *settings_in_words(result)], own_memo())
+
+
+def printable(text: str) -> str:
+    """Returns the text without the control characters that Office's files cannot hold."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def _spelt_out(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Cards):
+            cards = [block.card(name) for name in block.names[:_MOST_CARDS]]
+            yield from (SideBySide(cards[first : first + 2]) for first in range(0, len(cards), 2))
+            if rest := len(block.names) - len(cards):
+                yield Text([f"The other {rest} are in the table."], Tone.ASIDE)
+        else:
+            yield from [block, *block.details()] if isinstance(block, Verdict) else [block]
+
+
+def _pictures(blocks: Iterable[Block], narrow: bool) -> Iterator[tuple[Picture, bool]]:
+    for block in blocks:
+        if isinstance(block, Picture):
+            yield block, narrow
+        elif isinstance(block, SideBySide):
+            yield from _pictures((each for column in block.columns for each in column), True)
+
+
+def _what_if(analysis: Analysis, given: dict[str, str]) -> list[str]:
+    """The prediction set on the Predict page, if any was."""
+    if given.keys().isdisjoint(analysis.spec.inputs):
+        return []
+    inputs = input_fields(analysis)
+    values, problems = complete_inputs(inputs, given)
+    found = Predictor(analysis).predict(one_row(inputs, values))
+    asked = f"Take {listing((f'{name} = {value}' for name, value in values.items()), len(values))}."
+    return [asked, *problems, *one_prediction(analysis, found), *extrapolation(analysis, found)]
+
+
+def _solved(analysis: Analysis, link: Link) -> list[str]:
+    feature, wanted = link.solve or ("", "")
+    if feature not in solvable(analysis):
+        return []
+    return [solved_sentence(analysis, link.inputs, feature, float(wanted))]
