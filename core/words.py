@@ -18,6 +18,11 @@ def number(value: float, digits: int = 3) -> str:
     return decimals(value, max(0, digits - 1 - size))
 
 
+def spoken(value: float, digits: int = 3) -> str:
+    """As `number`, but for a sentence: 44,946 is 44,900."""
+    return number(float(f"{value:.{max(digits, 3)}g}") if abs(value) >= 1_000 else value, digits)
+
+
 def short(value: float, digits: int = 6) -> str:
     """As `number`, without trailing zeros, and without a thousands mark in what may be a year."""
     text = number(value, digits)

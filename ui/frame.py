@@ -37,6 +37,10 @@ _STYLE = """<style>
 [data-testid="stSidebarHeader"] {height: 2.5rem; margin-bottom: 0}
 [data-testid="stMarkdownContainer"] h4 {font-size: 1.35rem; line-height: 1.35}
 [data-testid="stMultiSelect"] div {max-height: 22rem}
+#phone-upload {display: none; width: 100%; padding: .5rem; border: 1px dashed #8b919b; border-radius: .5rem;
+  background: none; color: inherit; cursor: pointer}
+div:has(> [data-testid="stHtml"] > #phone-upload) {display: none}
+@media (max-width: 768px) {#phone-upload, div:has(> [data-testid="stHtml"] > #phone-upload) {display: block}}
 </style>"""
 
 
@@ -119,6 +123,7 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
         with text.plain_errors():
             source.uploader()
     with notices:
+        source.phone_button()
         with text.plain_errors():
             source.take_upload()
         try:

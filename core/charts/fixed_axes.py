@@ -62,7 +62,7 @@ class FixedAxes:
     def lines(self, named: dict[str, tuple[np.ndarray, np.ndarray]]) -> alt.Chart:
         """Up to three lines with a legend, told apart by dashes and colour."""
         frame = pd.concat(_frame(*xy).assign(line=name) for name, xy in named.items())
-        legend = alt.Legend(symbolType="stroke", symbolSize=600, symbolStrokeWidth=2.5, **_LEGEND)
+        legend = alt.Legend(symbolType="stroke", symbolSize=600, symbolStrokeWidth=2.5, columns=2, **_LEGEND)
         colours = [base.ORANGE, base.PALETTE[2], base.PALETTE[3]]
         chart = base.on(frame).mark_line(strokeWidth=2.5, clip=True)
         return chart.encode(

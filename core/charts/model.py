@@ -7,6 +7,8 @@ from core import limits
 from core.analysis import Analysis
 from core.charts import base
 from core.charts.intervals import interval_plot
+from core.design.terms.category import Categorical
+from core.evaluate.coefficients import Coefficient
 from core.rows.sampling import thin
 
 _MOST_POINTS = 2_000
@@ -30,10 +32,17 @@ def predicted_against_actual(analysis: Analysis) -> base.Chart:
 
 
 def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
-    """The terms with the largest standardized coefficients, in the table's order."""
+    """The terms that move the predictions most, in the table's order."""
     terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
-    largest = np.sort(np.argsort([-abs(c.standardized.value) for c in terms])[: limits.MAX_BARS])
+    largest = np.sort(np.argsort([-abs(c.standardized.value) * _reach(analysis, c) for c in terms])[: limits.MAX_BARS])
     picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]
     name = "Standardized: per standard deviation" if standardized else "Raw: per unit of each term"
     points = [(term, each.value, each.low, each.high) for term, each in picked]
     return interval_plot(points, name, step=36 if analysis.spec.interactions else 24)
+
+
+def _reach(analysis: Analysis, coefficient: Coefficient) -> float:
+    """Returns the standard deviation of a term's indicators. A rare level's large coefficient moves few predictions."""
+    encoders = ((analysis.design.encoders[place], k) for place, k in coefficient.term.parts)
+    shares = [each.shares[k] for each, k in encoders if isinstance(each, Categorical)]
+    return float(np.prod([np.sqrt(share * (1 - share)) for share in shares]))

@@ -23,11 +23,11 @@ class Lag(Calculation):
         return table[self.column].values.reindex(timeline().earlier(self.periods)).reset_index(drop=True)
 
     def describe(self) -> str:
-        return f"{self.column} {count(self.periods, 'period')} before"
+        return f"the value of {self.column} {count(self.periods, 'period')} before"
 
     @property
     def usual_name(self) -> str:
-        return self.describe().removeprefix("the ")
+        return self.describe().removeprefix("the ").removeprefix("value of ")
 
     def python(self, printer: Printer) -> str:
         return f"earlier({printer.cells(self.column)}, {self.periods})"

@@ -29,7 +29,7 @@ def _claim(answer: Answer, estimate: Estimate, condition: str = "") -> str:
     amount = amounts(answer).phrase(answer.stepped(estimate), condition)
     if estimand.levels:
         other, reference = map(quoted, estimand.levels)
-        return f"compared with {estimand.feature} {reference}, {other} goes with {amount}"
+        return f"having {other} rather than {reference} for {estimand.feature} goes with {amount}"
     return f"{estimand.step.phrase} goes with {amount}"
 
 
@@ -48,7 +48,7 @@ def headline(answer: Answer, means: Means | None) -> str:
     conditions = [f"within each {listing(analysis.spec.absorb)}"] * bool(analysis.spec.absorb)
     if controls:
         conditions.append(
-            f"among rows alike in {listing(controls) if len(controls) < 4 else count(len(controls), 'control')}"
+            f"among rows alike in {listing(controls) if len(controls) < 4 else f'the {len(controls)} other features'}"
         )
     estimate, opening = answer.estimate, ""
     if means and answer.many_levels and answer.estimand.levels:

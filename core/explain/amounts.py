@@ -41,7 +41,13 @@ class Amounts:
         # It may take a digit or two more to tell the three apart.
         values = [change.value, *sorted((change.low, change.high), key=abs)]
         digits = next((d for d in range(self.digits, 5) if len({self.size(value, d) for value in values}) == 3), None)
-        interval = f" ({self.size(values[1], digits)} to {self.size(values[2], digits)})" if digits else ""
+        if digits and digits > 2 and abs(values[1]) < abs(values[0]):
+            # The nearer end gets no more decimals than the estimate: 1.82 (0.93 to 2.70).
+            places = [len(self.size(value, digits).partition(".")[2]) for value in values[:2]]
+            near = self.size(values[1], max(2, digits - max(0, places[1] - places[0])))
+        else:
+            near = self.size(values[1], digits)
+        interval = f" ({near} to {self.size(values[2], digits)})" if digits else ""
         return self.plain(change.value, digits or 3) + interval + condition
 
     def point(self, label: str, change: Estimate) -> tuple[str, float, float, float]:

@@ -4,7 +4,7 @@ import math
 
 from core.analysis import Analysis
 from core.rows.select import losses
-from core.words import count, listing, number, percent
+from core.words import count, listing, number, percent, spoken
 
 FEW_TEST_ROWS, _SOME_TEST_ROWS = 10, 100
 _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
@@ -13,8 +13,8 @@ _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the te
 def _rounded_apart(ours: float, theirs: float) -> tuple[str, str]:
     """Returns both to two digits, or to three if it takes that to tell them apart."""
     ours = 0.0 if ours < 1e-10 * theirs else ours
-    digits = next((d for d in (2, 3) if number(ours, d) != number(theirs, d)), 2)
-    return number(ours, digits), number(theirs, digits)
+    digits = next((d for d in (2, 3) if spoken(ours, d) != spoken(theirs, d)), 2)
+    return spoken(ours, digits), spoken(theirs, digits)
 
 
 def headline(analysis: Analysis) -> str:
@@ -24,14 +24,14 @@ def headline(analysis: Analysis) -> str:
             return f"The model is fitted but has no score: {_why_untested(analysis)}."
         ours, theirs = _rounded_apart(analysis.cv.scores.rmse, analysis.cv_baseline.rmse)
         return (
-            f"In cross-validation the model typically misses {target} by {ours}; guessing the average misses "
+            f"In cross-validation, predictions of {target} are typically off by {ours}. Guessing the average is off "
             f"by {theirs}. There is no test score: {_why_untested(analysis)}."
         )
     ours, theirs = _rounded_apart(test.scores.rmse, test.baseline.rmse)
     rows = count(len(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
-        f"On {rows} it never saw, the model typically misses {target} by {ours}; guessing the average"
-        f"{' rate' * bool(analysis.spec.exposure)} misses by {theirs}."
+        f"Predictions of {target} are typically off by {ours}, on {rows} that the model never saw. Guessing the average"
+        f"{' rate' * bool(analysis.spec.exposure)} is off by {theirs}."
     )
     if len(test.rows) < FEW_TEST_ROWS:
         return f"{sentence} That is too few rows to judge by."
@@ -56,8 +56,8 @@ def doubts(analysis: Analysis) -> list[str]:
     if len(test.rows) >= _SOME_TEST_ROWS and not disagree:
         return []
     sentence = (
-        f"On {count(len(cv.folds), 'other split')} of the rows, the miss runs from {number(low, 2)} to "
-        f"{number(high, 2)}."
+        f"On {count(len(cv.folds), 'other split')} of the rows, the miss runs from {spoken(low, 2)} to "
+        f"{spoken(high, 2)}."
     )
     return [sentence + " They disagree, so take the headline as rough." * disagree]
 
@@ -85,7 +85,10 @@ def score_details(analysis: Analysis) -> list[str]:
             f"baseline's{interval}."
         )
     if test and test.last_value:
-        sentences.append(f"Repeating the last known value typically misses by {number(test.last_value.rmse)}.")
+        sentences.append(
+            f"Repeating the value of the time before is typically off by {spoken(test.last_value.rmse)}, though that "
+            "looks only one step ahead. To look further, ask for a forecast."
+        )
     if cv and analysis.cv_baseline:
         r2 = (
             f", with R² {cv.scores.r2:.3f}".replace("-", "−")

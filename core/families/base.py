@@ -9,7 +9,7 @@ import numpy as np
 
 from core.estimators.base import ScriptContext
 from core.spec.spec import Spec
-from core.words import number
+from core.words import spoken
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Family(ABC):
 
     def size(self, change: float, digits: int) -> str:
         """Returns an effect as text, without its sign."""
-        return number(abs(self.readable(change)), digits)
+        return spoken(abs(self.readable(change)), digits)
 
     def change_phrase(self, name: str, size: str, rises: bool) -> str:
         """Returns what a feature goes with, such as '6.4 less mpg'."""

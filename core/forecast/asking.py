@@ -19,6 +19,7 @@ from core.spec.reading import Kind
 from core.spec.spec import Combine, FamilyName, Spec
 
 _CALENDAR = {"month", "quarter", "weekday", "day", "week", "year"}  # the seasons stand for these
+_MOST_PLANNED = 8
 _UNITS = set("store shop branch dept department site station product item region firm plant unit group".split())
 _USUAL_AHEAD = {"hour": 24, "day": 28, "working day": 20, "week": 13, "month": 12, "quarter": 4, "year": 3}
 
@@ -70,7 +71,9 @@ def planned_features(table: Table, spec: Spec) -> list[str]:
     # What tells apart the rows of one date is no feature of their total.
     apart = group_choices(table) if not spec.group and table[spec.time].values.duplicated().any() else []
     names = (name for name in table.names if name not in (spec.target, *apart) and planned(name))
-    return modelled(spec.with_features(names)).feature_names
+    kept = modelled(spec.with_features(names)).feature_names
+    # So many columns are no plan: those rows only happen to lack the target.
+    return kept if len(kept) <= _MOST_PLANNED else [name for name in kept if name in made]
 
 
 def asking_forecast(table: Table, spec: Spec) -> Spec:

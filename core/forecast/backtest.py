@@ -44,7 +44,7 @@ class Backtest:
         """The share of the best naive forecast's error that is saved; negative if that one wins."""
         ours, theirs = (self.scores[name].rmse for name in (MODEL, self.best_naive))
         exact = 1e-6 * self.trials["actual"].abs().max()
-        return 0.0 if max(ours, theirs) <= exact else 1 - ours / max(theirs, exact)
+        return 0.0 if max(ours, theirs) <= exact else 1 - ours / max(theirs, 1e-6 * ours)
 
     @property
     def coverage(self) -> float:

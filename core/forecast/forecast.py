@@ -1,6 +1,7 @@
 """The whole forecast. Like an analysis, it is a pure function of a table and a Spec."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -107,12 +108,16 @@ def forecast(table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
     for done, series in enumerate(going):
         try:
             inputs = Inputs.of(series, model, found.period, table)
-            outlooks.append(outlook(series.group, inputs, lambda _, done=done: tick(done / len(going))))  # type: ignore[misc]
+            outlooks.append(outlook(series.group, inputs, partial(_within, tick, done, len(going))))
         except TooShortError:
             if len(too_short) + 1 == len(going):
                 raise
             too_short.append(series.group)
     return Forecast(table, spec, found, tuple(outlooks), tuple(too_short), tuple(ended))
+
+
+def _within(tick: Tick, done: int, total: int, share: float) -> None:
+    tick((done + share) / total)
 
 
 def _has_ended(series: Series, spec: Spec) -> bool:

@@ -97,15 +97,15 @@ def outlook(group: str, inputs: Inputs, tick: Tick) -> Outlook:
     def columns(table: Table) -> np.ndarray:
         return np.hstack([*waves, *([regressors.columns(table)] if regressors else [])])
 
-    def fitted(starts: list[int]) -> Ensemble:
+    def fitted(starts: list[int], done: float) -> Ensemble:
         harmonics, months = tuple(season.harmonics for season in seasons), period.days / 30.44 if period.unit else 1
-        return Ensemble.fit(y, whole, harmonics, logs, months, starts, tick)
+        return Ensemble.fit(y, whole, harmonics, logs, months, starts, lambda share: tick(done + share / 2))
 
     whole, tried = columns(table), None
-    ensemble = fitted([past])
+    ensemble = fitted([past], 0)
     starts, horizon = plan(used, spec.ahead, max([FEWEST_PERIODS, *(s.naive_lag + 1 for s in seasons)]) + terms)
     if starts:
-        earlier, bands = fitted(starts), {}
+        earlier, bands = fitted(starts, 0.5), {}
         for start in starts:
             known = columns(inputs.table(start)) if inputs.unknown else whole
             bands[start] = earlier.forecast(start, known[start : start + horizon], reach)

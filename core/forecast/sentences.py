@@ -13,7 +13,7 @@ from core.forecast.ensemble import Band
 from core.forecast.forecast import Forecast
 from core.forecast.outlook import Outlook
 from core.forecast.series import MOST_PERIODS, built_on_target
-from core.words import count, listing, number, percent, quoted, to_interval
+from core.words import count, listing, number, percent, quoted, spoken, to_interval
 
 ABOUT_THE_SAME = 0.03
 
@@ -49,6 +49,9 @@ def scope(forecast: Forecast) -> Iterator[str]:
         f"The forecast {span}, and rests on {period.counted(len(past))} since {period.name(int(past[0]))}. "
         f"Brackets and bands give the {100 * spec.confidence:g}% range."
     )
+    if forecast.adds_up and spec.ahead > 1:
+        usual = np.array(forecast.band.at(-1)) / spec.ahead
+        yield f"That total is about {to_interval(usual[2] - usual[1], usual[0])[0]} a {period.noun}."
     if found.combined:
         yield f"The rows of each {period.noun} are {'added up' if forecast.adds_up else 'averaged'}."
     if period.open and period.noun != "working day":
@@ -105,7 +108,7 @@ def _part(forecast: Forecast, place: int) -> str:
 def against_naive(forecast: Forecast, tried: Backtest | None) -> str:
     if not tried:
         return "The past is too short to try the forecast from earlier dates, so it has no score."
-    ours, theirs = (number(tried.scores[name].rmse, 2 + (abs(tried.gain) < 0.1)) for name in (MODEL, tried.best_naive))
+    ours, theirs = (spoken(tried.scores[name].rmse, 2 + (abs(tried.gain) < 0.1)) for name in (MODEL, tried.best_naive))
     rival, period = tried.best_naive[0].lower() + tried.best_naive[1:], forecast.period
     dates = count(tried.starts, "earlier date")
     verdict = f"The forecast's error is {percent(tried.gain)} smaller."
@@ -114,8 +117,8 @@ def against_naive(forecast: Forecast, tried: Backtest | None) -> str:
             "That simple rule did better." if tried.gain < -ABOUT_THE_SAME else "That simple rule does about as well."
         )
     return (
-        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast typically missed a "
-        f"{period.noun} by {ours}. Repeating {rival} missed by {theirs}. {verdict}"
+        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast for a "
+        f"{period.noun} was typically off by {ours}. Repeating {rival} was off by {theirs}. {verdict}"
     )
 
 
@@ -134,13 +137,17 @@ def trend_sentence(forecast: Forecast, outlook: Outlook) -> str:
     found = trend(outlook, steps)
     over = "the next year" if period.unit and abs(steps * period.days - 365) < 5 else horizon(forecast)
     aside = listing(["the season"] * bool(outlook.seasons) + ["the features"] * bool(outlook.regressors))
-    level = f"{forecast.target} now stands at about {number(found.now)}" + f" a {period.noun}" * forecast.adds_up
+    level = (
+        f"{forecast.target} now stands at about {to_interval(abs(found.now) / 10, found.now)[0]}"
+        + f" a {period.noun}" * forecast.adds_up
+    )
     level = f"Leaving aside {aside}, {level}" if aside else f"Under its ups and downs, {level}"
     change = found.later - found.now
-    if not found.clear or abs(change) <= 1e-9 * abs(found.now):
+    if abs(change) <= (1e-9 if found.clear else 0.01) * abs(found.now):
         return f"{level}, with no clear trend."
     size = _relative(outlook, abs(change), found.now)
-    return f"{level}, and is set to {'rise' if change > 0 else 'fall'} by about {size} over {over}."
+    move = f"{'rise' if change > 0 else 'fall'} by about {size} over {over}"
+    return f"{level}, and is set to {move}." if found.clear else f"{level}. It may {move}, but that is far from sure."
 
 
 def season_sentences(outlook: Outlook) -> Iterator[str]:

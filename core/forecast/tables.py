@@ -72,7 +72,7 @@ def group_rows(forecast: Forecast) -> pd.DataFrame:
 
 def score_rows(tried: Backtest) -> pd.DataFrame:
     rows = [{"From earlier dates": name, **score_texts(scores)} for name, scores in tried.scores.items()]
-    return pd.DataFrame(rows).drop(columns=list(SCORE_TIPS)[2])
+    return pd.DataFrame(rows).drop(columns=list(SCORE_TIPS)[1:3])
 
 
 def coefficient_rows(forecast: Forecast) -> pd.DataFrame:

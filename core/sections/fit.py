@@ -77,7 +77,7 @@ def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
             [[pictures.of_analysis("model.coefficient_plot", standardized)] for standardized in (False, True)]
         )
     if terms > limits.MAX_BARS:
-        yield Text([f"The plots show the {limits.MAX_BARS} largest terms."], Tone.CAPTION)
+        yield Text([f"The plots show the {limits.MAX_BARS} terms that move the predictions most."], Tone.CAPTION)
     yield Grid(
         memo(tables.coefficient_rows, analysis), COEFFICIENT_TIPS, ("Standardized interval", "Beta", "Ratio interval")
     )

@@ -1,6 +1,7 @@
 """A Spec in words, for a reader who has no sidebar to look at."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import numpy as np
 
@@ -11,14 +12,22 @@ from core.forecast.forecast import Forecast
 from core.sections.blocks import Result
 from core.spec import fields
 from core.spec.spec import Feature, Filter, LevelFilter
-from core.words import listing, percent
+from core.words import listing, percent, sentence_case
 
 
 def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
     spec = result.spec
     yield from _of_regression(result) if isinstance(result, Analysis) else _of_forecast(result)
     if spec.features:
-        yield "Features", ", ".join(map(_feature, spec.features))
+        # Features with the same settings are listed together.
+        by_options = groupby(sorted(spec.features, key=_options), _options)
+        yield (
+            "Features",
+            " ".join(
+                f"{sentence_case(how) + ': ' if how else ''}{', '.join(f.column for f in own)}."
+                for how, own in by_options
+            ),
+        )
     if spec.computed:
         yield "Computed columns", " ".join(definitions(spec))
     if spec.interactions:
@@ -54,12 +63,13 @@ def _of_forecast(forecast: Forecast) -> Iterator[tuple[str, str]]:
     yield "Target", forecast.target
     yield (
         "Periods",
-        f"{forecast.period.noun.capitalize()}s of {spec.time}" + f", for each {spec.group}" * bool(spec.group),
+        f"{forecast.period.noun.capitalize()}s, by the column {spec.time}"
+        + f", for each {spec.group}" * bool(spec.group),
     )
     yield "Kind of model", f"A state-space regression with a drifting level, a trend and seasons, on {scales}"
 
 
-def _feature(feature: Feature) -> str:
+def _options(feature: Feature) -> str:
     flags = {
         "log": feature.log,
         CURVES[feature.basis].describe(feature.degree): feature.degree > 1,
@@ -68,8 +78,7 @@ def _feature(feature: Feature) -> str:
         "month": feature.month,
         "weekday": feature.weekday,
     }
-    options = ", ".join(name for name, on in flags.items() if on)
-    return feature.column + (options and f" ({options})")
+    return ", ".join(name for name, on in flags.items() if on)
 
 
 def _filter(rule: Filter) -> str | None:

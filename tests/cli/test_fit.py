@@ -75,7 +75,7 @@ def test_numbers_that_do_not_exist_are_null(fit, tmp_path):
 def test_the_summary_is_readable_and_notes_go_to_standard_error(capsys):
     assert run(["fit", str(CARS), "--features", "horsepower", "weight", "year"]) == 0
     out, err = capsys.readouterr()
-    assert out.startswith("On 79 rows it never saw, the model typically misses mpg by 3.3;")
+    assert out.startswith("Predictions of mpg are typically off by 3.3, on 79 rows")
     assert "The target is a guess: “mpg”" in err
 
 

@@ -20,7 +20,8 @@ def spec(app):
 def test_the_app_opens_on_the_cars_and_writes_no_address(open_page):
     app = open_page()
     assert headline(app) == (
-        "On 79 rows it never saw, the model typically misses mpg by 3.3; guessing the average misses by 7.2."
+        "Predictions of mpg are typically off by 3.3, on 79 rows that the model never saw. Guessing the average "
+        "is off by 7.2."
     )
     assert [metric.label for metric in app.metric] == ["Typical error (RMSE)", "Average error (MAE)", "Explained (R²)"]
     assert list(coefficients(app).index) == ["Intercept", "horsepower", "weight", "year"]

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.read import read
 from core.rows.periods import find_period, times_of
 from tests.making import table_of
 
@@ -58,3 +59,8 @@ def test_years_with_fractions_are_dates_and_other_numbers_are_steps():
     assert period.name(period.index(times)[-1]) == "June 1951"
     period, times = period_of([0.5, 1, 1.5, 2.5])
     assert list(period.index(times)) == [0, 1, 2, 4] and period.name(5) == "3"
+
+
+def test_numbered_weeks_are_read_as_their_mondays():
+    table = read(b"week,sales\n2020-W52,1\n2020-W53,2\n2021 W01,3\n2021W2,4\n").table
+    assert list(table["week"].values) == list(pd.date_range("2020-12-21", periods=4, freq="7D"))

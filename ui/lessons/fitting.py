@@ -10,10 +10,11 @@ from ui.lessons import stage
 
 
 def fit_by_hand() -> None:
-    words, picture = stage.sides()
-    with words, st.container(gap="xsmall"):
+    knobs, picture, words = stage.sides()
+    with knobs:
         slope = st.slider("Slope", 0.0, 4.0, 1.0, 0.01)
         intercept = st.slider("Intercept", -5.0, 5.0, 3.0, 0.01)
+    with words:
         best = by_hand.best_line()
         errors = {"Your MSE": by_hand.mse(intercept, slope), "Best possible": by_hand.mse(*best)}
         stage.figures({name: f"{error:.3f}" for name, error in errors.items()})
@@ -26,10 +27,11 @@ def fit_by_hand() -> None:
 
 
 def go_downhill() -> None:
-    words, picture = stage.sides()
-    with words:
+    knobs, picture, words = stage.sides()
+    with knobs:
         rate = st.select_slider("Learning rate", downhill.RATES, 0.06)
         descent = downhill.descend(rate, st.toggle("Scale x first"))
+    with words:
         for sentence in downhill.sentences(descent):
             text.say(sentence)
     with picture:
@@ -49,10 +51,12 @@ def beat_the_average() -> None:
 
 
 def too_much_curve() -> None:
-    words, picture, errors = st.columns([3, 4.5, 3], gap="medium")
-    with words, st.container(gap="xsmall"):
+    knobs, pictures, words = stage.sides()
+    picture, errors = pictures.columns([3, 2], gap="medium")
+    with knobs:
         degree = st.slider("Degree", 1, limits.MAX_DEGREE, 2)
         penalty = st.select_slider("Ridge penalty", curve.PENALTIES, format_func=lambda p: f"{p:g}" if p else "none")
+    with words:
         text.say(*curve.sentences(degree, penalty))
         stage.to_dashboard(curve.example(degree, penalty))
     with picture:

@@ -37,15 +37,16 @@ def anscombe() -> None:
 
 
 def datasaurus() -> None:
-    words, picture = stage.sides()
+    knobs, picture, words = stage.sides()
     shapes = lookalikes.shapes()
-    with words, st.container(gap="xsmall"):
+    with knobs:
         slider = st.container()
         together = st.toggle("All thirteen at once")
         shape = slider.select_slider("Shape", shapes, format_func=lambda s: s.replace("_", " "), disabled=together)
+    with words:
+        text.say(*lookalikes.DATASAURUS)
         draw.table(_statistics(shapes if together else [shape]))
     with picture:
-        text.say(*lookalikes.DATASAURUS)
         example = lookalikes.datasaurus(shape)
         if together:
             with st.container(horizontal=True, gap="xsmall"):

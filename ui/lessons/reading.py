@@ -10,10 +10,11 @@ from ui.lessons import stage
 
 
 def one_bad_point() -> None:
-    words, picture = stage.sides()
-    with words, st.container(gap="xsmall"):
+    knobs, picture, words = stage.sides()
+    with knobs:
         x = st.slider("Its x", *bad_point.X_RANGE, 9.0, 0.5, "%g")
         y = st.slider("Its y", *bad_point.Y_RANGE, 35.0, 0.5, "%g")
+    with words:
         found = bad_point.pull(x, y)
         text.say(*bad_point.sentences(found))
         slopes = {estimator: decimals(slope, 2) for estimator, (_, slope) in found.lines.items()}
@@ -24,10 +25,11 @@ def one_bad_point() -> None:
 
 
 def holding_fixed() -> None:
-    words, picture = stage.sides()
-    with words:
+    knobs, picture, words = stage.sides()
+    with knobs:
         story = others_fixed.STORIES[st.radio("Data", list(others_fixed.STORIES), horizontal=True)]
         fixed = st.toggle(story.switch)
+    with words:
         stage.figures({"Slope": number(story.slope(fixed).value)})
         text.say(*others_fixed.sentences(story, fixed))
         stage.to_dashboard(story.example(fixed))
@@ -36,10 +38,11 @@ def holding_fixed() -> None:
 
 
 def to_the_mean() -> None:
-    words, picture = stage.sides()
-    with words, st.container(gap="xsmall"):
+    knobs, picture, words = stage.sides()
+    with knobs:
         way = galton.DIRECTIONS[st.radio("Guess", list(galton.DIRECTIONS), horizontal=True)]
         height = st.slider("The height you know, inches", *galton.HEIGHTS, 75.0, 0.5, "%g")
+    with words:
         guess, slope = way.predict(height), line_of(way.example.analysis)[1]
         stage.figures({f"The {way.guessed}, inches": decimals(guess, 1), "Slope": decimals(slope, 2)})
         text.say(*galton.sentences(way, height))

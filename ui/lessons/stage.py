@@ -7,10 +7,19 @@ from core.charts.base import Chart
 from core.lessons.data import Example
 from ui import draw, frame
 
+# On a wide screen the words stand below the controls. On a phone the picture comes between them, so that it is in view
+# while a control is moved.
+_STYLE = """<style>@media (min-width: 720px) {
+.st-key-stage {display: grid; grid-template: auto 1fr / minmax(0, 1fr) minmax(0, 2fr); gap: .5rem 3rem}
+.st-key-stage > :nth-child(2) {grid-area: 1 / 2 / 3}
+}</style>"""
+
 
 def sides() -> list[DeltaGenerator]:
-    """For the controls and words, and for the picture."""
-    return st.columns([1, 2], gap="large")
+    """Returns the places for the controls, the picture and the words."""
+    st.html(_STYLE)
+    stage = st.container(key="stage", gap="xsmall")
+    return [stage.container(gap="xsmall") for _ in range(3)]
 
 
 def picture(chart: Chart, **options: object) -> None:

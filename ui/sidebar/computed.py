@@ -36,7 +36,7 @@ _MOST_OFFERED, _PREVIEWED = 1_000, 5
 
 def button(table: Table) -> None:
     made = len(state.link().spec.computed)
-    if st.button(f"Computed columns ({made})" if made else "＋ New column", key="new column", type="tertiary"):
+    if st.button(f"Computed columns ({made})" if made else "\\+ New column", key="new column", type="tertiary"):
         _dialog(table)
 
 

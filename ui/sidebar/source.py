@@ -54,6 +54,16 @@ def uploader() -> None:
         st.form_submit_button("Use these cells", on_click=_cells_arrived)
 
 
+def phone_button() -> None:
+    """A narrow screen starts with the sidebar folded away, so this opens its file chooser from the page."""
+    chooser = "document.querySelector('[data-testid=stSidebar] input[type=file]')"
+    st.html(
+        '<button id="phone-upload">Upload your CSV</button>'
+        f"<script>document.getElementById('phone-upload').onclick = () => {chooser}.click()</script>",
+        unsafe_allow_javascript=True,
+    )
+
+
 def picker() -> None:
     current = state.link().source
     titles = {source: upload.name for source, upload in workspace.uploads().items()}

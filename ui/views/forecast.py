@@ -41,6 +41,7 @@ def future_values(forecast: Forecast) -> None:
         values.astype(dict.fromkeys(config, "str")).set_axis(pd.Index(when, name=" ")),
         key=(key := f"future {hash(spec)}"),  # a new grid for each Spec, or its edits would outlive Back
         column_config=config,
+        width="content",
         disabled=["_index"],
         height="content" if len(values) <= 12 else 300,
         on_change=lambda: _take_edits(forecast, st.session_state[key]["edited_rows"]),

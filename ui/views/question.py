@@ -18,7 +18,7 @@ from ui import cache, controls, state, text
 from ui.sidebar.model import retarget, target_picker
 
 PREDICT, EFFECT, FORECAST = "predict", "know the effect of", "forecast"
-_WIDTH, _NARROW, _GUESSES, _MOST_LEVELS = 190, 130, 4, 200
+_WIDTH, _NARROW, _GUESSES, _MOST_LEVELS = 178, 120, 4, 200
 
 
 def show(table: Table) -> None:

@@ -50,6 +50,7 @@ _FORMS = [
         rf"(?P<m>\d\d?)[-/]{_YEAR}",
         rf"{_YEAR}[- ]?q(?P<q>[1-4])",
         rf"q(?P<q>[1-4])[-/ ]{_YEAR}",
+        rf"{_YEAR}[- ]?w(?P<w>\d\d?)",
     )
 ]
 # Only where the user says that the column holds dates: on their own these are numbers.
@@ -81,7 +82,7 @@ class _Day(NamedTuple):
 class Dates:
     day_first: np.ndarray
     month_first: np.ndarray
-    periods: frozenset[str]  # of "days", "months" and "quarters"
+    periods: frozenset[str]  # of "days", "weeks", "months" and "quarters"
     dotted: bool
     short_years: frozenset[int] = frozenset()  # those written with two digits
     last_year: int | None = None  # which gave them their century
@@ -166,6 +167,12 @@ def _day(text: str, forced: bool, last_year: int) -> _Day:
         first, second = int(parts["a"]), int(parts["b"])
         both = _days(year, second, first), _days(year, first, second)
         return _Day() if np.isnan(both).all() else _Day(*both, "days", parts["mark"] == ".", short)
+    if "w" in parts:
+        try:
+            monday = datetime.date.fromisocalendar(year, int(parts["w"]), 1).toordinal() - _EPOCH
+        except ValueError:
+            return _Day()
+        return _Day(monday, monday, "weeks")
     if "name" in parts:
         month = _MONTHS.get(parts["name"].lower(), 0)
     else:

@@ -8,6 +8,7 @@ import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from core.sections.blocks import Block, Grid, Picture, SideBySide, Text, Tone, Verdict
@@ -22,7 +23,7 @@ _STYLES = {
     "Answer": (12.5, True, _INK, None),
     "Aside": (9, False, _GREY, None),
     "Equation": (8.5, False, _INK, "Consolas"),
-    "Cell": (8.5, False, _INK, None),
+    "Cell": (8, False, _INK, None),
 }
 _TONES = {
     Tone.LEAD: "Answer",
@@ -94,7 +95,8 @@ class _Writer:
                 case Text(sentences, tone) if sentences:
                     self.say(place, " ".join(sentences), _TONES.get(tone, "Normal"))
                 case Picture() if image := self.images.get((block, width < _WIDTH)):
-                    place.add_paragraph().add_run().add_picture(io.BytesIO(image), width=width)
+                    (line := place.add_paragraph()).add_run().add_picture(io.BytesIO(image), width=width)
+                    line.paragraph_format.keep_with_next = width == _WIDTH  # its caption
                 case Picture():
                     self.say(place, NOT_DRAWN, "Aside")
                 case Grid(frame, optional=optional) if len(frame):
@@ -115,7 +117,8 @@ class _Writer:
         """The first row is the header, and is repeated on each page."""
         table = place.add_table(0, len(rows[0]))
         table.style, table.autofit = "Light Shading", False
-        lengths = [4 + min(40 if numbers else 90, max(map(len, column))) for column in zip(*rows, strict=True)]
+        table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:noHBand"): "1", qn("w:val"): "0620"})  # no stripes
+        lengths = [8 + min(40 if numbers else 90, max(map(len, column))) for column in zip(*rows, strict=True)]
         for column, length in zip(table.columns, lengths, strict=True):
             column.width = width * length // sum(lengths)
         style = self.file.styles["Cell"].style_id
