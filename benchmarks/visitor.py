@@ -16,6 +16,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).parents[1]
+_SIDEBAR = 1
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -26,7 +27,7 @@ class Server:
 
 
 @contextmanager
-def serving(**environment: str) -> Iterator[Server]:
+def serving(root: Path = ROOT, /, **environment: str) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -34,12 +35,14 @@ def serving(**environment: str) -> Iterator[Server]:
     command += ["--server.address", "127.0.0.1", "--server.headless", "true"]
     # A visitor here has no cookies, and one who has left should go at once rather than in two minutes.
     command += ["--server.enableXsrfProtection", "false", "--server.disconnectedSessionTTL", "1"]
-    with subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, cwd=root, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
-            for _ in range(300):
+            for _ in range(3_000):
                 with suppress(OSError), _DIRECT.open(f"http://127.0.0.1:{port}/_stcore/health"):
                     break
-                time.sleep(0.1)
+                time.sleep(0.02)
             yield Server(f"127.0.0.1:{port}", process.pid)
         finally:
             process.kill()
@@ -82,6 +85,8 @@ class Visitor:
                 failed |= kind == "exception" or (kind == "alert" and element.alert.format == element.alert.ERROR)
                 if identity := getattr(getattr(element, kind), "id", ""):
                     self.widgets[getattr(getattr(element, kind), "label", "")] = identity
+                    if kind == "file_uploader" and reply.metadata.delta_path[0] == _SIDEBAR:
+                        self.uploader = identity
             if not headline and element.markdown.body.startswith("#### "):
                 headline, first = element.markdown.body[5:].replace("\\", ""), time.perf_counter() - start
             if reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
@@ -112,7 +117,7 @@ class Visitor:
             urllib.request.Request(f"http://{self.server.address}{urls.upload_url}", body, headers, method="PUT")
         )
         message = BackMsg()
-        state = message.rerun_script.widget_states.widgets.add(id=self.widgets["Upload your CSV"])
+        state = message.rerun_script.widget_states.widgets.add(id=self.uploader)
         state.file_uploader_state_value.uploaded_file_info.add(name=name, file_id=urls.file_id, file_urls=urls)
         return self.open(message=message)
 

@@ -21,6 +21,7 @@ MAX_MARKS = 5_000
 MAX_BARS = 12
 
 MB = 1_000_000
+SEARCH_BYTES = 150 * MB  # what Improve may need, however small the table
 _IDLE_MB = 550  # the server, with its libraries and the report's chart renderer loaded
 _LEAST_MB = 700
 
@@ -33,6 +34,8 @@ class Sizes:
     rows: int = 100_000_000
     cache_bytes: int = 2_000 * MB
     kept_bytes: int = 1_000 * MB  # the uploads of visitors who have left and may come back
+    upload_bytes: int = 8_000 * MB  # all uploads together
+    work_bytes: int = 4_000 * MB  # what the work in hand may be expected to need together
 
     @property
     def matrix_cells(self) -> int:
@@ -56,7 +59,14 @@ def sizes() -> Sizes:
         rows=min(full.rows, spare * 600),
         cache_bytes=spare // 6 * MB,
         kept_bytes=spare // 15 * MB,
+        upload_bytes=spare * 2 // 5 * MB,
+        work_bytes=spare * 2 // 5 * MB,
     )
+
+
+def working_bytes(rows: int, columns: int) -> int:
+    """Returns what the pages may need at once for a table of this shape."""
+    return rows * (300 + 30 * columns)
 
 
 def require_matrix(rows: int, terms: int, purpose: str) -> None:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core import limits
 from core.analysis import Analysis, analyse
 from core.computed.table import recipe, with_computed
 from core.data.table import Table
@@ -10,6 +11,8 @@ from core.forecast.forecast import forecast
 from core.sections.blocks import Result
 from core.spec.spec import Spec
 from ui import cache, progress
+
+_FORECAST_BYTES = 50 * limits.MB
 
 
 def table_for(table: Table, spec: Spec) -> Table:
@@ -29,7 +32,10 @@ def result(table: Table, spec: Spec) -> Result:
     if spec.ahead:
         table = table_for(table, spec)
         return progress.watched(
-            cache.key_of(table, forecast, spec), "Forecasting", lambda tick: forecast(table, spec, tick)
+            cache.key_of(table, forecast, spec),
+            "Forecasting",
+            lambda tick: forecast(table, spec, tick),
+            _FORECAST_BYTES,
         )
     with st.spinner("Fitting"):
         return of(table, spec)

@@ -72,7 +72,7 @@ class Memories:
                 else:
                     idle.append((cookie, memory))
             for place, (cookie, memory) in enumerate(sorted(idle, key=lambda pair: -pair[1].seen)):
-                size = sum(len(upload.data) for upload in memory.uploads)
+                size = sum(upload.size for upload in memory.uploads)
                 if size > room or now > memory.seen + UPLOAD_SECONDS:
                     memory.uploads, size = [], 0
                 room -= size

@@ -18,10 +18,13 @@ import pandas as pd
 from core import limits
 from core.data.table import Table
 from core.sections.blocks import Result
+from core.spec.spec import Spec
 from ui import state
 
 T = TypeVar("T")
+_SMALL = (str, int, float, type(None), Spec)
 _OVERHEAD = 2_000  # an entry's key and its place in the cache
+_FEW_CELLS, _CELL = 20_000, 30  # so small a frame is not worth measuring
 _POLL_SECONDS = 0.1
 
 
@@ -42,6 +45,9 @@ class Cache:
         self._tables: dict[int, tuple[int, int]] = {}  # by identity: the entries that hold each, and its bytes
         self.size = 0
         self._lock = threading.Lock()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._entries
 
     def get(self, key: Hashable, work: Callable[[], T]) -> T:
         """Visitors who ask for the same thing at once wait for one piece of work."""
@@ -67,6 +73,11 @@ class Cache:
                 del self._working[key]
             done.set()
 
+    def clear(self) -> None:
+        with self._lock:
+            while self._entries:
+                self._count(self._entries.popitem()[1], -1)
+
     def _add(self, key: Hashable, entry: _Entry) -> None:
         self._entries[key] = entry
         self._count(entry, 1)
@@ -84,17 +95,19 @@ class Cache:
 
 
 def _weigh(value: Any, seen: set[int], tables: dict[int, int]) -> int:
+    if isinstance(value, _SMALL):
+        return sys.getsizeof(value)
     if id(value) in seen:
         return 0
     seen.add(id(value))
     if isinstance(value, Table):
         # Columns later add a mask of gaps, and some their level codes.
-        tables[id(value)] = sum(int(c.values.memory_usage(deep=True)) + 2 * len(value) for c in value.columns)
+        tables[id(value)] = value.nbytes + 2 * len(value) * len(value.columns)
         return 0
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, pd.DataFrame | pd.Series):
-        return int(np.sum(value.memory_usage(deep=True)))
+        return _CELL * value.size if value.size < _FEW_CELLS else int(np.sum(value.memory_usage(deep=True)))
     return sys.getsizeof(value) + sum(_weigh(part, seen, tables) for part in _parts(value))
 
 
@@ -107,7 +120,8 @@ def _parts(value: Any) -> Iterable[Any]:
     return value.copy().values() if isinstance(value, dict) else ()
 
 
-cached = Cache(state.stop_if_abandoned).get
+entries = Cache(state.stop_if_abandoned)
+cached = entries.get
 
 
 def key_of(subject: Table | Result, function: Callable[..., Any], *args: Hashable) -> Hashable:

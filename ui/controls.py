@@ -8,20 +8,29 @@ import streamlit as st
 from core.errors import SlopewiseError
 from core.spec.link import Link
 from core.spec.spec import Spec
-from ui import state
+from ui import admission, state
+
+
+def edit_link(edit: Callable[[Link, Any], Link], value: Any) -> None:
+    """A callback that changes the link, or leaves a message on why it cannot."""
+    try:
+        with admission.turn():
+            state.change(edit(state.link(), value))
+    except SlopewiseError as error:
+        state.tell(str(error))
+
+
+def edit_spec(edit: Callable[[Spec, Any], Spec], value: Any) -> None:
+    edit_link(lambda link, new: link.but(spec=edit(link.spec, new)), value)
 
 
 def on_link(
     widget: Callable[..., Any], label: str, key: str, value: Any, edit: Callable[[Link, Any], Link], /, **options: Any
 ) -> None:
-    def changed() -> None:
-        try:
-            state.change(edit(state.link(), st.session_state[key]))
-        except SlopewiseError as error:
-            state.tell(str(error))
+    """`edit` must refer to no table or analysis; see `ui/current.py`."""
 
     st.session_state[key] = value
-    widget(label, key=key, on_change=changed, **options)
+    widget(label, key=key, on_change=lambda: edit_link(edit, st.session_state[key]), **options)
 
 
 def on_spec(

@@ -8,21 +8,24 @@ from typing import Any
 
 import streamlit as st
 
+from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.share.store import Store
 from core.spec.link import Origin
-from ui import state
+from ui import admission, analyses, state, workspace
 
 
-def button(label: str, name: str, make: Callable[[], str | bytes], **options: Any) -> None:
-    """Draws a button that saves `make()` as `name`. It raises if pressed after the shared data has gone."""
-    source = state.link().source
+def button(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], **options: Any) -> None:
+    """Draws a button that saves `make(dataset, result)` as `name`. It raises if pressed after the shared data has gone.
+
+    `make` must refer to no table or analysis of its own; see `ui/current.py`.
+    """
+    source, spec, opener = state.link().source, state.link().spec, workspace.opener(state.link())
     shared = source.origin is Origin.SHARED
 
     def checked() -> str | bytes:
-        if shared:
-            Store().live_entry(source.name)
-        return make()
+        with admission.turn():
+            return make(dataset := opener(), analyses.result(dataset.table, spec))
 
     # The file is made off the page, where no message can be shown. So a press also reruns the page, which asks too.
     on_click: Any = "rerun" if shared else "ignore"

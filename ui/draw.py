@@ -1,13 +1,14 @@
 """Charts and tables on the page."""
 
+import json
 from collections.abc import Callable, Hashable, Mapping
-from copy import deepcopy
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core.charts.base import Chart
+from core.charts.filled import Filled
 from ui import cache, text
 
 PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
@@ -15,15 +16,15 @@ PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
 
 def prepared(chart: Chart) -> dict[str, Any]:
     """The chart's description, with its data as frames for Streamlit to send as Arrow."""
-    spec = chart.to_dict(validate=False)
+    spec = (chart if isinstance(chart, Filled) else Filled(chart.to_dict(validate=False), {})).with_frames()
     spec.pop("config", None)  # Altair's default sizes; the page decides them
     spec.setdefault("padding", {"left": 2, "top": 4, "right": 10, "bottom": 6})  # or end labels are clipped
-    return spec | {"datasets": {name: pd.DataFrame(rows) for name, rows in spec.get("datasets", {}).items()}}
+    return spec
 
 
 def show(spec: dict[str, Any], **options: Any) -> Any:
     """Options are those of `st.vega_lite_chart`, which changes the description that it is given."""
-    own = deepcopy({name: part for name, part in spec.items() if name != "datasets"})
+    own = json.loads(json.dumps({name: part for name, part in spec.items() if name != "datasets"}))  # a quick deep copy
     return st.vega_lite_chart(
         own | {"datasets": dict(spec["datasets"])}, width=options.pop("width", "stretch"), **options
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core import pacing
 from core.analysis import Analysis
 from core.data.read import Dataset
 from core.data.table import Table
@@ -14,7 +15,7 @@ from core.errors import SlopewiseError
 from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import analyses, browser, server, share, state, text, workspace
+from ui import admission, allocator, analyses, browser, server, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -44,6 +45,7 @@ div:has(> [data-testid="stHtml"] > #phone-upload) {display: none}
 </style>"""
 
 
+@admission.turn()
 def analysis_page(
     title: str,
     show: Callable[[Analysis], None],
@@ -68,6 +70,7 @@ def analysis_page(
             show(result)
 
 
+@admission.turn()
 def table_page(title: str, show: Callable[[Dataset], None], otherwise: Callable[[], None] | None = None) -> None:
     """A page about the table, whether or not a model can be fitted. `otherwise` follows a failure to open it."""
     dataset, fault = _prepare(title)
@@ -102,8 +105,10 @@ def switch_page(page: str) -> None:
 @once
 def _set_up_process() -> None:
     use_one_thread()
+    allocator.set_up()
+    pacing.install(state.stop_if_abandoned)
     server.prevent_address_lookups()  # for a server that `streamlit run` started
-    # Streamlit collects garbage after every run; walking the libraries' own objects each time took 0.1 s.
+    # A collection would otherwise walk the libraries' own objects each time, which takes 0.1 s.
     gc.freeze()
 
 
@@ -142,7 +147,7 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
         _menu()
         if dataset:
             with text.plain_errors():
-                share.button(dataset)
+                share.button()
     with notices:
         _messages()
     return dataset, fault

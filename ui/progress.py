@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.evaluate.folds import Tick
-from ui import cache, state
+from ui import admission, cache, state
 
 T = TypeVar("T")
 # A browser that is kept busy with the bar puts off drawing the parts that it has just loaded, such as the menu.
@@ -35,8 +35,10 @@ def ticker(bar: DeltaGenerator, label: str) -> Tick:
     return tick
 
 
-def watched(key: Hashable, label: str, work: Callable[[Tick], T]) -> T:
-    """Returns `work(tick)`, cached. The label is Markdown."""
+def watched(key: Hashable, label: str, work: Callable[[Tick], T], needs: int = 0) -> T:
+    """Returns `work(tick)`, cached. The label is Markdown, and `needs` is the memory that the work may take."""
+    if key not in cache.entries:
+        admission.need(needs)
     bar = st.empty()
     try:
         return cache.cached(key, lambda: work(ticker(bar, label)))

@@ -4,24 +4,22 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.spec.link import Origin
-from ui import analyses, state, stored, text
+from ui import current, state, stored, text
 from ui.views import downloads, links
 
 
-def button(dataset: Dataset) -> None:
+def button() -> None:
     stored.keep_tidy()
     if st.button("Share", key="share"):
-        _dialog(dataset)
+        current.dialog("Share", _dialog)
 
 
-@st.dialog("Share", width="medium")
-def _dialog(dataset: Dataset) -> None:
-    source, result = state.link().source, None
+def _dialog() -> None:
+    dataset, source, result = current.dataset(), state.link().source, None
     with suppress(SlopewiseError):  # the page says why
-        result = analyses.result(dataset.table, state.link().spec)
+        result = current.result()
     link, download, *delete = st.tabs(["Link", "Download", *["Delete"] * (source.origin is Origin.SHARED)])
     for tab in delete:
         with tab:

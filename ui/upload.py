@@ -1,40 +1,90 @@
 """A file that a visitor uploaded."""
 
 import hashlib
-from dataclasses import dataclass
+import threading
+import time
+from dataclasses import dataclass, field
+from weakref import WeakSet
 
 import streamlit as st
 
-from core.data.read import Dataset, read
+from core import limits
+from core.data.read import TEXT, Dataset, format_of, read
+from core.errors import FileError
 from core.spec.link import Source
 from core.spec.reading import Reading
-from ui import cache, state
+from ui import admission, cache, state
 
 _PROGRESS_BYTES = 2_000_000
+_GROWTH, _GROWTH_IF_PACKED = 15, 40  # the memory that reading takes, over the file's size
+
+_all: WeakSet["Upload"] = WeakSet()
+_lock = threading.Lock()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Upload:
     """It lives in memory, for the browser that sent it and no other."""
 
     name: str
-    data: bytes
     fingerprint: str
+    _data: bytes | None  # `None` once it has made room for other uploads
+    _needs: int  # the memory that work on it is expected to take
+    _used: float = field(default_factory=time.monotonic)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Upload":
-        return cls(name, data, hashlib.sha256(data).hexdigest())
+        """Past the budget for all uploads, those that have gone unused for longest are let go."""
+        growth = _GROWTH if format_of(data) == TEXT else _GROWTH_IF_PACKED
+        new = cls(name, hashlib.sha256(data).hexdigest(), data, growth * len(data))
+        with _lock:
+            room = limits.sizes().upload_bytes - len(data)
+            for other in sorted(_all, key=lambda other: -other._used):
+                if other.size > room:
+                    other._data = None
+                room -= other.size
+            _all.add(new)
+        return new
+
+    @classmethod
+    def pinned(cls, name: str, data: bytes) -> "Upload":
+        """Returns one that is never let go: the file that the server was started on."""
+        upload = cls.of(name, data)
+        with _lock:
+            _all.discard(upload)
+        return upload
+
+    @property
+    def size(self) -> int:
+        return len(self._data or b"")
+
+    @property
+    def kept(self) -> bool:
+        return self._data is not None
+
+    @property
+    def data(self) -> bytes:
+        if (data := self._data) is None:
+            raise FileError("The server needed the room, and let go of this file; upload it again.")
+        self._used = time.monotonic()
+        return data
 
     @property
     def source(self) -> Source:
         return Source.upload(self.fingerprint)
 
-    def open(self, reading: Reading) -> Dataset:
-        locale = state.locale()
-        return cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
+    def open(self, reading: Reading, locale: str | None = None) -> Dataset:
+        locale, self._used = state.locale() if locale is None else locale, time.monotonic()
+        self.admit()
+        dataset = cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
+        self._needs = limits.working_bytes(len(dataset.table), len(dataset.table.columns))
+        return dataset
+
+    def admit(self) -> None:
+        admission.need(self._needs)
 
     def _read(self, reading: Reading, locale: str) -> Dataset:
-        if len(self.data) < _PROGRESS_BYTES:
+        if self.size < _PROGRESS_BYTES:
             return read(self.data, reading, locale=locale)
         bar = st.progress(0.0, "Reading the file")
         try:

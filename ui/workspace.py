@@ -1,6 +1,7 @@
 """The table that the link names, opened for this visitor."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache as once
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from core import limits
 from core.data.read import Dataset
 from core.data.samples import open_sample, sample
 from core.data.table import Table
@@ -20,7 +22,7 @@ from core.spec.link import Link, Origin, Source
 from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 from core.words import listing, quoted
-from ui import browser, cache, state
+from ui import admission, browser, cache, state
 from ui.stored import open_stored
 from ui.upload import Upload
 
@@ -30,7 +32,7 @@ _LAPSED = "Filters, left-out rows, reference levels and changes to the reading s
 
 @once
 def _launched_with(path: str) -> Upload:
-    return Upload.of(Path(path).name, Path(path).read_bytes())
+    return Upload.pinned(Path(path).name, Path(path).read_bytes())
 
 
 def uploads() -> dict[Source, Upload]:
@@ -38,7 +40,7 @@ def uploads() -> dict[Source, Upload]:
     launched = [_launched_with(path)] if (path := os.environ.get("SLOPEWISE_FILE")) else []
     # Another tab's uploads can push this tab's file out of the browser's memory.
     in_use = filter(None, [st.session_state.get("in use")])
-    return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads]}
+    return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads] if upload.kept}
 
 
 def home() -> Link:
@@ -172,18 +174,30 @@ def open_current() -> Dataset:
     return dataset
 
 
+def opener(link: Link) -> Callable[[], Dataset]:
+    """Returns what opens the link's table, on any thread, once there is the memory to work on it."""
+    source, reading, upload, locale = link.source, link.reading, uploads().get(link.source), state.locale()
+
+    def opened() -> Dataset:
+        if source.origin is Origin.SAMPLE:
+            dataset = cache.cached((source, reading), lambda: open_sample(source.name, reading))
+        elif source.origin is Origin.SHARED:
+            dataset = open_stored(source.name)
+        elif upload:
+            dataset = upload.open(reading, locale)
+        else:
+            raise FileError(
+                "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "
+                "while. Upload the file again in the sidebar: every setting is still here."
+            )
+        admission.need(limits.working_bytes(len(dataset.table), len(dataset.table.columns)))
+        return dataset
+
+    return opened
+
+
 def _open(link: Link) -> Dataset:
-    source = link.source
-    if source.origin is Origin.SAMPLE:
-        return cache.cached((source, link.reading), lambda: open_sample(source.name, link.reading))
-    if source.origin is Origin.SHARED:
-        return open_stored(source.name)
-    if source not in uploads():
-        raise FileError(
-            "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "
-            "while. Upload the file again in the sidebar: every setting is still here."
-        )
-    return uploads()[source].open(link.reading)
+    return opener(link)()
 
 
 def _opening(source: Source, table: Table, spec: Spec) -> Spec:

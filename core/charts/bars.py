@@ -9,6 +9,7 @@ import pandas as pd
 from core import limits
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.filled import Filled, described, in_order, named
 from core.checks import collinearity
 from core.checks.duplicates import duplicates
 from core.checks.overfit import errors
@@ -20,16 +21,23 @@ _BINS = 40
 
 def bar_chart(bars: Sequence[tuple[str, float, str]], title: str, lines: Sequence[float] = ()) -> base.Chart:
     """Each is a name, a length and the figure written at its end."""
-    frame = pd.DataFrame(bars[: limits.MAX_BARS], columns=["name", "value", "figure"])
-    reach = max([*frame["value"], *lines, 0]) or 1
-    x = base.x("value", title, zero=True, domainMax=1.25 * reach)
+    frame = in_order(
+        {name: [bar[k] for bar in bars[: limits.MAX_BARS]] for k, name in enumerate(["name", "value", "figure"])}
+    )
+    room = pd.DataFrame({"value": [1.25 * (max([*frame["value"], *lines, 0]) or 1)]})  # for the longest bar's figure
+    return Filled(_bars(title, tuple(lines)), {"bars": frame, "room": room}, {"height": 80 + 26 * len(frame)})
+
+
+@described
+def _bars(title: str, lines: tuple[float, ...]) -> alt.LayerChart:
+    x = base.x("value", title, zero=True, nice=False)
     tips = [alt.Tooltip("name:N", title="Of"), alt.Tooltip("figure:N", title=base.title(title))]
-    chart = base.on(frame).encode(x, base.names_y("name"), tooltip=tips)
-    layers = [chart.mark_bar(color=base.BLUE, size=16)]
+    chart = named("bars").encode(x, base.names_y("name"), tooltip=tips)
+    layers = [chart.mark_bar(color=base.BLUE, size=16), named("room").mark_rule(opacity=0).encode(x)]
     if lines:
         layers.append(base.on(pd.DataFrame({"value": lines})).mark_rule(color=base.ORANGE, strokeDash=[5, 4]).encode(x))
     layers.append(chart.mark_text(align="left", dx=4, color=base.GREY).encode(text="figure:N"))
-    return alt.LayerChart(layer=layers).properties(height=80 + 26 * len(frame))
+    return alt.LayerChart(layer=layers)
 
 
 def inflation_bars(analysis: Analysis) -> base.Chart:

@@ -1,12 +1,14 @@
 """What all charts share. Data fields have fixed names; a user's column name appears only as a title."""
 
-import math
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart | alt.ConcatChart
+from core.charts.filled import Filled, records
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart | alt.ConcatChart | Filled
 
 # Mid-tones that read on both light and dark pages, and to colour-blind eyes.
 BLUE, ORANGE, GREY = "#3585d6", "#e8812a", "#8b919b"
@@ -16,7 +18,6 @@ HEIGHT = 300
 _TWO_LINES = "split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"  # an interaction's name
 # The order of the data. With no sort at all, a chart that is redrawn in place puts changed names last.
 AS_GIVEN = alt.EncodingSortField("place", op="min")
-_INFINITE = (math.inf, -math.inf)
 
 
 def title(text: str) -> str:
@@ -34,17 +35,17 @@ def on(frame: pd.DataFrame) -> alt.Chart:
     Inline values bypass Altair's data transformer, which is one global for all visitors' threads. As a tuple they
     are not copied by every call on the chart.
     """
-    frame = frame.assign(place=range(len(frame)))
-    columns = ([None if v != v or v in _INFINITE else v for v in values.tolist()] for _, values in frame.items())
-    return alt.Chart(
-        {"values": tuple(dict(zip(frame.columns, row, strict=True)) for row in zip(*columns, strict=True))}
-    )
+    return alt.Chart({"values": records(frame.assign(place=range(len(frame))))})
+
+
+def years(values: Any) -> tuple[int, ...]:
+    """Returns a stand-in for an axis's values that keeps only what matters to it: whether they may be years."""
+    return (2000,) * bool(values is not None and len(values) and np.min(values) >= 1800 and np.max(values) <= 2100)
 
 
 def _format(values: Any) -> str:
     """Years get no thousands mark."""
-    years = values is not None and len(values) and min(values) >= 1800 and max(values) <= 2100
-    return "~f" if years else ",.12~g"
+    return "~f" if years(values) else ",.12~g"
 
 
 def x(field: str, name: str, values: Any = None, zero: bool = False, **scale: Any) -> alt.X:
@@ -79,20 +80,30 @@ def tip(field: str, name: str) -> alt.Tooltip:
 ROW_TIP = alt.Tooltip("row:N", title="Which")
 
 
+def dot_style(points: int) -> tuple[int, float]:
+    """Returns a size and an opacity: points grow fainter and smaller as they grow in number."""
+    return (70, 0.85) if points < 60 else (36, 0.55) if points < 600 else (18, 0.35)
+
+
 def dots(frame: pd.DataFrame, **mark: Any) -> alt.Chart:
-    """Points that grow fainter and smaller as they grow in number."""
-    size, opacity = (70, 0.85) if len(frame) < 60 else (36, 0.55) if len(frame) < 600 else (18, 0.35)
-    style: dict[str, Any] = {"filled": True, "size": size, "opacity": opacity, "color": BLUE}
-    return on(frame).mark_point(**style | mark)
+    return as_dots(on(frame), dot_style(len(frame)), **mark)
+
+
+def as_dots(chart: alt.Chart, style: tuple[int, float], **mark: Any) -> alt.Chart:
+    usual: dict[str, Any] = {"filled": True, "size": style[0], "opacity": style[1], "color": BLUE}
+    return chart.mark_point(**usual | mark)
 
 
 def zero_rule(channel: str) -> alt.Chart:
     return on(pd.DataFrame({"zero": [0]})).mark_rule(color=GREY, strokeDash=[4, 3]).encode(**{channel: "zero:Q"})
 
 
-def sampled(chart: Chart, shown: int, total: int) -> Chart:
-    """Says so on the chart if only some rows are drawn."""
-    if shown >= total:
-        return chart
+def sample_note(shown: int, total: int) -> dict[str, Any]:
+    """Returns the properties of a chart that say so if only some rows are drawn."""
     text = f"{shown:,} of {total:,} rows, extremes kept"
-    return chart.properties(title=alt.Title(text, fontSize=11, fontWeight="normal", color=GREY, anchor="end"))
+    style = {"fontSize": 11, "fontWeight": "normal", "color": GREY, "anchor": "end"}
+    return {"title": {"text": text, **style}} if shown < total else {}
+
+
+def sampled(chart: alt.Chart | alt.LayerChart, shown: int, total: int) -> Chart:
+    return chart.properties(**note) if (note := sample_note(shown, total)) else chart

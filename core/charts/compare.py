@@ -41,7 +41,7 @@ def error_plot(comparison: Comparison) -> base.Chart:
     return (points + bars + rule.encode(base.x("rmse", axis))).properties(height=330)
 
 
-def error_by_degree(errors: pd.DataFrame, axis: str, marked: int, mark: str) -> base.Chart:
+def error_by_degree(errors: pd.DataFrame, axis: str, marked: int, mark: str) -> alt.LayerChart:
     """`errors` has a row per degree and two columns: on the rows learnt from, and on other rows. An error that
     would flatten the rest is drawn as a triangle at the top."""
     unseen = errors.columns[1]

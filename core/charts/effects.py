@@ -5,46 +5,69 @@ from typing import Any
 import altair as alt
 
 from core.charts import base
+from core.charts.filled import Filled, described, named
 from core.explain.curves import Curve
 from core.spec.reading import Kind
 
 
 def effect_chart(curve: Curve) -> base.Chart:
-    categorical = curve.kind is Kind.CATEGORY
-    if categorical:
-        upright = curve.lines["x"].nunique() > 5
-        axis = alt.Axis(labelAngle=-45 if upright else 0, labelLimit=90, labelOverlap=False, labelFlush=False)
-        x = alt.X(
-            "x:N", title=base.title(curve.feature), scale=alt.Scale(domain=list(curve.lines["x"].unique())), axis=axis
-        )
+    categorical, lines = curve.kind is Kind.CATEGORY, curve.lines
+    size, opacity = base.dot_style(len(curve.points))
+    description = _effect(
+        curve.feature,
+        curve.target,
+        curve.kind,
+        tuple(lines["x"].unique()) if categorical else base.years(lines["x"].to_numpy()),
+        curve.partner,
+        tuple(lines["line"].unique()) if curve.partner else (),
+        (size, 0.2 if (categorical or curve.partner) and len(curve.points) > 60 else opacity),
+        bool(lines["low"].notna().any()),
+    )
+    return Filled(
+        description, {"points": curve.points, "lines": lines}, base.sample_note(len(curve.points), curve.rows)
+    )
+
+
+@described
+def _effect(
+    feature: str,
+    target: str,
+    kind: Kind,
+    values: tuple[Any, ...],
+    partner: str | None,
+    names: tuple[str, ...],
+    style: tuple[int, float],
+    banded: bool,
+) -> alt.LayerChart:
+    """`values` are the feature's levels or a stand-in for its numbers, and `names` are those of the lines."""
+    if categorical := kind is Kind.CATEGORY:
+        upright = len(values) > 5
+        axis = alt.Axis(labelAngle=-45 if upright else 0, labelLimit=150, labelOverlap=False, labelFlush=False)
+        x = alt.X("x:N", title=base.title(feature), scale=alt.Scale(domain=list(values)), axis=axis)
     else:
-        x = base.date_x("x", curve.feature) if curve.kind is Kind.DATE else base.x("x", curve.feature, curve.lines["x"])
-    y, low = base.y("y", curve.target), base.y("low", curve.target)
+        x = base.date_x("x", feature) if kind is Kind.DATE else base.x("x", feature, values)
+    y, low = base.y("y", target), base.y("low", target)
 
     # With an interaction, shape and dash repeat what colour says.
     colour: dict[str, Any] = {}
     shape: dict[str, Any] = {}
     dash: dict[str, Any] = {}
-    if curve.partner:
-        domain = list(curve.lines["line"].unique())
-        legend = alt.Legend(
-            title=base.title(curve.partner), orient="bottom", columns=2, symbolOpacity=1, symbolStrokeWidth=0
-        )
+    if partner:
+        domain = list(names)
+        legend = alt.Legend(title=base.title(partner), orient="bottom", columns=2, symbolOpacity=1, symbolStrokeWidth=0)
         colour = {"color": alt.Color("line:N", scale=alt.Scale(domain=domain, range=base.PALETTE), legend=legend)}
         shape = {"shape": alt.Shape("line:N", scale=alt.Scale(domain=domain), legend=legend)}
         dash = {"strokeDash": alt.StrokeDash("line:N", scale=alt.Scale(domain=domain), legend=None)}
         if categorical:
             colour["xOffset"] = alt.XOffset("line:N", scale=alt.Scale(domain=domain))
 
-    faint = {"opacity": 0.2} if (categorical or curve.partner) and len(curve.points) > 60 else {}
-    points = base.dots(curve.points, **faint).encode(x, y, tooltip=[base.ROW_TIP, base.tip("y", curve.target)])
-    lines = base.on(curve.lines).encode(x, **colour)
+    points = base.as_dots(named("points"), style).encode(x, y, tooltip=[base.ROW_TIP, base.tip("y", target)])
+    lines = named("lines").encode(x, **colour)
     if categorical:
         band = lines.mark_rule(color=base.ORANGE, strokeWidth=3).encode(low, y2="high:Q")
         middle = lines.mark_tick(color=base.ORANGE, thickness=3, size=26, opacity=1).encode(y)
     else:
         band = lines.mark_area(color=base.ORANGE, opacity=0.22).encode(low, y2="high:Q")
         middle = lines.mark_line(color=base.ORANGE, strokeWidth=2.5).encode(y, **dash)
-    layers = [points.encode(**colour, **shape), *([band] if curve.lines["low"].notna().any() else []), middle]
-    chart = alt.LayerChart(layer=layers).properties(height=base.HEIGHT + (50 if curve.partner else -50))
-    return base.sampled(chart, len(curve.points), curve.rows)
+    layers = [points.encode(**colour, **shape), *([band] if banded else []), middle]
+    return alt.LayerChart(layer=layers).properties(height=base.HEIGHT + (50 if partner else -50))

@@ -1,17 +1,19 @@
 """The charts of the Model page."""
 
+import altair as alt
 import numpy as np
 import pandas as pd
 
 from core import limits
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.filled import Filled, described, named
 from core.charts.intervals import interval_plot
 from core.design.terms.category import Categorical
 from core.evaluate.coefficients import Coefficient
 from core.rows.sampling import thin
 
-_MOST_POINTS = 2_000
+_MOST_POINTS = 1_000
 
 
 def predicted_against_actual(analysis: Analysis) -> base.Chart:
@@ -25,10 +27,17 @@ def predicted_against_actual(analysis: Analysis) -> base.Chart:
     shown, name = thin([actual, predicted, actual - predicted], _MOST_POINTS), analysis.design.target.name
     frame = pd.DataFrame({"x": predicted[shown], "y": actual[shown], "row": analysis.table.row_names(rows[shown])})
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
-    x, y = base.x("x", f"Predicted {name}", ends), base.y("y", f"Actual {name}", ends)
-    diagonal = base.on(pd.DataFrame({"x": ends, "y": ends})).mark_line(color=base.GREY, strokeDash=[4, 3])
-    points = base.dots(frame).encode(x, y, tooltip=[base.ROW_TIP, base.tip("y", "Actual"), base.tip("x", "Predicted")])
-    return base.sampled((diagonal.encode(x, y) + points).properties(height=base.HEIGHT), len(shown), len(rows))
+    description = _against_actual(name, base.years(ends), base.dot_style(len(frame)))
+    frames = {"points": frame, "diagonal": pd.DataFrame({"x": ends, "y": ends})}
+    return Filled(description, frames, base.sample_note(len(shown), len(rows)))
+
+
+@described
+def _against_actual(name: str, values: tuple[int, ...], style: tuple[int, float]) -> alt.LayerChart:
+    x, y = base.x("x", f"Predicted {name}", values), base.y("y", f"Actual {name}", values)
+    diagonal = named("diagonal").mark_line(color=base.GREY, strokeDash=[4, 3]).encode(x, y)
+    tips = [base.ROW_TIP, base.tip("y", "Actual"), base.tip("x", "Predicted")]
+    return (diagonal + base.as_dots(named("points"), style).encode(x, y, tooltip=tips)).properties(height=base.HEIGHT)
 
 
 def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from core.analysis import Analysis
 from core.charts import base
@@ -161,9 +161,9 @@ def _qq_band(data: ScatterData) -> list[alt.Chart]:
     """Returns the Q-Q plot's diagonal, and the pointwise 95% band of a normal sample's order statistics."""
     count = len(data.rows)
     grid = np.linspace(data.x.values.min(), data.x.values.max(), _LINE_POINTS)
-    ranks = np.unique(np.clip(np.round(stats.norm.cdf(grid) * count + 0.5), 1, count))
-    low, high = (stats.norm.ppf(stats.beta.ppf(q, ranks, count + 1 - ranks)) for q in (0.025, 0.975))
-    x = stats.norm.ppf((ranks - 0.5) / count)
+    ranks = np.unique(np.clip(np.round(special.ndtr(grid) * count + 0.5), 1, count))
+    low, high = (special.ndtri(special.betaincinv(ranks, count + 1 - ranks, q)) for q in (0.025, 0.975))
+    x = special.ndtri((ranks - 0.5) / count)
     band = base.on(pd.DataFrame({"x": x, "y": low, "high": high})).mark_area(color=base.ORANGE, opacity=0.2)
     diagonal = base.on(pd.DataFrame({"x": x[[0, -1]], "y": x[[0, -1]]})).mark_line(color=base.GREY, strokeDash=[4, 3])
     return [band.encode(y2="high:Q"), diagonal]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy import special
 
 from core.analysis import Analysis
 from core.checks.finding import Plot, View
@@ -65,9 +66,9 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
     match plot.view:
         case View.QUANTILES:
             z = _standardized(analysis)
-            probabilities = (stats.rankdata(z, "ordinal", nan_policy="omit") - 0.5) / max(1, np.isfinite(z).sum())
+            probabilities = (pd.Series(z).rank(method="first").to_numpy() - 0.5) / max(1, np.isfinite(z).sum())
             return (
-                Axis("What a bell curve would give", stats.norm.ppf(probabilities)),
+                Axis("What a bell curve would give", special.ndtri(probabilities)),
                 Axis(_STANDARDIZED_TITLE, z),
                 None,
             )

@@ -6,6 +6,7 @@ import altair as alt
 import pandas as pd
 
 from core.charts import base
+from core.charts.filled import Filled, described, in_order, named
 from core.words import count, number
 
 _MOST_BARS = 15
@@ -29,9 +30,14 @@ def waterfall_chart(
     frame = pd.DataFrame(rows, columns=["step", "start", "end", "text", "colour"])
     frame["right"] = frame[["start", "end"]].max(axis=1)
 
-    chart = base.on(frame).encode(base.names_y("step"))
+    return Filled(_waterfall(title), {"steps": in_order(dict(frame.items()))}, {"height": 70 + 30 * len(frame)})
+
+
+@described
+def _waterfall(title: str) -> alt.LayerChart:
+    chart = named("steps").encode(base.names_y("step"))
     x, paint = base.x("start", title, padding=55, nice=False), alt.Color("colour:N", scale=None)
     bars = chart.mark_bar(size=18).encode(x, x2="end:Q", color=paint)
     ends = chart.mark_tick(thickness=3, size=22, opacity=1).encode(base.x("end", title), color=paint)
     labels = chart.mark_text(align="left", dx=7, color=base.GREY, fontSize=13, fontWeight="bold")
-    return (bars + ends + labels.encode(base.x("right", title), text="text:N")).properties(height=70 + 30 * len(frame))
+    return bars + ends + labels.encode(base.x("right", title), text="text:N")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, stats
+from scipy import linalg
 
 from core.analysis import Analysis
+from core.distributions import f_sf
 from core.evaluate.scores import dense_codes
 from core.fit import sandwich
 
@@ -68,7 +69,7 @@ class AddedVariableTest:
         left = self.residuals - extra @ along
         after = max(float(left @ left), 1e-24 * before)
         share = 1 - (after / dof) / (before / (dof + spent))
-        p = float(stats.f.sf((before - after) / spent / (after / dof), spent, dof))
+        p = f_sf((before - after) / spent / (after / dof), spent, dof)
         return Gain(share, max(p, self._robust_p(extra, along, left, dof)) if p < 0.05 else p)
 
     def _robust_p(self, extra: np.ndarray, along: np.ndarray, left: np.ndarray, dof: int) -> float:
@@ -84,7 +85,7 @@ class AddedVariableTest:
         if dof < 1:
             return 1.0
         floor = 1e-12 * (along @ along + np.trace(filling)) * np.eye(len(along))
-        return float(stats.f.sf(along @ np.linalg.solve(filling + floor, along) / len(along), len(along), dof))
+        return f_sf(along @ np.linalg.solve(filling + floor, along) / len(along), len(along), dof)
 
 
 def _demeaner(analysis: Analysis, rows: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:

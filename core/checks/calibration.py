@@ -1,7 +1,7 @@
 """Do things happen about as often as the model's chances say?"""
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Plot, Status, View
@@ -27,7 +27,10 @@ def calibration(analysis: Analysis) -> Finding:
             "calibration", Status.NOT_APPLICABLE, "With weights it is not judged." if analysis.spec.weights else TOO_FEW
         )
     gaps, variances = np.bincount(members, actual - chances), np.bincount(members, chances * (1 - chances))
-    p, size = float(stats.chi2.sf((gaps**2 / variances).sum(), len(gaps) - 1)), float(np.abs(gaps).sum() / expected[-1])
+    p, size = (
+        float(special.chdtrc(len(gaps) - 1, (gaps**2 / variances).sum())),
+        float(np.abs(gaps).sum() / expected[-1]),
+    )
     if not (status := judge(analysis, size, p, CAUTION, PROBLEM)).raised:
         return Finding(
             "calibration",

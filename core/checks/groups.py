@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
+from scipy import sparse
 
 from core.analysis import Analysis
 from core.data.table import Column
+from core.distributions import f_sf
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 
@@ -70,7 +71,7 @@ def _grouping(analysis: Analysis, column: Column, tries: int) -> Grouping | None
     f = (between / top) / (max(residuals @ residuals - between, 1e-12) / bottom)
     usual_size = (len(codes) - sizes @ sizes / len(codes)) / top
     alike = (f - 1) / (f - 1 + usual_size)
-    return Grouping(column.name, codes, groups, alike, float(stats.f.sf(f, top, bottom)) * tries)
+    return Grouping(column.name, codes, groups, alike, f_sf(f, top, bottom) * tries)
 
 
 def _is_code(column: Column, values: np.ndarray, means: np.ndarray, sizes: np.ndarray) -> bool:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import FAIR, OVERWHELMING, TOO_FEW, has_enough_rows, huber_fix
+from core.distributions import t_isf
 from core.words import listing, number, percent, quoted
 
 CAUTION, PROBLEM = 0.5, 1.0  # Cook's distance
@@ -120,7 +121,7 @@ def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
     in_sample = analysis.in_sample
     if in_sample.dof < 3:
         return None
-    t = stats.t.isf((FAIR if has_enough_rows(analysis) else OVERWHELMING) / 2 / len(in_sample.rows), in_sample.dof - 1)
+    t = t_isf((FAIR if has_enough_rows(analysis) else OVERWHELMING) / 2 / len(in_sample.rows), in_sample.dof - 1)
     places = np.flatnonzero(standardized > t * np.sqrt(in_sample.dof / (in_sample.dof - 1 + t**2)))
     pull = standardized[places] ** 2 * in_sample.leverage[places] / (1 - in_sample.leverage[places])
     # Rows with a tiny share of the strongest pull are not what moves the answer.
@@ -164,6 +165,6 @@ def _bounded_cooks(analysis: Analysis) -> np.ndarray:
     """For a robust fit, in which a miss pulls no harder once it passes Huber's threshold."""
     in_sample = analysis.in_sample
     sizes = np.abs(in_sample.weighted)
-    scale = max(float(np.median(sizes)) / stats.norm.ppf(0.75), 1e-12 * in_sample.residual_sd)
+    scale = max(float(np.median(sizes)) / special.ndtri(0.75), 1e-12 * in_sample.residual_sd)
     pull = np.minimum(sizes / scale, _HUBER) ** 2 * in_sample.leverage / max(1, in_sample.rank)
     return np.where(in_sample.unit_leverage, 0, pull / np.maximum(1 - in_sample.leverage, 1e-12) ** 2)

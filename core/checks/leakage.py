@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy import special
 
 from core.analysis import Analysis
 from core.checks.duplicates import duplicates
@@ -113,10 +114,11 @@ def _needed(analysis: Analysis) -> list[str]:
 
 def _in_step(analysis: Analysis, rows: np.ndarray, target: np.ndarray, names: list[str]) -> str | None:
     """A feature that puts the rows in the target's own order, as its log or its rank would."""
-    ranks = stats.zscore(stats.rankdata(target))
+    ranks = pd.Series(target).rank().to_numpy()
+    ranks = (ranks - ranks.mean()) / ranks.std()
     for name in names:
         if name in analysis.design.numbers and analysis.table[name].kind is Kind.NUMBER:
-            own = stats.rankdata(analysis.design.numbers[name].positions(analysis.table, rows))
+            own = pd.Series(analysis.design.numbers[name].positions(analysis.table, rows)).rank().to_numpy()
             if name != analysis.spec.time and (own @ ranks / len(rows)) ** 2 > (1 - IN_RANK) * own.var() > 0:
                 return name
     return None
@@ -142,7 +144,7 @@ def _duplicates(analysis: Analysis) -> Finding | None:
         return None
     if counted.found < max(2, 3 * counted.by_chance):
         return None
-    p = float(stats.poisson.sf(counted.found - 1, counted.by_chance))
+    p = float(special.pdtrc(counted.found - 1, counted.by_chance))
     if not (status := judge(analysis, (counted.found - counted.by_chance) / counted.scored, p, *DUPLICATES)).raised:
         return None
     message = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+import pandas as pd
 
 from core.analysis import Analysis
 from core.checks.added_variable import AddedVariableTest, Gain
@@ -73,7 +73,7 @@ def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
     if not numbers:
         return {}
     values = np.array([number.unit_positions(analysis.table, test.rows) for number in numbers])
-    ranks = 2 * stats.rankdata(values, axis=1) / (len(test.rows) + 1) - 1
+    ranks = 2 * pd.DataFrame(values.T).rank().to_numpy().T / (len(test.rows) + 1) - 1
     powers = [own ** (number.size + 1) for own, number in zip(values, numbers, strict=True)]
     shapes = np.stack([powers, ranks, ranks**2, ranks**2 * ranks], axis=1)
     gains: dict[tuple[str, ...], Gain] = {}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
@@ -64,7 +64,7 @@ def _piled(analysis: Analysis) -> Finding | None:
     for step in (-1, 1):
         end, (pile, *near) = float(distinct[::step][0]), counts[::step][: _NEIGHBOURS + 1].tolist()
         if pile >= _TIMES_ITS_NEIGHBOURS * max(near):
-            rows, p = int(np.count_nonzero(values == end)), float(stats.binom.sf(pile - 1, pile + max(near), 0.5))
+            rows, p = int(np.count_nonzero(values == end)), float(special.bdtrc(pile - 1, pile + max(near), 0.5))
             if (status := judge(analysis, rows / len(values), p, *PILED)).raised:
                 piles.append((rows, status, end, step))
     if not piles:

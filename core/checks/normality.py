@@ -1,18 +1,19 @@
 """Are the misses lopsided, or are a few of them far larger than the rest?"""
 
 import numpy as np
-from scipy import stats
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Plot, Status, View
+from core.checks.shape import l_moment_ratios, shapiro_francia
 from core.checks.verdict import EXACT, TOO_FEW, YES_NO, errors_fix, huber_fix, judge, log_fix
+from core.distributions import norm_isf, norm_sf
 from core.rows.sampling import sample
 from core.spec.spec import StandardErrorKind
 from core.words import decimals, percent
 
 # (caution, problem). A bell curve has an L-skewness of 0, an L-kurtosis of 0.12, and an RMSE of 1.25 times its MAE.
 SKEW, TAILS, RATIO = (0.12, 0.22), (0.18, 0.22), (1.45, 1.6)
-_MOST_ROWS = 5_000  # Shapiro and Wilk's p-value holds up to here
+_MOST_ROWS = 5_000  # Shapiro and Francia's p-value holds up to here
 _FEWEST_ROWS = 8
 
 
@@ -28,7 +29,7 @@ def normality(analysis: Analysis) -> Finding:
     some = residuals[sample(len(residuals), _MOST_ROWS)]
     if np.ptp(some) < 1e-9:
         return Finding("normality", Status.NOT_APPLICABLE, "Nearly every miss is the same, so they have no shape.")
-    skew, tails = stats.lmoment(some, [3, 4]).tolist()
+    skew, tails = l_moment_ratios(some)
     ratio, p = _rmse_over_mae(residuals), _evidence(residuals, some)
     statistics = {"l_skewness": skew, "l_kurtosis": tails, "rmse_over_mae": ratio}
     lopsided = judge(analysis, abs(skew), p, *SKEW)
@@ -63,7 +64,7 @@ def _rmse_over_mae(residuals: np.ndarray) -> float:
 
 
 def _evidence(residuals: np.ndarray, some: np.ndarray) -> float:
-    """Shapiro and Wilk's test on the sample and Geary's on all rows, each without its wildest row: one row is a
+    """Shapiro and Francia's test on the sample and Geary's on all rows, each without its wildest row: one row is a
     matter for the influence check."""
     residuals, some = (np.delete(values, np.abs(values).argmax()) for values in (residuals, some))
     if np.ptp(some) < 1e-9:
@@ -71,17 +72,17 @@ def _evidence(residuals: np.ndarray, some: np.ndarray) -> float:
     geary = (np.sqrt(2 / np.pi) - 1 / _rmse_over_mae(residuals - residuals.mean())) * np.sqrt(
         len(residuals) / (1 - 3 / np.pi)
     )
-    return 2 * float(min(stats.shapiro(some).pvalue, stats.norm.sf(geary)))
+    return 2 * min(shapiro_francia(some), float(norm_sf(geary)))
 
 
 def _ranges(residuals: np.ndarray, lopsided: bool) -> str:
     """What becomes of the textbook's prediction interval."""
     if lopsided:
-        reach = stats.norm.isf(0.025) * residuals.std()
+        reach = norm_isf(0.025) * residuals.std()
         above, below = (percent(float(np.mean(sign * residuals > reach)), 1) for sign in (1, -1))
         return (
             f"A textbook 95% prediction range should leave 2.5% of rows on each side; here it leaves {above} above "
             f"and {below} below."
         )
-    outside = percent(float(np.mean(np.abs(residuals) > stats.norm.isf(0.005) * residuals.std())), 1)
+    outside = percent(float(np.mean(np.abs(residuals) > norm_isf(0.005) * residuals.std())), 1)
     return f"A textbook 99% prediction range should leave 1% of rows outside it; here it leaves {outside}."

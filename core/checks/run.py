@@ -23,6 +23,7 @@ from core.checks.separation import separation
 from core.checks.threats import threat
 from core.checks.variance import variance
 from core.checks.variation import variation
+from core.pacing import checkpoint
 from core.words import count, listing
 
 
@@ -90,6 +91,7 @@ def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
 
 def _run(check: Callable[[Analysis], Finding | None], analysis: Analysis) -> Finding | None:
     """Runs a check on the reported fit, but offers a fix for accuracy only if the training rows alone lead to it."""
+    checkpoint()
     if not (finding := check(analysis)):
         return None
     for_accuracy = any(not fix.reason for fix in finding.fixes)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from core.analysis import Analysis
 from core.data.hints import is_row_number
 from core.data.table import Column
+from core.distributions import norm_sf
 from core.evaluate.time_pattern import serial_correlation
 from core.spec.reading import Kind
 
@@ -28,7 +28,7 @@ class Run:
 
 def _run(column: str | None, correlation: float, steps: int, tries: int = 1) -> Run:
     """One-sided, since misses that alternate make no interval too narrow."""
-    return Run(column, correlation, float(stats.norm.sf((correlation + 1 / steps) * np.sqrt(steps))) * tries)
+    return Run(column, correlation, float(norm_sf((correlation + 1 / steps) * np.sqrt(steps))) * tries)
 
 
 def time_columns(analysis: Analysis) -> list[Column]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from core.analysis import Analysis
 from core.checks.finding import Finding, Plot, Status, View
@@ -18,6 +17,7 @@ from core.checks.verdict import (
     predictions,
     sampled_places,
 )
+from core.distributions import f_sf
 from core.spec.spec import StandardErrorKind
 from core.words import number, quoted
 
@@ -94,7 +94,7 @@ def _along(analysis: Analysis, feature: str | None, values: np.ndarray, residual
     between = counts @ (means - np.average(means, weights=counts)) ** 2 / (len(bins) - 1)
     dof = counts.sum() - len(bins)
     within = sum(len(own) * own.var() for own in roots) / dof
-    p = float(stats.f.sf(between / within, len(bins) - 1, dof)) * tries if within else 1.0
+    p = f_sf(between / within, len(bins) - 1, dof) * tries if within else 1.0
     ratio = float(sizes.max() / max(sizes.min(), 1e-9 * analysis.in_sample.residual_sd))
     names = ["low", *["middling"] * (len(bins) - 2), "high"]
     widest, narrowest = names[sizes.argmax()], names[sizes.argmin()]

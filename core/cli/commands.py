@@ -1,4 +1,4 @@
-"""Each command, as an outline."""
+"""The commands `fit` and `compare`, as outlines."""
 
 import io
 import sys
@@ -9,12 +9,11 @@ from functools import partial
 from typing import Any
 
 from core.analysis import Analysis, analyse
-from core.cli import compare as compare_output
 from core.cli import exports
 from core.cli import fit as fit_output
-from core.cli import read as read_output
 from core.cli.improve import improved
-from core.cli.inputs import file_bytes, note, open_table, user_locale, with_model
+from core.cli.inputs import file_bytes, note, open_table, user_locale
+from core.cli.model import with_model
 from core.data.read import Dataset
 from core.errors import SpecError
 from core.explain.notes import dropped_terms, model_notes
@@ -23,12 +22,6 @@ from core.forecast.sentences import notes as forecast_notes
 from core.predict.new_rows import read_new_rows
 from core.predict.solve import solvable
 from core.spec.link import Link
-
-
-def read(options: Namespace) -> None:
-    dataset, _ = open_table(options)
-    note(*(remark.text for remark in dataset.remarks))
-    read_output.show(dataset, options.json)
 
 
 def fit(options: Namespace) -> None:
@@ -68,6 +61,8 @@ def compare(options: Namespace) -> None:
         if link.spec.ahead:
             raise SpecError("slopewise fit compares a forecast with the naive ones; use that, or leave out --ahead.")
         analysis, _ = _analysed(dataset, link, options)
+    from core.cli import compare as compare_output  # its trees are slow to import
+
     compare_output.show(analysis, options.json)
 
 

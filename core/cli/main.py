@@ -49,6 +49,10 @@ def _dispatch(argv: list[str]) -> None:
 
         return serve(options.file, options.port)
     options = _command_parser(argv[0]).parse_args(argv[1:])
+    if argv[0] == "read":
+        from core.cli.read import read
+
+        return read(options)
     from core.cli import commands
 
     use_one_thread()

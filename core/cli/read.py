@@ -3,24 +3,27 @@
 import json
 import math
 import sys
+from argparse import Namespace
 
 import numpy as np
 
+from core.cli.inputs import note, open_table
 from core.data.hints import hints
-from core.data.read import Dataset
 from core.data.table import Column
-from core.data.write import to_csv
+from core.data.write import write_csv
 from core.spec.reading import Kind
 
 
-def show(dataset: Dataset, as_json: bool) -> None:
+def read(options: Namespace) -> None:
+    dataset, _ = open_table(options)
+    note(*(remark.text for remark in dataset.remarks))
     table = dataset.table
-    if as_json:
+    if options.json:
         notes = [remark.text for remark in (*dataset.remarks, *hints(table, dataset.detected))]
         columns = [_describe(column) for column in table.columns]
         print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}, indent=1))
     else:
-        sys.stdout.buffer.write(to_csv(table.frame()))
+        write_csv(table.frame(), sys.stdout.buffer)
 
 
 def _describe(column: Column) -> dict[str, object]:

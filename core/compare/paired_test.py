@@ -1,9 +1,9 @@
 """Telling a difference between two models from the noise of the folds."""
 
 import numpy as np
-from scipy import stats
 
 from core.compare.shared_folds import Result, SharedFolds
+from core.distributions import t_isf
 from core.fit.covariance import Estimate
 
 _WORTH_HAVING = 0.01
@@ -19,7 +19,7 @@ def corrected_mean(values: np.ndarray, overlap: float) -> Estimate:
     where `overlap` is the rows held out over the rows learnt from (Nadeau and Bengio 2003).
     """
     mean, error = float(values.mean()), float(values.std(ddof=1) * np.sqrt(1 / len(values) + overlap))
-    reach = float(stats.t.isf(0.025, len(values) - 1)) * error
+    reach = t_isf(0.025, len(values) - 1) * error
     return Estimate(mean, error, mean - reach, mean + reach)
 
 

@@ -189,6 +189,10 @@ class Table:
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def nbytes(self) -> int:
+        return sum(int(column.values.memory_usage(deep=True)) for column in self.columns)
+
     @property
     def names(self) -> list[str]:
         return list(self._by_name)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from core.effect.estimate import MOST_LEVELS, Answer
 from core.explain.effects import Contrast
@@ -43,7 +43,7 @@ def adjusted_means(answer: Answer) -> Means | None:
     pairs = list(combinations(range(len(labels)), 2))
     differences = effects.estimate(np.array([rows[a] - rows[b] for a, b in pairs]))
     if analysis.covariance and len(labels) > 2:
-        law = stats.studentized_range(len(labels), analysis.covariance.dof)
+        law = scipy.stats.studentized_range(len(labels), analysis.covariance.dof)
         reach = float(law.ppf(analysis.spec.confidence)) / np.sqrt(2)
         differences = [
             replace(

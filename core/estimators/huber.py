@@ -1,14 +1,15 @@
 """Huber's M-estimator, with threshold 1.345 and the median absolute residual for scale, as `rlm` in R's MASS."""
 
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
 
 from core.estimators.base import ScriptContext
 from core.estimators.robust import Robust
+from core.pacing import checkpoint
 
-_ROUNDS = 200
+_ROUNDS, _THRESHOLD = 200, 1.345
+_MEDIAN_SIZE = 0.6744897501960817  # of a standard normal value
 
 
 class Huber(Robust):
@@ -16,16 +17,27 @@ class Huber(Robust):
     script_rounding = 1e-6
 
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
-        from statsmodels.robust.robust_linear_model import RLM
+        """Iteratively reweighted least squares, with the covariance H1 of statsmodels' `RLM`.
 
-        unit = np.linalg.norm(residuals)
-        # statsmodels warns, and divides by zero, when over half the rows are fitted exactly; the fit is then final.
-        warnings.filterwarnings("ignore", "Estimated scale is 0")
-        with np.errstate(all="ignore"):
-            result = RLM(residuals / unit, q).fit(maxiter=_ROUNDS, tol=1e-10, conv="coefs")
-            covariance = result.bcov_scaled
-        usable = np.isfinite(covariance).all() and result.scale > 1e-8
-        return result.params * unit, result.fit_history["iteration"] < _ROUNDS, covariance * unit**2 if usable else None
+        `RLM` itself keeps a copy of the matrix for every round. Here a round touches only the rows that it downweights.
+        """
+        change, left, tolerance = np.zeros(q.shape[1]), residuals, 1e-10 * np.linalg.norm(residuals)
+        for _ in range(_ROUNDS):
+            checkpoint()
+            scale = np.median(sizes := np.abs(left)) / _MEDIAN_SIZE
+            if scale <= 100 * tolerance / np.sqrt(len(q)):  # over half the rows are fitted exactly, so the fit is final
+                return change, True, None
+            far = np.flatnonzero(sizes > _THRESHOLD * scale)
+            lost = q[far] * np.sqrt(1 - _THRESHOLD * scale / sizes[far])[:, None]
+            pull = q.T @ np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale)
+            step = np.linalg.solve(np.eye(len(change)) - lost.T @ lost, pull)
+            change += step
+            left = residuals - q @ change
+            if converged := bool(np.abs(step).max() <= tolerance):
+                break
+        rows, terms, inside = len(q), len(change), 1 - len(far) / len(q)
+        spread = np.sum(np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale) ** 2) / (rows - terms) / inside**2
+        return change, converged, (1 + terms / rows * (1 - inside) / inside) ** 2 * spread * np.eye(terms)
 
     def script_lines(self, context: ScriptContext) -> Iterator[str]:
         yield from ["root = np.sqrt(w[seen])"] * context.weighted

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.estimators.base import Problem, ScriptContext
 from core.estimators.robust import Robust
+from core.pacing import checkpoint
 
 _WHOLE_ROWS = 3_000
 
@@ -68,5 +69,6 @@ def _solve_dual(x: np.ndarray, y: np.ndarray, balance: np.ndarray) -> np.ndarray
     """The dual problem has a constraint per term rather than per row; its multipliers are the coefficients."""
     from scipy.optimize import linprog
 
+    checkpoint()
     result = linprog(-y, A_eq=x.T, b_eq=balance, bounds=(-1, 1), method="highs-ipm", options={"presolve": False})
     return -result.eqlin.marginals if result.success else None

@@ -9,6 +9,7 @@ import numpy as np
 from core.data.table import Table
 from core.design.design import Design
 from core.evaluate.scores import Scores, score
+from core.pacing import checkpoint
 from core.rows.split import Fold, Split
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Folds:
         """Returns the result of `work` on each fold."""
         results = []
         for done, fold in enumerate(self.folds):
+            checkpoint()
             tick(done / len(self.folds))
             results.append(work(fold))
         return results

@@ -12,6 +12,7 @@ from core.evaluate.regression import Regression
 from core.expression import Sum
 from core.fit.covariance import Covariance, square_root
 from core.fit.solve import Solution
+from core.pacing import checkpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Model:
 
     @classmethod
     def fit(cls, regression: Regression, estimator: Estimator, penalty: float | None) -> Self:
+        checkpoint()
         fit, design, solution = estimator.fit(regression, penalty), regression.design, regression.solution
         covariance, factor = None, 1.0
         if fit.covariance is not None:

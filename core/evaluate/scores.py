@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import stats
 
 from core.data.table import Table
 from core.design.moments import moments
+from core.distributions import t_isf
 from core.fit import sandwich
 from core.fit.covariance import Estimate
 from core.spec.spec import Spec
@@ -62,5 +62,5 @@ def gain(
     if count < 2:
         return Estimate(1 - ratio)
     error = np.sqrt((sandwich.newey_west if spec.time else sandwich.clustered)(influence, units).item())
-    factor = float(np.exp(min(stats.t.isf(0.025, count - 1) * error, 50)))
+    factor = float(np.exp(min(t_isf(0.025, count - 1) * error, 50)))
     return Estimate(1 - ratio, float(ratio * error), 1 - ratio * factor, 1 - ratio / factor)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
 
 from core.data.table import Table
+from core.distributions import f_sf
 from core.evaluate.baselines import MeanModel
 from core.evaluate.inference import Inference
 from core.evaluate.model import Model
@@ -62,7 +62,7 @@ def summarise(model: Model, inference: Inference, table: Table, least_squares: b
         residual_sd=in_sample.residual_sd,
         adjusted_r2=adjusted,
         f=f,
-        f_p=float(stats.f.sf(f, slopes, in_sample.dof)),
+        f_p=f_sf(f, slopes, in_sample.dof),
         aic=float(deviance + 2 * parameters),
         bic=float(deviance + np.log(rows) * parameters),
         joint=_joint_tests(model, inference),

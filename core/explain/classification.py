@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from core.analysis import Analysis
 from core.words import count, percent
@@ -48,7 +48,7 @@ class Outcomes:
             np.bincount(members, self.weights * v)[rows > 0] / totals[rows > 0] for v in (self.chances, self.actual)
         )
         rows = rows[rows > 0]
-        low, high = stats.beta.interval(0.95, rows * actual + 0.5, rows * (1 - actual) + 0.5)
+        low, high = special.betaincinv(rows * actual + 0.5, rows * (1 - actual) + 0.5, [[0.025], [0.975]])
         return pd.DataFrame(
             {
                 "predicted": predicted,

@@ -27,7 +27,7 @@ class Curve:
     rows: int  # how many the points were drawn from; 0 if they are averages
 
 
-def effect_curve(effects: Effects, feature: str, marks: int = 1_000) -> Curve:
+def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
     """Returns the curve in the target's own units. With one feature, the points are the data themselves."""
     analysis, design, place = effects.analysis, effects.design, effects.place(feature)
     table, model, in_sample, category = (

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from xlsxwriter.utility import xl_col_to_name
-
 from core import expression as ex
 from core.analysis import Analysis
 from core.data.table import Table
@@ -50,6 +48,8 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
 
 
 def _column(table: Table, name: str) -> str:
+    from xlsxwriter.utility import xl_col_to_name  # slow to import
+
     if table[name].notation.date_digits:
         raise SpecError(f"A spreadsheet takes the dates in {quoted(name)} for numbers; download predictions instead.")
     return xl_col_to_name((table[name].notation.column_number or table.names.index(name) + 1) - 1)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import special
-from sklearn.metrics import roc_auc_score
 
 from core.estimators.base import ScriptContext
 from core.families.base import Family
@@ -51,6 +50,8 @@ class Logistic(InPoints, Generalised):
         return self.inverse_link(fitted - reach), self.inverse_link(fitted + reach)
 
     def more_scores(self, actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> dict[str, float]:
+        from sklearn.metrics import roc_auc_score  # slow to import
+
         predicted, auc = np.round(predicted, 14), np.nan  # they come back from residuals, whose rounding breaks ties
         if np.ptp(actual):
             auc = float(roc_auc_score(actual, predicted, sample_weight=weights)) if np.ptp(predicted) else 0.5

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import optimize, special, stats
+import scipy
+from scipy import special
 
 from core.estimators.base import ScriptContext
 from core.families.generalised import Generalised
@@ -51,12 +52,15 @@ class Poisson(InPercent, Generalised):
         (actual, predicted), mean = seen, self.inverse_link(fitted)
         scale = predicted + predicted.mean() / 10
         shapes = np.column_stack([predicted, predicted**2]) / scale[:, None] ** 1.5
-        a, b = optimize.nnls(shapes / (sizes := shapes.max(axis=0)), (actual - predicted) ** 2 / scale**1.5)[0] / sizes
+        a, b = (
+            scipy.optimize.nnls(shapes / (sizes := shapes.max(axis=0)), (actual - predicted) ** 2 / scale**1.5)[0]
+            / sizes
+        )
         variance = np.maximum(a * mean + (b + np.nan_to_num(error) ** 2) * mean**2, 1e-12 * mean**2)
-        law = stats.gamma(mean**2 / variance, scale=variance / mean)
+        law = scipy.stats.gamma(mean**2 / variance, scale=variance / mean)
         if not (actual % 1).any():
             variance = np.maximum(variance, 1.0001 * mean)
-            law = stats.nbinom(mean**2 / (variance - mean), mean / variance)
+            law = scipy.stats.nbinom(mean**2 / (variance - mean), mean / variance)
         # Where rows with such a prediction are often zero, no law of the two knows it, so the rows decide.
         bins = int(np.clip(len(actual) // _ROWS_A_BIN, 1, _MOST_BINS))
         cuts = np.quantile(predicted, np.arange(1, bins) / bins)

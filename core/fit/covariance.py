@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+
+from core.distributions import f_sf, t_isf, t_sf
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Covariance:
         return np.abs(reach @ self.blind).max(axis=1, initial=0) > 1e-6 * np.abs(reach).max(axis=1, initial=0)
 
     def multiplier(self, confidence: float) -> float:
-        return float(stats.t.isf((1 - confidence) / 2, self.dof))
+        return t_isf((1 - confidence) / 2, self.dof)
 
     def joint_test(self, coefficients: np.ndarray, terms: np.ndarray) -> tuple[float, float]:
         """Wald's F and its p-value, for the masked coefficients all being zero."""
@@ -62,7 +63,7 @@ class Covariance:
         rotated = np.linalg.solve(triangle.T, coefficients[terms])
         whitened, _, rank, _ = np.linalg.lstsq(frame.T @ self.root, rotated, rcond=1e-7)
         f = float(whitened @ whitened / count) if rank == count else np.nan
-        return f, float(stats.f.sf(f, count, self.dof))
+        return f, f_sf(f, count, self.dof)
 
 
 def estimates(
@@ -74,7 +75,7 @@ def estimates(
     errors = np.where(np.isnan(values), np.nan, covariance.errors(combinations))
     margins = covariance.multiplier(confidence) * errors
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        p = 2 * stats.t.sf(np.abs(values / errors), covariance.dof)
+        p = 2 * t_sf(np.abs(values / errors), covariance.dof)
     rows = np.column_stack([values, errors, values - margins, values + margins, p])
     return [Estimate(*row) for row in rows.tolist()]
 

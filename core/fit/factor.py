@@ -6,6 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.linalg import lapack
 
+from core.pacing import checkpoint
+
 
 def factor(blocks: Iterable[np.ndarray], width: int) -> np.ndarray:
     """From blocks of rows, or from the factors of such blocks."""
@@ -19,6 +21,7 @@ def extend(r: np.ndarray, block: np.ndarray) -> np.ndarray:
     """The factor with more rows folded in by Householder reflections."""
     if not len(block):
         return r
+    checkpoint()
     # Narrow panels were fastest on tall, thin blocks.
     panel = min(len(r), 4 if len(r) < 64 else 8)
     return lapack.dtpqrt(0, panel, r, block)[0]

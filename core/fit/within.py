@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import LinearOperator, cg
 
 _MOST_DENSE = 1_000  # levels, beside those of the largest grouping
 
@@ -52,7 +50,10 @@ class GroupDummies:
         """Returns the number of sets of levels that share no row with another set."""
         table = self._table(self._first, other)
         absent = sum(int((self.totals[each] == 0).sum()) for each in (self._first, other))
-        return connected_components(sparse.block_array([[None, table], [table.T, None]]), directed=False)[0] - absent
+        return (
+            sparse.csgraph.connected_components(sparse.block_array([[None, table], [table.T, None]]), directed=False)[0]
+            - absent
+        )
 
     def effects(self, columns: np.ndarray) -> list[np.ndarray]:
         """Returns, for each grouping, what each level adds to each of the columns (which are given as rows).
@@ -77,6 +78,10 @@ class GroupDummies:
         if self._inverse is not None:
             return self._inverse @ right
         own, cross, reciprocal, diagonal = self._own, self._cross, self._reciprocal[:, 0], self._own.diagonal()
-        schur = LinearOperator(own.shape, lambda v: own @ v - cross.T @ (reciprocal * (cross @ v)), dtype=float)
+        schur = sparse.linalg.LinearOperator(
+            own.shape, lambda v: own @ v - cross.T @ (reciprocal * (cross @ v)), dtype=float
+        )
         scaling, floor = sparse.diags_array(1 / np.where(diagonal > 0, diagonal, 1)), 1e-13 * np.linalg.norm(diagonal)
-        return np.column_stack([cg(schur, side, rtol=1e-11, atol=floor, M=scaling)[0] for side in right.T])
+        return np.column_stack(
+            [sparse.linalg.cg(schur, side, rtol=1e-11, atol=floor, M=scaling)[0] for side in right.T]
+        )

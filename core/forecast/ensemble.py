@@ -63,7 +63,8 @@ class Member:
     ) -> Self:
         """The variances are estimated from the periods before the first of `starts`."""
         seen, scale = slice(starts[0]), Scale.learn(y[: starts[0]], log)
-        model = model.tuned(scale.fitted(y[seen]), columns[seen], tick)
+        tick(log / 2)
+        model = model.tuned(scale.fitted(y[seen]), columns[seen])
         found = model.filtered(scale.fitted(y), columns[: len(y)])
         states = {
             at: State(found.predicted_state[:, at].copy(), found.predicted_state_cov[:, :, at].copy()) for at in starts

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 from core.computed.table import fault_of
 from core.data.table import Table
+from core.distributions import t_isf
 from core.errors import SpecError
 from core.evaluate.coefficients import Coefficient
 from core.evaluate.folds import Tick
@@ -91,7 +91,7 @@ def outlook(group: str, inputs: Inputs, tick: Tick) -> Outlook:
     y, span = np.where(used, actual, np.nan), np.ptp(np.flatnonzero(used)) + 1
     seasons = tuple(season for season in seasons_of(period) if span >= 2 * season.naive_lag)
     waves = [np.empty((len(table), 0)), *(season.columns(inputs.frame.index.to_numpy()) for season in seasons)]
-    reach = float(stats.t.isf((1 - spec.confidence) / 2, used.sum() - terms - 1))
+    reach = t_isf((1 - spec.confidence) / 2, used.sum() - terms - 1)
     logs = _scales(spec, y)
 
     def columns(table: Table) -> np.ndarray:

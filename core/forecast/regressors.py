@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import stats
 
 from core.data.table import Table
 from core.design.basis import to_raw, to_standardized
 from core.design.design import Design
 from core.design.learn import learn
 from core.design.validate import validate_rows
+from core.distributions import t_isf, t_sf
 from core.errors import LimitError, SpecError
 from core.evaluate.coefficients import Coefficient
 from core.evaluate.regression import Regression
@@ -70,14 +70,14 @@ class Regressors:
         fitted[self.kept, len(state.mean) - len(self.kept) + np.arange(len(self.kept))] = (
             member.scale.step / self.spreads
         )
-        spread = stats.t(len(self.rows) - len(self.kept) - 1)
+        dof = len(self.rows) - len(self.kept) - 1
 
         def estimates(change: np.ndarray) -> Iterator[Estimate]:
             for place, (value, error) in enumerate(zip(*state.combined(change @ fitted), strict=True)):
                 if place in self.kept and error:
-                    margin = error * spread.isf((1 - confidence) / 2)
+                    margin = error * t_isf((1 - confidence) / 2, dof)
                     yield Estimate(
-                        *map(float, (value, error, value - margin, value + margin, 2 * spread.sf(abs(value / error))))
+                        *map(float, (value, error, value - margin, value + margin, 2 * t_sf(abs(value / error), dof)))
                     )
                 else:
                     yield Estimate(np.nan)

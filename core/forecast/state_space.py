@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
-from core.evaluate.folds import Tick
+from core.pacing import checkpoint
 
 if TYPE_CHECKING:
     from statsmodels.tsa.statespace.kalman_filter import FilterResults, KalmanFilter
@@ -80,7 +80,7 @@ class StateSpace:
             np.concatenate([[level, slope, 0, swing], *drifts, np.zeros(self.features)]),
         )
 
-    def tuned(self, y: np.ndarray, columns: np.ndarray, tick: Tick) -> Self:
+    def tuned(self, y: np.ndarray, columns: np.ndarray) -> Self:
         """Returns the model with the variances of greatest posterior density.
 
         Its present ones are the prior's centre.
@@ -89,13 +89,13 @@ class StateSpace:
         kalman = self._bound(y, columns)
 
         def loss(log_sds: np.ndarray) -> float:
-            tick(0)
+            checkpoint()
             replace(self, log_sds=log_sds)._set(kalman)
             return float(-kalman.loglike() + (((log_sds - usual) / _PRIOR_SD) ** 2).sum() / 2)
 
         options = {"ftol": 0.02 / len(y), "gtol": 0.05, "eps": 1e-5, "maxiter": 40}
         start = min(usual, np.clip(self._steady(y, columns), *_BOUNDS), key=loss) if self.months < 0.9 else usual
-        found = minimize(loss, start, method="L-BFGS-B", bounds=[_BOUNDS] * len(usual), options=options)
+        found = scipy.optimize.minimize(loss, start, method="L-BFGS-B", bounds=[_BOUNDS] * len(usual), options=options)
         return replace(self, log_sds=found.x)
 
     def _steady(self, y: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy import stats
 
 from core.analysis import Analysis
+from core.distributions import norm_isf, t_isf
 from core.predict.gaps import gap_variance, gaps_of
 from core.rows.split import Fold
 from core.spec.spec import StandardErrorKind
@@ -56,7 +56,7 @@ def margins(analysis: Analysis) -> Margins:
     classical = spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
     # Rows with a filled gap miss by more. The margins come from the others, and each gap then widens them.
     gaps = gaps_of(analysis, analysis.table, errors.rows)
-    whole, gap_factor = ~gaps.any(axis=1), float(stats.norm.isf(tail)) ** 2
+    whole, gap_factor = ~gaps.any(axis=1), float(norm_isf(tail)) ** 2
     if _FEWEST_ROWS <= whole.sum() < len(gaps):
         excess = np.mean(errors.values[~whole] ** 2) - np.mean(errors.values[whole] ** 2)
         if (expected := gap_variance(analysis, gaps[~whole]).mean()) > 1e-12 * in_sample.spread**2:
@@ -64,12 +64,12 @@ def margins(analysis: Analysis) -> Margins:
             errors = replace(errors, values=errors.values[whole], fitted=errors.fitted[whole])
 
     if classical or in_sample.exact or len(errors.values) < _FEWEST_ROWS or not errors.values.any():
-        t = float(stats.t.isf(tail, in_sample.dof)) if in_sample.dof else np.nan
+        t = t_isf(tail, in_sample.dof) if in_sample.dof else np.nan
         spread = in_sample.residual_sd if classical or not len(errors.values) else np.sqrt(np.mean(errors.values**2))
         method = "the classical formula, which assumes bell-shaped misses of one size"
         found = Margins(-t, t, np.zeros(1), np.array([spread]), method)
     elif (len(errors.values) + 1) * tail < 2 - 1e-9:  # each tail needs two errors before its quantile can be read off
-        t = float(stats.t.isf(tail, max(1, min(errors.dof, len(errors.values)) - 1)))
+        t = float(t_isf(tail, max(1, min(errors.dof, len(errors.values)) - 1)))
         method = "a bell curve whose width follows the size of the misses, as there are too few rows to learn its shape"
         found = Margins(-t, t, *_spread_line(errors.fitted, errors.values), method)
     else:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import elementwise
 
 from core.analysis import Analysis
 from core.data.table import Column, Table
@@ -92,6 +91,8 @@ def _roots(
     function: Callable[[np.ndarray, np.ndarray], np.ndarray], grid: np.ndarray, values: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Returns the row and the position of each zero, given the function's values on the grid for every row."""
+    from scipy.optimize import elementwise  # slow to import
+
     rows, steps = np.nonzero(((values[:, 1:] > 0) != (values[:, :-1] > 0)) & np.isfinite(np.diff(values)))
     if not len(rows):
         return rows, np.empty(0)

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import GroupKFold, GroupShuffleSplit, KFold, TimeSeriesSplit, train_test_split
 
 from core.data.table import Table
 from core.lazy import cached_property
@@ -125,11 +124,26 @@ def _parts(table: Table, spec: Spec, pool: np.ndarray, test_size: float) -> np.n
     parts[train] = 0
     folds = min(spec.folds, len(train) if groups is None else len(np.unique(groups[train])))
     if folds > 1:
-        splitter = KFold if groups is None else GroupKFold
-        drawn = splitter(folds, shuffle=spec.shuffle, random_state=spec.seed if spec.shuffle else None)
-        for part, (_, held) in enumerate(drawn.split(train, groups=None if groups is None else groups[train])):
+        for part, held in enumerate(_held(len(train), None if groups is None else groups[train], spec, folds)):
             parts[train[held]] = part
     return parts
+
+
+# Rows without groups are drawn here just as scikit-learn draws them, since importing it would double the time to start.
+
+
+def _order(size: int, spec: Spec) -> np.ndarray:
+    return np.random.RandomState(spec.seed).permutation(size) if spec.shuffle else np.arange(size)
+
+
+def _held(size: int, groups: np.ndarray | None, spec: Spec, folds: int) -> Iterable[np.ndarray]:
+    """Returns each fold's own rows, as `KFold` and `GroupKFold` do."""
+    if groups is None:
+        return np.array_split(_order(size, spec), folds)
+    from sklearn.model_selection import GroupKFold
+
+    drawn = GroupKFold(folds, shuffle=spec.shuffle, random_state=spec.seed if spec.shuffle else None)
+    return (held for _, held in drawn.split(groups, groups=groups))
 
 
 def _training(size: int, groups: np.ndarray | None, spec: Spec, test_size: float) -> np.ndarray:
@@ -140,9 +154,11 @@ def _training(size: int, groups: np.ndarray | None, spec: Spec, test_size: float
     if not 0 < tested < units:
         return everything
     if groups is None:
-        return train_test_split(everything, test_size=test_size, random_state=spec.seed, shuffle=spec.shuffle)[0]
+        return _order(size, spec)[tested:] if spec.shuffle else everything[:-tested]  # `train_test_split`
     if not spec.shuffle:
         return np.flatnonzero(pd.factorize(groups)[0] < units - tested)
+    from sklearn.model_selection import GroupShuffleSplit
+
     drawn = GroupShuffleSplit(1, test_size=test_size, random_state=spec.seed)
     return next(drawn.split(everything, groups=groups))[0]
 
@@ -156,5 +172,6 @@ def _by_time(times: np.ndarray, folds: int, test_size: float) -> np.ndarray:
         test = times > ordered[0]
     earlier = ordered[: len(times) - test.sum()]
     folds = min(folds, len(earlier) - 1)
-    cuts = [earlier[held[0]] for _, held in TimeSeriesSplit(folds).split(earlier)] if folds > 1 else []
+    # As `TimeSeriesSplit` cuts them: the first part takes the remainder.
+    cuts = earlier[-(len(earlier) // (folds + 1)) * np.arange(folds, 0, -1)] if folds > 1 else earlier[:0]
     return np.where(test, TEST, np.searchsorted(cuts, times, side="right")).astype(np.int8)

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+import scipy.stats
 import statsmodels.formula.api as smf
 from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson
@@ -12,6 +13,7 @@ from core.analysis import analyse
 from core.checks.added_variable import AddedVariableTest
 from core.checks.groups import groupings, widening
 from core.checks.run import findings
+from core.checks.shape import l_moment_ratios, shapiro_francia
 from core.data.samples import sample
 from core.spec.spec import Spec
 
@@ -69,3 +71,11 @@ def test_widening_is_clustered_errors_over_robust_ones(galton):
     grouping = groupings(analysis)[0]
     assert grouping.column == "family"
     assert widening(analysis, grouping)[0] == pytest.approx((clustered / model.fit(cov_type="HC1").bse)[1:].max())
+
+
+def test_the_measures_of_shape_agree_with_scipy_and_hold_their_level():
+    rng = np.random.default_rng(0)
+    skewed = rng.exponential(size=50)
+    np.testing.assert_allclose(l_moment_ratios(skewed), scipy.stats.lmoment(skewed, [3, 4]))
+    assert shapiro_francia(skewed) < 0.001
+    assert scipy.stats.kstest([shapiro_francia(rng.normal(size=40)) for _ in range(500)], "uniform").pvalue > 0.01

@@ -15,7 +15,7 @@ from core.spec import fields
 from core.spec.computed import Computed, Operand, Operation, Takes
 from core.spec.reading import Kind
 from core.spec.spec import Spec
-from ui import analyses, controls, draw, state, text
+from ui import analyses, controls, current, draw, state, text
 
 _OPERATIONS = {
     Operation.RATIO: "One divided by another",
@@ -34,15 +34,14 @@ _FEATURE, _TARGET, _NEITHER = "a feature", "the target", "neither, for now"
 _MOST_OFFERED, _PREVIEWED = 1_000, 5
 
 
-def button(table: Table) -> None:
+def button() -> None:
     made = len(state.link().spec.computed)
     if st.button(f"Computed columns ({made})" if made else "\\+ New column", key="new column", type="tertiary"):
-        _dialog(table)
+        current.dialog("New column", _dialog)
 
 
-@st.dialog("New column", width="medium")
-def _dialog(table: Table) -> None:
-    spec = state.link().spec
+def _dialog() -> None:
+    table, spec = current.table(), state.link().spec
     _existing(table, spec)
     operation = st.selectbox("What should it hold?", _OPERATIONS, format_func=_OPERATIONS.__getitem__)
     any_kind = operation in (Operation.IS, Operation.LAG)

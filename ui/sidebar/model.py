@@ -16,7 +16,7 @@ from core.search.first_model import first_model, unchosen
 from core.search.target import targeting
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Feature, Spec
-from ui import cache, controls, state, text
+from ui import cache, controls, current, state, text
 from ui.sidebar import computed
 
 _MOST_LISTED = 12
@@ -46,7 +46,7 @@ def target_picker(table: Table, label: str, key: str, **options: Any) -> None:
     names = controls.including(
         [column.name for column in table.columns if can_be_target(column) or _has_few_levels(column)], target
     )
-    controls.on_spec(st.selectbox, label, key, target or None, partial(retarget, table), options=names, **options)
+    controls.on_spec(st.selectbox, label, key, target or None, current.editing(retarget), options=names, **options)
 
 
 def _has_few_levels(column: Column) -> bool:
@@ -66,7 +66,7 @@ def show(table: Table) -> None:
         options=options,
         help=text.tip("feature"),
     )
-    computed.button(table)
+    computed.button()
     with st.expander("Curves and logs"):
         _degrees(table, spec)
         _logs(table, spec)

@@ -11,7 +11,7 @@ from core.data.table import Column, Table
 from core.spec.reading import Kind
 from core.spec.spec import Filter, LevelFilter, RangeFilter, Spec
 from core.words import count
-from ui import controls, state, text
+from ui import controls, current, state, text
 
 _MOST_OFFERED = 1_000
 
@@ -50,12 +50,12 @@ def _open_filter(column: Column) -> Filter:
 
 
 def _filters(table: Table, spec: Spec) -> None:
-    def set_columns(spec: Spec, names: list[str]) -> Spec:
+    def set_columns(table: Table, spec: Spec, names: list[str]) -> Spec:
         known = {rule.column: rule for rule in spec.filters}
         return spec.but(filters=tuple(known.get(name) or _open_filter(table[name]) for name in names))
 
     chosen = [rule.column for rule in spec.filters]
-    controls.on_spec(st.multiselect, "Filter by", "filters", chosen, set_columns, options=table.names)
+    controls.on_spec(st.multiselect, "Filter by", "filters", chosen, current.editing(set_columns), options=table.names)
     for rule in spec.filters:
         if isinstance(rule, LevelFilter):
             controls.on_spec(

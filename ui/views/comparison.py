@@ -67,11 +67,11 @@ def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> Resul
         before()
         return result_of(shared, name, tick)
 
-    return watched(identity(shared, name), f"Fitting: {LABELS[name]}", work)
+    return watched(identity(shared, name), f"Fitting: {LABELS[name]}", work, 40 * shared.rows * shared.terms)
 
 
-def _use(analysis: Analysis, estimator: Estimator) -> None:
-    state.change_spec(analysis.spec.with_estimator(estimator))
+def _use(estimator: Estimator) -> None:
+    state.change_spec(state.link().spec.with_estimator(estimator))
 
 
 def _next_step(analysis: Analysis, verdict: Verdict) -> None:
@@ -81,7 +81,7 @@ def _next_step(analysis: Analysis, verdict: Verdict) -> None:
             improve.offer(analysis)
             frame.page_link("Diagnostics", ":primary[Or look for it in Diagnostics →]")
     elif choice in ESTIMATORS and choice != analysis.spec.estimator.name:
-        st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(analysis, ESTIMATORS[choice]))
+        st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(ESTIMATORS[choice],))
 
 
 def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
@@ -91,5 +91,5 @@ def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
         chosen = st.selectbox(
             "Another linear estimator", others, format_func=lambda e: e.label, width=280, help=text.tip("estimator")
         )
-        st.button("Use this", "use", on_click=_use, args=(analysis, chosen))
+        st.button("Use this", "use", on_click=_use, args=(chosen,))
     text.aside("The tree, the forest and boosting are yardsticks only: they have no equation to read.")

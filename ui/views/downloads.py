@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
@@ -29,13 +30,13 @@ def show(dataset: Dataset, result: Result | None) -> None:
         st.warning("These settings cannot be fitted, so there is nothing to download yet. The page says why.")
         return
     upload = workspace.uploads().get(state.link().source)
-    _report(dataset, result, upload)
+    _report(result, upload)
     text.heading("The numbers")
     if isinstance(result, Forecast):
-        _csv("Forecast", lambda: tables.for_download(result), "CSV, with each period and its band.")
+        _csv("Forecast", tables.for_download, "CSV, with each period and its band.")
     if result.spec.features:
-        _csv("Coefficients", lambda: sheets.coefficients(result), "CSV, with every digit.")
-    _csv("Rows", lambda: sheets.rows(result), "The table as CSV, with the model's predictions.")
+        _csv("Coefficients", sheets.coefficients, "CSV, with every digit.")
+    _csv("Rows", sheets.rows, "The table as CSV, with the model's predictions.")
     if isinstance(result, Analysis):
         try:
             require_reproducible(result)
@@ -45,7 +46,7 @@ def show(dataset: Dataset, result: Result | None) -> None:
             _script(result, upload)
 
 
-def _report(dataset: Dataset, result: Result, upload: Upload | None) -> None:
+def _report(result: Result, upload: Upload | None) -> None:
     link = state.link()
     for widget, name, most in (
         (st.text_input, "title", limits.MAX_TITLE_CHARACTERS),
@@ -66,8 +67,8 @@ def _report(dataset: Dataset, result: Result, upload: Upload | None) -> None:
     latest = st.session_state.setdefault("report link", [link])
     latest[0] = link
 
-    def written(module: str, function: str) -> Callable[[], bytes]:
-        def write() -> bytes:
+    def written(module: str, function: str) -> Callable[[Dataset, Result], bytes]:
+        def write(dataset: Dataset, result: Result) -> bytes:
             from core.share.report.document import document  # most visits never need these
 
             report = document(result, latest[0], upload.name if upload else None, dataset.remarks, row_labels)
@@ -80,8 +81,8 @@ def _report(dataset: Dataset, result: Result, upload: Upload | None) -> None:
     _offer("Workbook", "report.xlsx", written("workbook", "as_workbook"), "For Excel: the rows used, and a calculator.")
 
 
-def _csv(label: str, frame: Callable[[], pd.DataFrame], about: str) -> None:
-    _offer(label, f"{label.lower()}.csv", lambda: to_csv(frame(), for_excel=True), about)
+def _csv(label: str, frame: Callable[[Any], pd.DataFrame], about: str) -> None:
+    _offer(label, f"{label.lower()}.csv", lambda _, result: to_csv(frame(result), for_excel=True), about)
 
 
 def _script(analysis: Analysis, upload: Upload | None) -> None:
@@ -89,21 +90,21 @@ def _script(analysis: Analysis, upload: Upload | None) -> None:
     key = cache.key_of(table, data.reads_plainly, *columns)
     does = "Recomputes the coefficients and test scores"
     if upload and cache.cached(key, lambda: data.reads_plainly(upload.data, table, columns)):
-        _offer("Python script", "analysis.py", lambda: script(analysis, None), f"{does} from your file.")
+        _offer("Python script", "analysis.py", lambda _, found: script(found, None), f"{does} from your file.")
         return
 
-    def zipped() -> bytes:
+    def zipped(dataset: Dataset, analysis: Analysis) -> bytes:
         file, clean = io.BytesIO(), data.Clean.of("analysis-table.csv", upload.data if upload else None)
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
             archive.writestr("analysis.py", script(analysis, clean))
-            archive.writestr(clean.name, data.clean_table(table, columns))
+            archive.writestr(clean.name, data.clean_table(dataset.table, columns))
         return file.getvalue()
 
     why = "Your file needed cleaning, so the clean table" if upload else "The table"
     _offer("Python script", "analysis.zip", zipped, f"{does}. {why} comes with it, in a zip.")
 
 
-def _offer(label: str, name: str, make: Callable[[], str | bytes], about: str) -> None:
+def _offer(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], about: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         download.button(label, name, make, width=140)
         text.aside(about)

@@ -19,7 +19,9 @@ _MOST_OFFERED = 200
 
 def save(forecast: Forecast) -> None:
     download.button(
-        "Download the forecast", "forecast-ahead.csv", lambda: to_csv(tables.for_download(forecast), for_excel=True)
+        "Download the forecast",
+        "forecast-ahead.csv",
+        lambda _, found: to_csv(tables.for_download(found), for_excel=True),
     )
 
 
@@ -31,6 +33,7 @@ def future_values(forecast: Forecast) -> None:
     when = pd.Series(
         [f"{o.group}: " * bool(o.group) + forecast.period.name(k) for o in forecast.outlooks for k in forecast.ahead]
     )
+    groups = [each.group for each in forecast.outlooks]
     config = {
         name: st.column_config.SelectboxColumn(options=list(forecast.table[name].levels.labels[:_MOST_OFFERED]))
         for name in names
@@ -44,19 +47,19 @@ def future_values(forecast: Forecast) -> None:
         width="content",
         disabled=["_index"],
         height="content" if len(values) <= 12 else 300,
-        on_change=lambda: _take_edits(forecast, st.session_state[key]["edited_rows"]),
+        on_change=lambda: _take_edits(groups, st.session_state[key]["edited_rows"]),
     )
     if spec.future:
         st.button("Undo what I typed", on_click=state.change_spec, args=(spec.but(future=()),))
 
 
-def _take_edits(forecast: Forecast, edits: dict[int, dict[str, object]]) -> None:
-    spec = forecast.spec
+def _take_edits(groups: list[str], edits: dict[int, dict[str, object]]) -> None:
+    spec = state.link().spec
     for row, cells in edits.items():
         place, step = divmod(int(row), spec.ahead)
         for name, value in cells.items():
             typed = {(each.column, each.group): each.values for each in spec.future}
-            values = list(typed.get((name, group := forecast.outlooks[place].group), ()))
+            values = list(typed.get((name, group := groups[place]), ()))
             values += [""] * (step + 1 - len(values))
             values[step] = "" if value is None else label(value)
             spec = spec.with_future(Future(name, group, tuple(values)))

@@ -2,16 +2,17 @@
 
 import streamlit as st
 
+from core import limits
 from core.analysis import Analysis
 from core.explain.search import outcome, smallest_phrase, step_phrase
 from core.search.improve import Search, improve
-from ui import analyses, controls, frame, progress, state, text
+from ui import admission, analyses, controls, frame, progress, state, text
 
 
 def offer(analysis: Analysis) -> None:
     """For another page: the search runs on the Model page, where its result is shown."""
     if st.button("Improve", type="primary", help=text.tip("improve")):
-        _ask(analysis)
+        _ask(_identity(analysis))
         frame.switch_page("Model")
 
 
@@ -26,7 +27,7 @@ def show(analysis: Analysis) -> None:
             return
     if analysis.cv:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Improve", type="primary", on_click=_ask, args=(analysis,), help=text.tip("improve"))
+            st.button("Improve", type="primary", on_click=_ask, args=(_identity(analysis),), help=text.tip("improve"))
             among = "among the controls " * bool(analysis.spec.effect)
             text.aside(f"Search for curves and interactions {among}that predict better. Back undoes it.")
 
@@ -35,8 +36,8 @@ def _identity(analysis: Analysis) -> object:
     return analysis.table.digest, analysis.spec
 
 
-def _ask(analysis: Analysis) -> None:
-    st.session_state.improve = _identity(analysis)
+def _ask(identity: object) -> None:
+    st.session_state.improve = identity
 
 
 def _take_best() -> None:
@@ -46,6 +47,7 @@ def _take_best() -> None:
 def _run(analysis: Analysis) -> None:
     """Any click ends the run. The steps so far are kept in the session, so Stop has only to adopt them."""
     st.session_state.search = analysis.table.digest, Search(analysis.spec, 0)
+    admission.need(limits.SEARCH_BYTES)
     place = st.empty()
     try:
         with place.container(border=True):

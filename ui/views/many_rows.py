@@ -1,5 +1,8 @@
 """Predictions for a file of new rows, or for the table's rows that lack a target."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -16,6 +19,8 @@ from ui import cache, download, draw, state, text
 from ui.upload import Upload
 from ui.views.overrides import DECIMALS, ORDERS, USUAL_CODES
 
+Listed = tuple[pd.DataFrame, list[str]]  # the rows with their predictions, and what to say of them
+
 
 def predictions(analysis: Analysis) -> None:
     text.heading("Many rows")
@@ -30,12 +35,16 @@ def predictions(analysis: Analysis) -> None:
         if source == state.link().source:
             if not st.session_state["new rows"]:
                 st.button(text.literal(f"× Remove {upload.name}"), type="tertiary", on_click=_keep)
-            reading, locale = _overrides(), state.locale()
-            key = cache.key_of(analysis, _from_file, upload.fingerprint, reading, locale)
-            _show(*cache.cached(key, lambda: _from_file(analysis, upload.data, reading, locale)))
+            _show(analysis, partial(_of_upload, upload, _overrides(), state.locale()))
         elif blank := len(cache.result(blank_target_rows, analysis)):
             text.say(f"The table has {count(blank, 'row')} where {analysis.spec.target} is blank.")
-            _show(*cache.result(_from_table, analysis))
+            _show(analysis, partial(cache.result, _from_table))
+
+
+def _of_upload(upload: Upload, reading: Reading, locale: str, analysis: Analysis) -> Listed:
+    upload.admit()
+    key = cache.key_of(analysis, _from_file, upload.fingerprint, reading, locale)
+    return cache.cached(key, lambda: _from_file(analysis, upload.data, reading, locale))
 
 
 def _keep() -> None:
@@ -57,7 +66,7 @@ def _overrides() -> Reading:
     return Reading(decimal=decimal, day_first=order, missing=tuple(("", code) for code in codes), without=rules)
 
 
-def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -> tuple[pd.DataFrame, list[str]]:
+def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -> Listed:
     dataset = read_new_rows(analysis, data, reading, locale)
     found = cache.result(Predictor, analysis).predict(dataset.table)
     return _listed(analysis, as_written(data, dataset, locale), found), [
@@ -66,7 +75,7 @@ def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -
     ]
 
 
-def _from_table(analysis: Analysis) -> tuple[pd.DataFrame, list[str]]:
+def _from_table(analysis: Analysis) -> Listed:
     rows = blank_target_rows(analysis)
     found = cache.result(Predictor, analysis).predict(analysis.table, rows)
     return _listed(analysis, analysis.table.frame().iloc[rows], found), [many_predictions(found)]
@@ -80,11 +89,14 @@ def _listed(analysis: Analysis, rows: pd.DataFrame, found: Predictions) -> pd.Da
     )
 
 
-def _show(rows: pd.DataFrame, sentences: list[str]) -> None:
+def _show(analysis: Analysis, listed: Callable[[Analysis], Listed]) -> None:
+    rows, sentences = listed(analysis)
     some = [f"The first {draw.PREVIEW_ROWS} are shown."] if len(rows) > draw.PREVIEW_ROWS else []
     text.say(*sentences, *some, help=text.tip("extrapolation"))
     draw.preview(rows)
-    download.button("Download predictions", "predictions.csv", lambda: to_csv(rows, for_excel=True))
+    download.button(
+        "Download predictions", "predictions.csv", lambda _, found: to_csv(listed(found)[0], for_excel=True)
+    )
 
 
 def formula(analysis: Analysis) -> None:

@@ -9,7 +9,7 @@ from core.sections.blocks import Result
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
-from ui import cache, controls, frame, state, text
+from ui import cache, controls, current, frame, state, text
 
 
 def left_out(analysis: Analysis) -> None:
@@ -43,7 +43,7 @@ def classical_errors(analysis: Analysis) -> None:
         )
 
 
-@st.fragment
+@current.fragment
 def threshold(analysis: Analysis) -> None:
     if not analysis.design.target.family.predicts_chance or not (found := cache.result(outcomes, analysis)):
         return

@@ -1,7 +1,5 @@
 """The line of choosers that opens the Model page: what the user wants to know."""
 
-from functools import partial
-
 import streamlit as st
 
 from core import limits
@@ -14,7 +12,7 @@ from core.search.target import target_guesses
 from core.spec.link import Origin
 from core.spec.reading import Kind
 from core.spec.spec import Combine, FamilyName, PeriodName, Spec
-from ui import cache, controls, state, text
+from ui import cache, controls, current, state, text
 from ui.sidebar.model import retarget, target_picker
 
 PREDICT, EFFECT, FORECAST = "predict", "know the effect of", "forecast"
@@ -29,7 +27,7 @@ def show(table: Table) -> None:
         asked = FORECAST if spec.ahead else EFFECT if spec.effect else PREDICT
         options = [PREDICT, EFFECT, *[FORECAST] * bool(spec.ahead or spec.time or cache.result(time_choices, table))]
         controls.on_spec(
-            st.selectbox, "I want to", "question", asked, partial(_ask, table), options=options, width=_WIDTH
+            st.selectbox, "I want to", "question", asked, current.editing(_ask), options=options, width=_WIDTH
         )
         if spec.effect:
             _effect(table, spec)
@@ -146,5 +144,6 @@ def _guesses(table: Table, spec: Spec) -> None:
                 st.button(
                     text.literal(name),
                     f"guess {name}",
-                    on_click=lambda name=name: state.change_spec(retarget(table, spec, name)),
+                    on_click=controls.edit_spec,
+                    args=(current.editing(retarget), name),
                 )

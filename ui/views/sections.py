@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.sections import sections_for
 from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Result, Section, SideBySide, Text, Tone
-from ui import cache, draw, layout, text
+from ui import cache, current, draw, layout, text
 
 _LEADING_CARDS = 3
 Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
@@ -39,25 +39,27 @@ def _open(analysis: Result, section: Section) -> None:
         return
     if (blocks := _built(analysis, section)) and section.title:
         text.heading(section.title, help=text.tip(*section.tips) or None)
-    _blocks(analysis, blocks)
+    for block in blocks:
+        if isinstance(block, Cards):
+            _cards(analysis, section)
+        else:
+            _blocks(analysis, [block])
 
 
-@st.fragment
+@current.fragment
 def _folded(analysis: Result, section: Section) -> None:
     """Nothing in it is worked out until it is opened."""
-    with (
-        (expander := st.expander(section.title, key=f"section {section.title}", on_change="rerun")),
-        text.plain_errors(),
-    ):
+    with (expander := st.expander(section.title, key=f"section {section.title}", on_change="rerun")):
         if expander.open:
             _blocks(
                 analysis, _built(analysis, section) or [Text(["There is nothing to show for this model."], Tone.ASIDE)]
             )
 
 
-@st.fragment
-def _cards(analysis: Result, cards: Cards) -> None:
+@current.fragment
+def _cards(analysis: Result, section: Section) -> None:
     """The leading few, and any others that the user picks."""
+    cards = next(block for block in section.blocks(analysis, cache.result) if isinstance(block, Cards))
     shown, rest, place = list(cards.names[:_LEADING_CARDS]), cards.names[_LEADING_CARDS:], st.container()
     if rest:
         shown += st.multiselect(
@@ -92,8 +94,6 @@ def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
                 for cell, column in zip(st.columns(len(columns), gap="large"), columns, strict=True):
                     with cell:
                         _blocks(analysis, column)
-            case Cards():
-                _cards(analysis, block)
 
 
 def _picture(analysis: Result, picture: Picture) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import partial
+from typing import cast
 
 import pandas as pd
 import streamlit as st
@@ -22,7 +23,7 @@ from core.spec.link import Link
 from core.spec.reading import Kind
 from core.spec.setting import Pair
 from core.words import count
-from ui import cache, controls, draw, state, text
+from ui import cache, controls, current, draw, state, text
 
 _MOST_OFFERED, _LEADING = 1_000, 6
 
@@ -90,10 +91,10 @@ def solving(analysis: Analysis) -> None:
     feature, wanted = link.solve if link.solve and link.solve[0] in names else (None, "")
     what = f"a chance (0 to 1) of {target.name}" if target.family.predicts_chance else target.name
 
+    usual = float(f"{target.actual(analysis.table, analysis.in_sample.rows[:100_000]).mean():.3g}")
+
     def ask(link: Link, name: str | None, value: float | None) -> Link:
-        if value is None:
-            value = float(f"{target.actual(analysis.table, analysis.in_sample.rows).mean():.3g}")
-        return link.but(solve=(name, label(float(value))) if name else None)
+        return link.but(solve=(name, label(usual if value is None else float(value))) if name else None)
 
     text.heading("What would it take?")
     with st.container(horizontal=True):
@@ -161,7 +162,7 @@ def _input(field: Field, value: str) -> None:
 
 def _start_from(analysis: Analysis) -> None:
     def copy_row(link: Link, row: int | None) -> Link:
-        return link.but(inputs=tuple(values_of_row(analysis, row - 1).items())) if row else link
+        return link.but(inputs=tuple(values_of_row(cast(Analysis, current.result()), row - 1).items())) if row else link
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.on_link(

@@ -5,8 +5,6 @@ import locale
 import re
 from contextlib import suppress
 
-import chardet
-
 from core import words
 from core.data.remarks import EVERY_COLUMN, Log
 from core.errors import FileError
@@ -69,6 +67,8 @@ def to_utf8(data: bytes, log: Log) -> bytes:
 
 
 def _guess(data: bytes, log: Log) -> str:
+    import chardet  # slow to import, and plain ASCII needs none
+
     sample, era = _accented(data), chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)["encoding"] or "cp1252"
     language = locale.normalize(re.split("[-_]", log.locale)[0]).partition("_")[0]  # Windows says Polish_Poland

@@ -7,7 +7,7 @@ from math import factorial
 from typing import Self
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 
 from core import limits
 from core.data.table import Table
@@ -56,12 +56,12 @@ class Spline(Numeric):
             yield Remedy(f"Give {quoted(column)} {cls.describe(size)}", spec.with_curve(column, size, cls.basis), rival)
 
     @cached_property
-    def _curve(self) -> BSpline:
+    def _curve(self) -> "scipy.interpolate.BSpline":
         """All its columns as one spline: the B-splines but the first, combined so that neither end bends."""
         low, *inner, high = self.knots
         knots, splines = np.array([low] * 4 + inner + [high] * 4), np.eye(self.size + 3)[:, 1:]
-        bends = BSpline(knots, splines, 3)([low, high], nu=2)
-        return BSpline(knots, splines @ np.linalg.qr(bends.T, mode="complete")[0][:, 2:], 3)
+        bends = scipy.interpolate.BSpline(knots, splines, 3)([low, high], nu=2)
+        return scipy.interpolate.BSpline(knots, splines @ np.linalg.qr(bends.T, mode="complete")[0][:, 2:], 3)
 
     def _columns_at(self, positions: np.ndarray) -> np.ndarray:
         inside = np.clip(positions, self.knots[0], self.knots[-1])
