@@ -16,6 +16,8 @@ PALETTE = [BLUE, ORANGE, "#1fa187", "#c566ad", "#b8a01c", GREY]
 FAINT_ORANGE = alt.value(f"{ORANGE}38")
 HEIGHT = 300
 _TWO_LINES = "split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"  # an interaction's name
+# Long levels often start alike, so both their ends are kept.
+BOTH_ENDS = "length(datum.label) > 15 ? slice(datum.label, 0, 6) + '…' + slice(datum.label, -8) : datum.label"
 # The order of the data. With no sort at all, a chart that is redrawn in place puts changed names last.
 AS_GIVEN = alt.EncodingSortField("place", op="min")
 

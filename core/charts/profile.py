@@ -18,7 +18,12 @@ def profile_chart(frame: pd.DataFrame, kind: Kind, span: tuple[float, float]) ->
 @described
 def _profile(kind: Kind, values: tuple[int, ...], large: bool) -> alt.LayerChart:
     if kind is Kind.CATEGORY:
-        x = alt.X("x:N", sort=base.AS_GIVEN, title=None, axis=alt.Axis(labelAngle=0, labelLimit=70, labelOverlap=True))
+        x = alt.X(
+            "x:N",
+            sort=base.AS_GIVEN,
+            title=None,
+            axis=alt.Axis(labelAngle=0, labelLimit=110, labelExpr=base.BOTH_ENDS, labelSeparation=6, labelOverlap=True),
+        )
     else:
         x = (base.date_x("x", "") if kind is Kind.DATE else base.x("x", "", values, nice=False)).title(None)
     y = alt.Y(

@@ -17,6 +17,7 @@ from core.rows.sampling import sample, thin
 _MARKS = 1_200  # a page has a dozen of these
 _SMOOTHED_ROWS, _LINE_POINTS = 4_000, 120
 _MOST_LABELS = 5
+_LABEL_ROOM = (0.25, 0.07)  # shares of the plot's width and height
 
 
 def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickable: bool = False) -> base.Chart:
@@ -69,7 +70,11 @@ def _frame(data: ScatterData) -> pd.DataFrame:
 def x_encoding(data: ScatterData) -> alt.X:
     if data.x.labels:
         axis = alt.Axis(
-            labelAngle=-45 if len(data.x.labels) > 5 else 0, labelLimit=70, labelOverlap=True, labelFlush=False
+            labelAngle=-45 if len(data.x.labels) > 5 else 0,
+            labelLimit=110,
+            labelExpr=base.BOTH_ENDS,
+            labelOverlap=True,
+            labelFlush=False,
         )
         # On a band scale, which the ticks would bring, a brush takes every level whose band it touches.
         scale = alt.Scale(type="point", padding=0.5, domain=list(data.x.labels))
@@ -195,7 +200,7 @@ def _rings(data: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
     """Returns a ring around each marked point, and labels for the first few."""
     frame = _frame(data.subset(is_marked)).assign(label=[f"Row {row + 1}" for row in data.rows[is_marked]])
     on_right = pd.Series(data.x.values[is_marked] > (data.x.values.min() + data.x.values.max()) / 2)
-    named = frame.drop_duplicates(["x", "y"]).iloc[:_MOST_LABELS]
+    named = frame.iloc[_apart(data, is_marked)]
     # No fill, so that the point inside a ring can still be hovered and clicked.
     layers = [base.on(frame).mark_point(size=260, color=base.ORANGE, strokeWidth=2, opacity=1, filled=False, fill=None)]
     for right, part in named.groupby(on_right):
@@ -204,3 +209,14 @@ def _rings(data: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
             base.on(part).mark_text(color=base.ORANGE, fontWeight="bold", dy=-14, **style).encode(text="label:N")
         )
     return layers
+
+
+def _apart(data: ScatterData, is_marked: np.ndarray) -> list[int]:
+    """Returns the first few marked points whose labels would not overprint each other."""
+    x = np.log(data.x.values) if data.x.log else data.x.values
+    spots = np.column_stack([values[is_marked] / (np.ptp(values) or 1) for values in (x, data.y.values)])
+    kept: list[int] = []
+    for place, spot in enumerate(spots):
+        if len(kept) < _MOST_LABELS and (np.abs(spots[kept] - spot) > _LABEL_ROOM).any(axis=1).all():
+            kept.append(place)
+    return kept

@@ -1,5 +1,6 @@
 """From one level to another, with a bar for each thing that moves it."""
 
+import math
 from collections.abc import Sequence
 
 import altair as alt
@@ -7,7 +8,7 @@ import pandas as pd
 
 from core.charts import base
 from core.charts.filled import Filled, described, in_order, named
-from core.words import count, number
+from core.words import count, number, short
 
 _MOST_BARS = 15
 
@@ -16,15 +17,17 @@ def waterfall_chart(
     first: tuple[str, float], changes: Sequence[tuple[str, float]], last: str, title: str, digits: int = 4
 ) -> base.Chart:
     """`first` is the starting level with its name, and `last` names the level that the changes lead to."""
-    rounding = 1e-12 * max(abs(first[1]), *(abs(change) for _, change in changes))
-    steps = [(name, change * (abs(change) > rounding)) for name, change in changes]
+    largest = max(1e-8 * abs(first[1]), *(abs(change) for _, change in changes), 1e-300)
+    places, steps = 2 - math.floor(math.log10(largest)), list(changes)
     if len(steps) > _MOST_BARS:
         rest = steps[_MOST_BARS - 1 :]
         steps[_MOST_BARS - 1 :] = [(count(len(rest), "other feature"), sum(change for _, change in rest))]
     level = first[1]
     rows = [(first[0], level, level, number(level, digits), base.GREY)]
     for name, change in steps:
-        text, colour = ("+" + number(change), base.BLUE) if change >= 0 else (number(change), base.ORANGE)
+        size = short(round(abs(change), places))  # all to the same decimal place
+        text, colour = (f"+{size}", base.BLUE) if change >= 0 else (f"−{size}", base.ORANGE)
+        text = "0" if size == "0" else text
         rows.append((name, level, level := level + change, text, colour))
     rows.append((last, level, level, number(level, digits), base.GREY))
     frame = pd.DataFrame(rows, columns=["step", "start", "end", "text", "colour"])

@@ -140,7 +140,7 @@ def _in_time(analysis: Analysis) -> list[Finding]:
             )
             status, plot = judge(analysis, run.correlation, run.p, *IN_TIME), Plot(View.ORDER, (times.name,))
             fixes, columns = (_time_fix(analysis, times.name),), _outside(analysis, times.name)
-            gist = f"the misses come in runs over {quoted(times.name)}"
+            gist = f"rows close in {quoted(times.name)} are missed in the same direction"
             found.append(Finding("independence", status, message, fixes, plot, columns=columns, gist=gist))
     return found
 

@@ -43,7 +43,11 @@ def influence(analysis: Analysis) -> Finding:
         fixes += huber_fix(analysis) if in_sample.leverage[places].max() < 0.5 else ()
         status = min((verdict.status for verdict in verdicts), key=lambda status: status.rank)
         message = " ".join(verdict.message for verdict in verdicts) + " Check the values for a mistake."
-        gist = f"{_named(rows)} moves the answer" if len(rows) == 1 else f"{len(rows)} rows move the answer"
+        gist = (
+            f"{_named(rows)} has an outsized pull on the fit"
+            if len(rows) == 1
+            else f"{len(rows)} rows have an outsized pull on the fit"
+        )
         plot = Plot(View.LEVERAGE)
         return Finding("influence", status, message, tuple(fixes), plot, rows, statistics=statistics, gist=gist)
     if analysis.spec.estimator.resists_outliers:

@@ -9,7 +9,10 @@ from core.words import count, listing, quoted
 
 
 def definitions(spec: Spec) -> list[str]:
-    return [f"{quoted(each.name)} is {calculation(each).describe()}." for each in spec.computed]
+    described = ((each.name, calculation(each).describe()) for each in spec.computed)
+    return [
+        f"{quoted(name)} is {'computed as its name says' if name == words else words}." for name, words in described
+    ]
 
 
 def divisions_by_zero(table: Table, names: list[str]) -> Iterator[str]:

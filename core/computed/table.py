@@ -16,9 +16,11 @@ from core.computed.timeline import Timeline
 from core.data.table import Column, Derivation, Table
 from core.errors import SlopewiseError
 from core.spec.computed import Computed, Operation
+from core.spec.reading import Kind
 from core.spec.spec import Spec
 from core.words import quoted
 
+_MOST_COMPARED = 5_000
 _CALCULATIONS: dict[Operation, type[Calculation]] = {
     **dict.fromkeys(OPERATORS, Arithmetic),
     Operation.ABOVE: Above,
@@ -100,3 +102,18 @@ def leaks(spec: Spec, name: str) -> bool:
         if each.name in own_row and made[each.name].reads_own_row:
             own_row.update(each.sources)
     return bool(forms & own_row)
+
+
+def repeated_feature(table: Table, spec: Spec, new: Computed) -> str | None:
+    """Returns a feature that the new column must replace to get a coefficient, as an age does a year of birth."""
+    sources = list(new.sources)
+    if not set(sources) <= set(spec.feature_names) or any(
+        table[name].kind is not Kind.NUMBER for name in (*sources, new.name)
+    ):
+        return None
+    rows = table.frame([*sources, new.name]).dropna().iloc[:_MOST_COMPARED].to_numpy(float)
+    if len(rows) <= len(sources) + 1 or not np.isfinite(rows).all():
+        return None
+    rows = rows - rows.mean(axis=0)
+    left = rows[:, -1] - rows[:, :-1] @ np.linalg.lstsq(rows[:, :-1], rows[:, -1])[0]
+    return sources[-1] if np.linalg.norm(left) < 1e-9 * np.linalg.norm(rows[:, -1]) else None

@@ -16,7 +16,7 @@ from core.words import count, listing, percent, quoted, sentence_case
 
 REMINDER = (
     "Leave out any control that {0} itself changes: allowing for it hides part of the effect. And however many "
-    "controls there are, this says what goes with {0}; only the way the data came about can show a cause."
+    "controls there are, this says what goes with {0}. To show a cause takes an experiment, or something like one."
 )
 
 
@@ -29,7 +29,7 @@ def _claim(answer: Answer, estimate: Estimate, condition: str = "") -> str:
     amount = amounts(answer).phrase(answer.stepped(estimate), condition)
     if estimand.levels:
         other, reference = map(quoted, estimand.levels)
-        return f"having {other} rather than {reference} for {estimand.feature} goes with {amount}"
+        return f"where {estimand.feature} is {other} rather than {reference}, expect {amount}"
     return f"{estimand.step.phrase} goes with {amount}"
 
 
@@ -88,7 +88,8 @@ def few_rows(answer: Answer, found: Fragility) -> str:
     total = len(answer.analysis.in_sample.rows)
 
     def some(rows: Sequence[int]) -> str:
-        return f"{count(len(rows), 'row')} ({percent(len(rows) / total, 1)})"
+        which = "the row" if len(rows) == 1 else f"the {count(len(rows), 'row')}"
+        return f"{which} ({percent(len(rows) / total, 1)}) that most {'favours' if len(rows) == 1 else 'favour'} it"
 
     findings = [f"leaving out {some(found.to_unclear)} makes it unclear"] if found.to_unclear else []
     if found.to_flip:

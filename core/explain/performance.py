@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
+
 from core.analysis import Analysis
 from core.rows.select import losses
 from core.words import count, listing, number, percent, spoken
 
 FEW_TEST_ROWS, _SOME_TEST_ROWS = 10, 100
+_MOST_WILD = 3
 _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
 
 
@@ -47,6 +50,28 @@ def headline(analysis: Analysis) -> str:
 
 
 def doubts(analysis: Analysis) -> list[str]:
+    """Returns what could make the headline mislead."""
+    return [*_wild_rows(analysis), *_other_splits(analysis)]
+
+
+def _wild_rows(analysis: Analysis) -> list[str]:
+    """A root mean square can be set by a handful of rows."""
+    test = analysis.test
+    if not test or len(test.rows) < _SOME_TEST_ROWS or analysis.spec.weights or analysis.in_sample.exact:
+        return []
+    sizes = np.abs(test.residuals)
+    worst = np.sort(np.partition(sizes, -_MOST_WILD)[-_MOST_WILD:])[::-1] / (test.scores.rmse or 1)
+    enough = np.cumsum(worst**2) > len(sizes) / 2
+    if not enough.any() or analysis.design.target.family.predicts_chance:
+        return []
+    few = int(enough.argmax()) + 1
+    return [
+        f"Just {count(few, 'wild prediction')} {'makes' if few == 1 else 'make'} up much of that miss: half of the rows "
+        f"are off by less than {spoken(float(np.median(sizes)), 2)}."
+    ]
+
+
+def _other_splits(analysis: Analysis) -> list[str]:
     """With few test rows, one lucky or unlucky split could set the headline, so the other splits are given too."""
     test, cv = analysis.test, analysis.cv
     if not test or not cv or analysis.in_sample.exact or analysis.design.target.family.predicts_chance:

@@ -91,4 +91,6 @@ def shares_sentence(analysis: Analysis, found: Shares) -> str:
     sentence = f"{first} matters most: it accounts for {percent(share / whole)} of {what}."
     if runners_up := [f"{name} ({percent(own / whole)})" for name, own in rest[:2] if own >= 0.005 * whole]:
         sentence += f" Next {'come' if runners_up[1:] else 'comes'} {listing(runners_up)}."
-    return sentence + f" All the features together account for {percent(found.total)}." * (whole == 1)
+    return sentence + f" On the rows that it learnt from, all together account for {percent(found.total)}." * (
+        whole == 1
+    )

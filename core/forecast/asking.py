@@ -16,11 +16,12 @@ from core.rows.periods import find_period, times_of
 from core.rows.select import eligible_rows
 from core.search.roles import is_amount
 from core.spec.reading import Kind
-from core.spec.spec import Combine, FamilyName, Spec
+from core.spec.spec import Combine, FamilyName, PeriodName, Spec
 
 _CALENDAR = {"month", "quarter", "weekday", "day", "week", "year"}  # the seasons stand for these
 _MOST_PLANNED = 8
 _UNITS = set("store shop branch dept department site station product item region firm plant unit group".split())
+_DAYS = dict(zip(PeriodName, (1 / 24, 1, 7, 30, 91, 365), strict=True))
 _USUAL_AHEAD = {"hour": 24, "day": 28, "working day": 20, "week": 13, "month": 12, "quarter": 4, "year": 3}
 
 
@@ -55,6 +56,20 @@ def defaults(table: Table, spec: Spec) -> tuple[str, Combine]:
     return noun, usual_combine(table[spec.target])
 
 
+def period_choices(table: Table, spec: Spec) -> list[PeriodName]:
+    """Returns the periods that the rows could be put together into: those longer than their own."""
+    with suppress(SlopewiseError):
+        times, dated = times_of(table[spec.time or ""])
+        own = find_period(times[eligible_rows(table, spec)], dated)
+        return [name for name, days in _DAYS.items() if own.unit and days > 1.1 * own.days]
+    return list(PeriodName)
+
+
+def with_period(table: Table, spec: Spec, name: PeriodName | None) -> Spec:
+    """Returns the Spec with another period, and the horizon that suits it: 28 days do not become 28 months."""
+    return _with_usual_horizon(table, spec.but(period=name, future=()))
+
+
 def planned_features(table: Table, spec: Spec) -> list[str]:
     """Returns the columns that the table gives for the periods ahead, and those computed from them or looking back."""
     if not spec.time or spec.time not in table:
@@ -83,6 +98,10 @@ def asking_forecast(table: Table, spec: Spec) -> Spec:
     spec = spec.with_family(FamilyName.LINEAR).with_estimator(OLS).but(weights=None, absorb=(), intercept=True)
     table = with_computed(table, spec)
     spec = spec.straightened().with_features(planned_features(table, spec)).but(fill=False, blank_level=False)
+    return _with_usual_horizon(table, spec)
+
+
+def _with_usual_horizon(table: Table, spec: Spec) -> Spec:
     with suppress(SlopewiseError):  # the page then says what is wrong
         found = periods(table, spec)
         usual = min(_USUAL_AHEAD.get(found.period.noun, 6), max(each.past for each in found.series) // 2)

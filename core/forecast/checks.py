@@ -8,11 +8,10 @@ import pandas as pd
 from core import limits
 from core.checks.finding import Finding, Fix, Status, Threat
 from core.forecast.forecast import Forecast
-from core.forecast.sentences import ABOUT_THE_SAME, against_naive, horizon
+from core.forecast.sentences import ABOUT_THE_SAME, against_naive, horizon, narrow_band
 from core.words import listing, percent
 
 _MUCH_WORSE = 0.25
-_TOO_FEW_HELD = 0.15  # how far the share inside the band may fall short
 _UNUSUAL, _MOST_UNUSUAL = 4.0, 6  # in standard deviations; periods
 _UNTRIED = "The past is too short to try forecasts from earlier dates."
 _FORECAST, _BAND = Threat("the forecast", True), Threat("the band, which may be too narrow", False)
@@ -41,7 +40,7 @@ def band(forecast: Forecast) -> Finding:
         return Finding("band", Status.NOT_APPLICABLE, _UNTRIED)
     level = forecast.spec.confidence
     message = f"From earlier dates, the {100 * level:g}% band held {percent(tried.coverage)} of what then happened."
-    if tried.coverage >= level - _TOO_FEW_HELD:
+    if not narrow_band(forecast):
         return Finding("band", Status.OK, message)
     message += " The series has lately moved more than its earlier past suggested, and may do so again."
     return Finding("band", Status.CAUTION, message, gist="the band held too little from earlier dates", threat=_BAND)

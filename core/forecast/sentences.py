@@ -16,6 +16,7 @@ from core.forecast.series import MOST_PERIODS, built_on_target
 from core.words import count, listing, number, percent, quoted, spoken, to_interval
 
 ABOUT_THE_SAME = 0.03
+_TOO_FEW_HELD = 0.15  # how far the share inside the band may fall short
 
 
 def amount(estimate: float, low: float, high: float) -> str:
@@ -100,6 +101,15 @@ def notes(forecast: Forecast) -> list[str]:
     return found
 
 
+def narrow_band(forecast: Forecast) -> list[str]:
+    """Returns a warning if the band held far too little from earlier dates."""
+    if not (tried := forecast.backtest) or tried.coverage >= forecast.spec.confidence - _TOO_FEW_HELD:
+        return []
+    return [
+        f"Take the range as too narrow: from earlier dates it held only {percent(tried.coverage)} of what then happened."
+    ]
+
+
 def _part(forecast: Forecast, place: int) -> str:
     name = forecast.period.name(place)
     return f"the week of {name}" if forecast.period.noun == "week" else name
@@ -144,10 +154,25 @@ def trend_sentence(forecast: Forecast, outlook: Outlook) -> str:
     level = f"Leaving aside {aside}, {level}" if aside else f"Under its ups and downs, {level}"
     change = found.later - found.now
     if abs(change) <= (1e-9 if found.clear else 0.01) * abs(found.now):
-        return f"{level}, with no clear trend."
+        return f"{level}, with no clear trend from here.{_past_change(forecast, outlook)}"
     size = _relative(outlook, abs(change), found.now)
     move = f"{'rise' if change > 0 else 'fall'} by about {size} over {over}"
-    return f"{level}, and is set to {move}." if found.clear else f"{level}. It may {move}, but that is far from sure."
+    return (
+        f"{level}, and is set to {move}."
+        if found.clear
+        else f"{level}. It may {move}, but that is far from sure.{_past_change(forecast, outlook)}"
+    )
+
+
+def _past_change(forecast: Forecast, outlook: Outlook) -> str:
+    """A rise or fall that the picture shows needs a word, if the forecast does not carry it on."""
+    known = outlook.actual[outlook.used]
+    span = max([len(known) // 10, 2, *(season.naive_lag for season in outlook.seasons)])
+    first, last = known[:span], known[-span:]
+    change = last.mean() - first.mean()
+    if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
+        return ""
+    return f" It has {'risen' if change > 0 else 'fallen'} by {_relative(outlook, abs(change), first.mean())} since the start."
 
 
 def season_sentences(outlook: Outlook) -> Iterator[str]:

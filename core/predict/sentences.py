@@ -38,8 +38,8 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
         return [f"For these values the model predicts {target} of {short(value)}."]
     value, low, high, near, far = _rounded(high - low, value, low, high, found.average_low[0], found.average_high[0])
     sentences = [
-        f"For these values the model predicts {target} of {value}. One such row should fall between {low} and {high} "
-        f"({level} prediction interval)."
+        f"For these values the model predicts {target} of {value}. The real value is likely to lie between {low} "
+        f"and {high} ({level} prediction interval)."
     ]
     if not math.isnan(found.average_low[0]) and not analysis.nonstationary:
         sentences.append(f"The average of many such rows is between {near} and {far}.")

@@ -164,7 +164,7 @@ class Moves:
             yield Move(f"drop {name}", spec.without_feature(name))
         for pair in spec.interactions:
             others = tuple(other for other in spec.interactions if other != pair)
-            yield Move("let {} and {} act apart".format(*pair), spec.but(interactions=others))
+            yield Move("drop the interaction of {} and {}".format(*pair), spec.but(interactions=others))
 
 
 def _ridge(spec: Spec, penalty: float) -> Move:

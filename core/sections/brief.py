@@ -123,7 +123,7 @@ def _of_effect(analysis: Analysis, memo: Memo) -> Brief:
         performance.rows_used(analysis),
         *warnings(analysis),
         _checked(memo(findings, analysis)),
-        f"This says what goes with {feature}. Only the way the data came about can show that it is the cause.",
+        f"This says what goes with {feature}. To show that it is the cause takes an experiment, or something like one.",
     ]
     return Brief(
         f"What is the effect of {feature} on {analysis.design.target.name}?",
@@ -148,7 +148,10 @@ def _of_forecast(found: Forecast, memo: Memo) -> Brief:
     trust = [
         next(forecast_words.scope(found)),
         forecast_words.against_naive(found, found.backtest),
-        *(forecast_words.backtest_details(found, found.backtest)[:1] if found.backtest else []),
+        *(
+            forecast_words.narrow_band(found)
+            or (forecast_words.backtest_details(found, found.backtest)[:1] if found.backtest else [])
+        ),
         *memo(forecast_words.notes, found),
         _checked(memo(forecast_findings, found)),
     ]

@@ -16,7 +16,7 @@ from core.sections.fit import COEFFICIENT_TIPS
 def headline(forecast: Forecast, memo: Memo) -> Iterator[Block]:
     yield Text([sentences.headline(forecast)], Tone.LEAD)
     yield Text(list(sentences.scope(forecast)), Tone.ASIDE)
-    yield Text(memo(sentences.notes, forecast), Tone.NOTE)
+    yield Text([*sentences.narrow_band(forecast), *memo(sentences.notes, forecast)], Tone.NOTE)
 
 
 def picture(forecast: Forecast, memo: Memo) -> Iterator[Block]:

@@ -36,7 +36,7 @@ def test_diabetes_has_the_reference_scores_and_trees_do_not_win(diabetes):
     assert [rmse[name] for name in ("baseline", "ols", "tree")] == pytest.approx([77.26, 54.69, 79.55], abs=0.005)
     # A held-out value exactly between two cuts goes by float32 rounding in a plain call.
     assert rmse["forest"] == pytest.approx(57.79, abs=0.05)
-    assert diabetes.verdict.sentence.startswith("Boosting is no better than your line here")
+    assert diabetes.verdict.sentence.startswith("No other model predicts better than your line here")
     assert diabetes.verdict.choice == "ols"
 
 

@@ -18,7 +18,7 @@ def test_classical_intervals_are_those_of_r_for_a_row_of_the_table(open_page):
     features = "&feature=weight&feature=horsepower&feature=year&feature=origin"
     app = open_page("predict", f"v=1&sample=cars&target=mpg{features}&se=classical")
     app.number_input(key="from row").set_value(1).run()
-    assert "mpg of 15.0. One such row should fall between 8.4 and 21.6" in headline(app)
+    assert "mpg of 15.0. The real value is likely to lie between 8.4 and 21.6" in headline(app)
     assert "between 14.3 and 15.7" in words(app)
     assert "of 79 test rows" in words(app)
 

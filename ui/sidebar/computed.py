@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import limits
 from core.computed.sentences import definitions, divisions_by_zero
-from core.computed.table import calculation, fault_of, leaks
+from core.computed.table import calculation, fault_of, leaks, repeated_feature
 from core.data.table import Table
 from core.errors import SpecError
 from core.forecast.asking import time_choices
@@ -15,6 +15,7 @@ from core.spec import fields
 from core.spec.computed import Computed, Operand, Operation, Takes
 from core.spec.reading import Kind
 from core.spec.spec import Spec
+from core.words import quoted
 from ui import analyses, controls, current, draw, state, text
 
 _OPERATIONS = {
@@ -36,7 +37,7 @@ _MOST_OFFERED, _PREVIEWED = 1_000, 5
 
 def button() -> None:
     made = len(state.link().spec.computed)
-    if st.button(f"Computed columns ({made})" if made else "\\+ New column", key="new column", type="tertiary"):
+    if st.button("\\+ New column" + f" ({made} so far)" * bool(made), key="new column", type="tertiary"):
         current.dialog("New column", _dialog)
 
 
@@ -111,11 +112,17 @@ def _offer(table: Table, spec: Spec, new: Computed) -> None:
     uses = (
         [_FEATURE] * (not leaks(spec, new.name)) + [_TARGET] * (whole[new.name].kind is not Kind.CATEGORY) + [_NEITHER]
     )
+    if (replaced := repeated_feature(whole, spec, new)) and _FEATURE in uses:
+        text.aside(
+            f"It follows from features that the model has, so as a feature it takes the place of {quoted(replaced)}."
+        )
     use = st.radio("Use it as", uses, horizontal=True)
     if st.button("Add the column", type="primary"):
         if use == _TARGET:
             spec = spec.with_target(new.name) if spec.ahead else targeting(whole, spec, new.name)
             spec = spec.with_features(name for name in spec.feature_names if not leaks(spec, name))
+        elif use == _FEATURE:
+            spec = spec.with_features(name for name in spec.feature_names if name != replaced)
         _take(spec.adding(new.name) if use == _FEATURE else spec)
 
 

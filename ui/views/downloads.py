@@ -1,8 +1,8 @@
 """The Share dialog's downloads. Each file is made only when its button is pressed."""
 
 import io
+import re
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -21,8 +21,11 @@ from core.sections.blocks import Result
 from core.share import sheets
 from core.share.script import data
 from core.share.script.write import require_reproducible, script
+from core.spec.link import Link
 from ui import cache, controls, download, state, text, workspace
 from ui.upload import Upload
+
+_LONGEST_NAME = 60
 
 
 def show(dataset: Dataset, result: Result | None) -> None:
@@ -30,6 +33,14 @@ def show(dataset: Dataset, result: Result | None) -> None:
         st.warning("These settings cannot be fitted, so there is nothing to download yet. The page says why.")
         return
     upload = workspace.uploads().get(state.link().source)
+    link, place = state.link(), st.empty()
+    with place.container(horizontal=True, vertical_alignment="center"):
+        editing = st.button("Change the title and note" if link.title or link.note else "Add a title and a note")
+        text.aside(*filter(None, [link.title]))
+    if editing:
+        with place.container():
+            _heading(link)
+        return
     _report(result, upload)
     text.heading("The numbers")
     if isinstance(result, Forecast):
@@ -46,39 +57,43 @@ def show(dataset: Dataset, result: Result | None) -> None:
             _script(result, upload)
 
 
+def _heading(link: Link) -> None:
+    """The form stands in for the downloads, so that none can be made from half-typed words."""
+
+    def keep() -> None:
+        typed = {name: st.session_state[f"report {name}"].strip() for name in ("title", "note")}
+        controls.edit_link(lambda link, words: link.but(**words), typed)
+
+    with st.form("report heading", border=False):
+        st.text_input("The report's title", link.title, limits.MAX_TITLE_CHARACTERS, "report title")
+        st.text_area("A note for its reader", link.note, max_chars=limits.MAX_NOTE_CHARACTERS, key="report note")
+        st.form_submit_button("Done", on_click=keep, type="primary")
+
+
+def _file_name(link: Link) -> str:
+    return " ".join(re.findall(r"\w+", link.title or f"{link.spec.target} report"))[:_LONGEST_NAME].strip() or "report"
+
+
 def _report(result: Result, upload: Upload | None) -> None:
     link = state.link()
-    for widget, name, most in (
-        (st.text_input, "title", limits.MAX_TITLE_CHARACTERS),
-        (partial(st.text_area, height=70), "note", limits.MAX_NOTE_CHARACTERS),
-    ):
-        controls.on_link(
-            widget,
-            f"The report's {name}",
-            name,
-            getattr(link, name),
-            lambda link, words, name=name: link.but(**{name: words}),  # type: ignore[misc]
-            max_chars=most,
-            placeholder="Optional",
-        )
     column = result.table.label_column
     row_labels = bool(column) and st.checkbox(text.literal(f"Name rows by {column} as well as by number"))
-    # The files are made on another thread, perhaps just after the title was typed.
-    latest = st.session_state.setdefault("report link", [link])
-    latest[0] = link
 
     def written(module: str, function: str) -> Callable[[Dataset, Result], bytes]:
         def write(dataset: Dataset, result: Result) -> bytes:
             from core.share.report.document import document  # most visits never need these
 
-            report = document(result, latest[0], upload.name if upload else None, dataset.remarks, row_labels)
+            report = document(result, link, upload.name if upload else None, dataset.remarks, row_labels)
             return getattr(import_module(f"core.share.report.{module}"), function)(report)
 
         return write
 
-    _offer("Report", "report.html", written("html", "as_html"), "A web page that works offline. Its charts show rows.")
-    _offer("Word", "report.docx", written("word", "as_word"), "The same report, to edit.")
-    _offer("Workbook", "report.xlsx", written("workbook", "as_workbook"), "For Excel: the rows used, and a calculator.")
+    name = _file_name(link)
+    _offer("Report", f"{name}.html", written("html", "as_html"), "A web page that works offline. Its charts show rows.")
+    _offer("Word", f"{name}.docx", written("word", "as_word"), "The same report, to edit.")
+    _offer(
+        "Workbook", f"{name}.xlsx", written("workbook", "as_workbook"), "For Excel: the rows used, and a calculator."
+    )
 
 
 def _csv(label: str, frame: Callable[[Any], pd.DataFrame], about: str) -> None:

@@ -87,13 +87,14 @@ def _fixes(analysis: Analysis, finding: Finding) -> None:
         recommended, others = shortlist(finding.fixes, partial(cache.result, preview, analysis))
     for fix in recommended:
         _fix(analysis, finding, fix, best=fix is recommended[0] and not fix.reason)
-    if others:
+    if others and not recommended:
         text.aside(
             "No fix here is shown to predict better. If prediction is all you need, leave the model as it is."
             if analysis.cv
             else "There are too few rows to test whether a fix would help."
         )
-        with st.expander("Try one anyway"):
+    if others:
+        with st.expander("Other fixes, not shown to predict better" if recommended else "Try one anyway"):
             for fix in others:
                 _fix(analysis, finding, fix, best=False)
 

@@ -28,6 +28,10 @@ def save(forecast: Forecast) -> None:
 def future_values(forecast: Forecast) -> None:
     """A grid of the values that the features have in the periods ahead."""
     if not (names := input_columns(forecast.outlooks[0].inputs.spec)):
+        text.aside(
+            "To bring in another column, add it under Features in the sidebar. For its earlier value, such as last "
+            "month's advertising, press New column there."
+        )
         return
     spec, values = forecast.spec, cache.result(tables.input_values, forecast)
     when = pd.Series(

@@ -5,7 +5,7 @@ import streamlit as st
 from core import limits
 from core.data.table import Table
 from core.data.yes_no import is_two_valued, yes_level
-from core.forecast.asking import asking_forecast, defaults, group_choices, time_choices
+from core.forecast.asking import asking_forecast, defaults, group_choices, period_choices, time_choices, with_period
 from core.search.first_model import first_model
 from core.search.roles import is_amount
 from core.search.target import target_guesses
@@ -62,8 +62,8 @@ def _horizon(table: Table, spec: Spec) -> None:
         "periods of",
         "period",
         spec.period or "",
-        lambda spec, name: spec.but(period=PeriodName(name) if name else None, future=()),
-        options=["", *(name for name in PeriodName if name != noun or name == spec.period)],
+        current.editing(lambda table, spec, name: with_period(table, spec, PeriodName(name) if name else None)),
+        options=["", *controls.including(cache.result(period_choices, table, spec), spec.period)],
         format_func=lambda name: f"{name or noun}s" + "\u2060" * (not name),
         label_visibility="hidden",
         width=_NARROW + 20,

@@ -65,7 +65,7 @@ def one_prediction(analysis: Analysis) -> None:
         with picture:
             draw.chart(_waterfall, analysis, pairs)
             text.aside(
-                "Each bar is what one feature's value adds to a typical row's prediction, or takes from it. The small "
+                "Each bar is what one feature's value adds to the average row's prediction, or takes from it. The small "
                 "curves show how the prediction would change with that input alone."
             )
 
@@ -130,7 +130,7 @@ def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
     row = one_row(cache.result(input_fields, analysis), dict(pairs))
     found, values = waterfall(analysis, cache.result(Averages, analysis), row), dict(pairs)
     steps = [(f"{name} = {values[name]}" if name in values else name, change) for name, change in found.steps]
-    return waterfall_chart(("A typical row", found.start), steps, "This prediction", analysis.design.target.name)
+    return waterfall_chart(("The average row", found.start), steps, "This prediction", analysis.design.target.name)
 
 
 def _set(column: str, link: Link, value: object) -> Link:

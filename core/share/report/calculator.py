@@ -1,5 +1,6 @@
 """The workbook's calculator: live formulas that give the app's prediction for any inputs."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -51,6 +52,10 @@ def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> N
         (" × ".join(dict.fromkeys(map(ex.column_of, factors))) or "Constant", printer.sum({factors: weight}))
         for factors, weight in model.expression().items()
     ]
+    times, seen = Counter(name for name, _ in parts), Counter[str]()
+    for place, (name, formula) in enumerate(parts):
+        seen[name] += 1
+        parts[place] = (name + f" (part {seen[name]} of {times[name]})" * (times[name] > 1), formula)
     if design.exposure:
         parts.append((design.exposure, printer.printed(ex.Log(ex.Value(design.exposure)))))
     if absorbed := design.absorbed:
@@ -80,7 +85,9 @@ def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> N
         f"{'Chance of' if design.target.family.predicts_chance else 'Predicted'} {design.target.name}",
         book.result,
     )
-    sheet.write_formula(2, 1, "=" + formula, book.result, float(now) if np.isfinite(now) else "")
+    sheet.write_formula(
+        2, 1, "=" + formula, book.rounded(now, bold=True, font_size=13), float(now) if np.isfinite(now) else ""
+    )
 
 
 def _value(column: Column, field: Field, text: str) -> object:
@@ -109,7 +116,7 @@ def of_forecast(book: Book, forecast: Forecast) -> None:
     """A row for each period ahead. The forecast is the mean of the models in the last columns."""
     sheet, row = book.file.add_worksheet("Calculator"), 3
     names = forecast.outlooks[0].inputs.spec.inputs
-    models = [f"Model on {'the log' if log else 'its own scale'}" for log in (False, True)]
+    models = ["Model of amounts", "Model of percentages"]
     headings = [forecast.period.noun.capitalize(), f"Forecast of {forecast.target}", *names, *models]
     sheet.set_column(0, len(headings), 24)
     sheet.set_landscape()
@@ -117,6 +124,13 @@ def of_forecast(book: Book, forecast: Forecast) -> None:
         "Change the yellow cells, and the forecast follows." if names else "This forecast has no features to change."
     )
     book.put(sheet, 0, 0, about, book.aside)
+    book.put(
+        sheet,
+        1,
+        0,
+        "It is the mean of the last two columns: a model of steady amounts, and one of steady percentages.",
+        book.aside,
+    )
     book.put_row(sheet, row - 1, headings, book.heading)
     for each in forecast.outlooks:
         table = each.inputs.table()
@@ -129,15 +143,18 @@ def of_forecast(book: Book, forecast: Forecast) -> None:
             cells = {name: xl_rowcol_to_cell(row, place) for place, name in enumerate(names, 2)}
             _models(book, sheet, row, 2 + len(names), each, step, Printer(_as_typed(table), each.inputs.spec, cells))
             mean = f"AVERAGE({xl_range(row, len(headings) - 2, row, len(headings) - 1)})"
-            sheet.write_formula(row, 1, f"=MAX(0,{mean})" if each.ensemble.floor == 0 else f"={mean}", None, estimate)
+            sheet.write_formula(
+                row, 1, f"=MAX(0,{mean})" if each.ensemble.floor == 0 else f"={mean}", book.rounded(estimate), estimate
+            )
             row += 1
 
 
 def _models(book: Book, sheet: Any, row: int, first: int, outlook: Outlook, step: int, printer: Printer) -> None:
+    style = book.rounded(outlook.band.estimate[step], font_color="#565e6c")
     for member in outlook.ensemble.members:
         formula = printer.sum(outlook.expression(member, step))
         formula = f"EXP({formula})" if member.scale.log else formula
         formula += printer.guard(outlook.regressors.design) if outlook.regressors else ""
         sheet.write_formula(
-            row, first + member.scale.log, "=" + (formula if len(formula) < MOST_CHARACTERS else "NA()"), book.aside, ""
+            row, first + member.scale.log, "=" + (formula if len(formula) < MOST_CHARACTERS else "NA()"), style, ""
         )

@@ -1,7 +1,7 @@
 """Writing to a workbook so that the user's text stays text."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 import pandas as pd
@@ -21,6 +21,12 @@ class Book:
         days, times = {"num_format": "yyyy-mm-dd"}, {"num_format": "yyyy-mm-dd hh:mm:ss"}
         self._dates = {False: (add(days), add(times)), True: (add(days | entry), add(times | entry))}
 
+    def rounded(self, typical: float, **style: Any) -> Any:
+        """Returns a style that shows about four digits of numbers of this size. The cell keeps them all."""
+        places = 3 - math.floor(math.log10(abs(typical))) if 1e-6 < abs(typical) < 1e15 else None
+        shown = "General" if places is None else "#,##0" + ("." + "0" * places) * (places > 0)
+        return self.file.add_format({"num_format": shown} | style)
+
     def put(self, sheet: Any, row: int, column: int, value: object, style: Any = None) -> None:
         """Writes one cell by its type. A text never becomes a formula or a link."""
         if isinstance(value, pd.Timestamp) and value.year >= 1900:
@@ -36,8 +42,8 @@ class Book:
         for column, value in enumerate(values):
             self.put(sheet, row, column, value, style)
 
-    def table(self, name: str, frame: pd.DataFrame) -> Any:
-        """Adds a sheet that holds only this table."""
+    def table(self, name: str, frame: pd.DataFrame, rounded: Container[str] = ()) -> Any:
+        """Adds a sheet that holds only this table. The `rounded` columns show few digits."""
         sheet = self.file.add_worksheet(name)
         self.put_row(sheet, 0, frame.columns, self.heading)
         for row, values in enumerate(frame.itertuples(index=False, name=None), 1):
@@ -46,7 +52,8 @@ class Book:
             longest = (
                 10 if cells.dtype.kind in "fi" else cells.astype(str).str.len().fillna(0).to_numpy().max(initial=0)
             )
-            sheet.set_column(place, place, min(50, max(len(str(heading)), longest) + 2))
+            style = self.rounded(cells.abs().median()) if heading in rounded and cells.dtype.kind == "f" else None
+            sheet.set_column(place, place, min(50, max(len(str(heading)), longest) + 2), style)
         sheet.freeze_panes(1, 0)
         sheet.set_landscape()
         return sheet

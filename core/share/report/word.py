@@ -118,7 +118,7 @@ class _Writer:
         table = place.add_table(0, len(rows[0]))
         table.style, table.autofit = "Light Shading", False
         table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:noHBand"): "1", qn("w:val"): "0620"})  # no stripes
-        lengths = [8 + min(40 if numbers else 90, max(map(len, column))) for column in zip(*rows, strict=True)]
+        lengths = [12 + min(30 if numbers else 90, max(map(len, column))) for column in zip(*rows, strict=True)]
         for column, length in zip(table.columns, lengths, strict=True):
             column.width = width * length // sum(lengths)
         style = self.file.styles["Cell"].style_id

@@ -22,10 +22,11 @@ def as_workbook(document: Document) -> bytes:
     )
     _summary(book, document, cut)
     if isinstance(result, Forecast):
-        book.table("Forecast", tables.for_download(result))
+        ahead = tables.for_download(result)
+        book.table("Forecast", ahead, set(ahead) - set(result.table.names))
     if len(coefficients := sheets.coefficients(result)):
         book.table("Coefficients", coefficients)
-    book.table("Rows", rows.head(most))
+    book.table("Rows", rows.head(most), set(rows) - set(result.table.names))
     if isinstance(result, Forecast):
         calculator.of_forecast(book, result)
     else:
