@@ -30,9 +30,8 @@ def show(analysis: Analysis, link: Link, new: Table | None, options: Namespace, 
             record["effect"] = effect_record(analysis)
         if options.shares:
             record["shares"] = shares(analysis).by_feature
-        if new:
-            record["predictions"] = predictions.records(analysis, new, options.solve)
-        print_json(record | {"link": _query(link)})
+        lists = {"predictions": predictions.records(analysis, new, options.solve)} if new else {}
+        print_json(record | {"link": _query(link)}, **lists)
         return
     print_sections(analysis)
     if options.shares:

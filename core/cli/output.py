@@ -2,18 +2,49 @@
 
 import json
 import math
+import sys
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from core.data.write import joined
 from core.sections import sections_for
 from core.sections.blocks import Block, Cards, Grid, Medium, Result, SideBySide, Text, Tone, Verdict, own_memo
 
+_BLOCK_ROWS = 100_000
+_dumps = partial(json.dumps, ensure_ascii=False, allow_nan=False)
 
-def print_json(value: Any) -> None:
-    print(json.dumps(_with_nulls(value), indent=2, ensure_ascii=False, allow_nan=False))
+
+def print_json(record: dict[str, Any], **frames: pd.DataFrame) -> None:
+    """Each of `frames` is added as a list of records, one to a line. They may be too long for `json`."""
+    print(_dumps(_with_nulls(record), indent=2).removesuffix("\n}"), end="")
+    for name, frame in frames.items():
+        print(f',\n  "{name}": [', end="", flush=True)
+        for start in range(0, len(frame), _BLOCK_ROWS):
+            sys.stdout.buffer.write(_json_lines(frame.iloc[start : start + _BLOCK_ROWS])[0 if start else 1 :])
+        print("\n  ]", end="")
+    print("\n}")
+
+
+def _json_lines(frame: pd.DataFrame) -> pa.Buffer:
+    """Each record has a comma before it."""
+    parts: list[object] = []
+    for name, values in frame.items():
+        if values.dtype.kind == "f":
+            cells = pc.fill_null(
+                pa.array(values.to_numpy(), mask=~np.isfinite(values.to_numpy())).cast(pa.string()), "null"
+            )
+        else:
+            codes, distinct = pd.factorize(values)
+            cells = pa.array(list(map(_dumps, distinct.tolist()))).take(codes)
+        parts += [(", " if parts else ",\n    {") + f'"{name}": ', cells]
+    return joined(pc.binary_join_element_wise(*parts, "}", ""))
 
 
 def _with_nulls(value: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,21 +20,12 @@ def _solved(analysis: Analysis, new: Table, feature: str) -> list[Solution]:
     return solve(Predictor(analysis), feature, others, np.asarray(wanted))
 
 
-def records(analysis: Analysis, new: Table, unknown: str | None) -> list[dict[str, Any]]:
+def records(analysis: Analysis, new: Table, unknown: str | None) -> pd.DataFrame:
     if unknown:
-        return list(map(asdict, _solved(analysis, new, unknown)))
+        return pd.DataFrame(map(asdict, _solved(analysis, new, unknown)))
     found = Predictor(analysis).predict(new)
-    columns = {
-        "estimate": found.estimate,
-        "low": found.low,
-        "high": found.high,
-        "extrapolated": found.extrapolated,
-        "average_low": found.average_low,
-        "average_high": found.average_high,
-        "note": found.notes,
-    }
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+    names = ["estimate", "low", "high", "extrapolated", "average_low", "average_high"]
+    return pd.DataFrame({name: getattr(found, name) for name in names} | {"note": pd.Series(found.notes, dtype=object)})
 
 
 def print_csv(analysis: Analysis, new: Table, unknown: str | None) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.compare.shared_folds import Result, SharedFolds, linear_result
 from core.compare.trees import as_trees_see_it, tree_result
-from core.errors import LimitError, SlopewiseError
+from core.errors import SlopewiseError
 from core.estimators import ESTIMATORS, OLS
 from core.evaluate.cross_validation import cross_validate_baseline
 from core.evaluate.folds import Tick, unwatched
@@ -16,7 +16,8 @@ BASELINE = "baseline"
 TREES = {"tree": "Decision tree", "forest": "Random forest", "boosting": "Boosting"}
 LABELS = {BASELINE: "Baseline"} | {name: estimator.label for name, estimator in ESTIMATORS.items()} | TREES
 
-_MOST_WORK = 400_000_000  # rows × terms², which is what each round of a slow estimator costs
+_MOST_WORK = 200_000_000  # rows × terms², which is what each round of a robust estimator costs
+_MOST_SELECTED, _MOST_FEATURES = 300, 150  # the lasso's terms; a single tree's or boosting's features
 
 
 def names_for(spec: Spec) -> list[str]:
@@ -35,9 +36,17 @@ def _spec(shared: SharedFolds, name: str) -> Spec:
     return shared.spec if name == shared.spec.estimator.name else shared.spec.with_estimator(ESTIMATORS[name])
 
 
-def _too_slow(shared: SharedFolds, name: str) -> bool:
-    slow = name in ESTIMATORS and ESTIMATORS[name].needs_whole_matrix and name != shared.spec.estimator.name
-    return slow and shared.rows * shared.terms**2 > _MOST_WORK
+def _too_slow(shared: SharedFolds, name: str) -> str:
+    """Returns why a model is left out, or an empty text. The user's own never is."""
+    if name in TREES:
+        slow = name != "forest" and len(shared.spec.features) > _MOST_FEATURES  # the forest tries few at a time
+        return f"It is left out as too slow with {len(shared.spec.features)} features." * slow
+    if name not in ESTIMATORS or name == shared.spec.estimator.name:
+        return ""
+    estimator = ESTIMATORS[name]
+    slow = estimator.needs_whole_matrix and shared.rows * shared.terms**2 > _MOST_WORK
+    slow |= estimator.selects_terms and shared.terms > _MOST_SELECTED
+    return f"It is left out as too slow with {shared.terms} terms; choose it as the estimator to have it scored." * slow
 
 
 def identity(shared: SharedFolds, name: str) -> Hashable:
@@ -49,11 +58,11 @@ def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> Result:
     """A model that cannot be fitted gets a result with no folds, whose note says why."""
     if name == BASELINE:
         return Result.of(cross_validate_baseline(shared))
+    if reason := _too_slow(shared, name):
+        return Result(note=reason)
     try:
         if name in TREES:
             return tree_result(shared, name, tick)
-        if _too_slow(shared, name):
-            raise LimitError(f"It is too slow with {shared.terms} terms; choose it as the estimator to have it scored.")
         return linear_result(shared, _spec(shared, name), tick)
     except SlopewiseError as error:
         return Result(note=str(error))

@@ -1,6 +1,7 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 # A spreadsheet evaluates a cell that starts with one of these, also after white space.
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _PLAIN_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_BLOCK_CELLS = 1_000_000
+_BLOCK_CELLS = 500_000
 
 
 def to_csv(frame: pd.DataFrame, for_excel: bool = False) -> bytes:
@@ -29,13 +30,25 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     file.write((",".join(_text(pd.Series(frame.columns, dtype="str")).to_pylist()) + "\r\n").encode())
     # A column of dates shows its times only if some row has one.
     days = [cells.dtype.kind == "M" and cells.dt.normalize().equals(cells) for _, cells in frame.items()]
-    for start in range(0, len(frame), step := max(1, _BLOCK_CELLS // frame.shape[1])):
+
+    def lines_from(start: int) -> pa.Buffer:
         block = frame.iloc[start : start + step]
         columns = [_cells(values, whole_days) for (_, values), whole_days in zip(block.items(), days, strict=True)]
         gap = '""' * (len(columns) == 1)  # an empty line would be skipped
         columns[-1] = pc.binary_join_element_wise(pc.fill_null(columns[-1], gap), "", "\r\n")
-        lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace")
-        file.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+        return joined(pc.binary_join_element_wise(*columns, ",", null_handling="replace"))
+
+    # Arrow turns numbers into text outside the interpreter's lock, so a few blocks are made at once.
+    step, at_once = max(1, _BLOCK_CELLS // frame.shape[1]), min(pa.cpu_count(), 4)
+    with ThreadPoolExecutor(at_once) as pool:
+        for first in range(0, len(frame), step * at_once):
+            for lines in pool.map(lines_from, range(first, min(len(frame), first + step * at_once), step)):
+                file.write(lines)
+
+
+def joined(texts: pa.Array) -> pa.Buffer:
+    """Returns the bytes of a new array of texts, one after another."""
+    return texts.buffers()[2][: pc.sum(pc.binary_length(texts)).as_py()]
 
 
 def _cells(values: pd.Series, whole_days: bool) -> pa.Array:

@@ -44,8 +44,8 @@ class Covariance:
     def errors(self, combinations: np.ndarray) -> np.ndarray:
         """The standard error of each row of `combinations` times the coefficients."""
         reach = combinations @ self.inverse
-        errors = np.hypot.reduce(reach @ self.root, axis=1)
-        return np.where(self._is_blind(reach), np.nan, errors)
+        errors = _lengths(reach @ self.root)
+        return np.where(self._is_blind(reach), np.nan, errors) if self.blind.size else errors
 
     def _is_blind(self, reach: np.ndarray) -> np.ndarray:
         return np.abs(reach @ self.blind).max(axis=1, initial=0) > 1e-6 * np.abs(reach).max(axis=1, initial=0)
@@ -64,6 +64,15 @@ class Covariance:
         whitened, _, rank, _ = np.linalg.lstsq(frame.T @ self.root, rotated, rcond=1e-7)
         f = float(whitened @ whitened / count) if rank == count else np.nan
         return f, f_sf(f, count, self.dof)
+
+
+def _lengths(rows: np.ndarray) -> np.ndarray:
+    """Returns each row's length. `hypot` is slow, so it gets only those whose squares would overflow or vanish."""
+    with np.errstate(over="ignore"):
+        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    extreme = ~((lengths > 1e-140) & (lengths < 1e140))
+    lengths[extreme] = np.hypot.reduce(rows[extreme], axis=1)
+    return lengths
 
 
 def estimates(

@@ -14,7 +14,7 @@ _MOST_ROWS = 2_000
 def gaps_of(analysis: Analysis, table: Table, rows: np.ndarray) -> np.ndarray:
     """Returns a mask, rows by features, of the values that the model fills in."""
     encoders = map(analysis.design.encoder, analysis.spec.feature_names)
-    return np.column_stack([table[each.column].missing[rows] & each.fills_gaps for each in encoders])
+    return np.array([table[e.column].missing[rows] if e.fills_gaps else np.zeros(len(rows), bool) for e in encoders]).T
 
 
 def gap_variance(analysis: Analysis, gaps: np.ndarray) -> np.ndarray:

@@ -50,6 +50,7 @@ def read_new_rows(
             for match, column in known.items()
         ),
     )
+    del alone
     return read(data, reading, locale=locale, like={match: column.notation for match, column in known.items()})
 
 

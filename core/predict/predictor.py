@@ -114,14 +114,18 @@ class Predictor:
             if design.absorbed
             else matrix @ analysis.model.coefficients + design.offset(table, rows)
         )
-        leverage = ((matrix @ solution.inverse) ** 2).sum(axis=1)
+        leverage = np.einsum("ij,ij->i", orthonormal := matrix @ solution.inverse, orthonormal)
         if design.absorbed:
             leverage += design.absorbed.leverage(table, rows)
         error = np.full(len(matrix), np.nan)
         if (covariance := analysis.covariance) and not design.absorbed:  # it leaves out the groups' own uncertainty
             error = covariance.errors(matrix)
         # Features that always moved together in the data, and do not in this row.
-        off_plane = (np.abs(matrix @ solution.null) > 1e-5 * (1 + np.abs(matrix) @ np.abs(solution.null))).any(axis=1)
+        off_plane = np.zeros(len(matrix), bool)
+        if solution.null.size:
+            off_plane = (np.abs(matrix @ solution.null) > 1e-5 * (1 + np.abs(matrix) @ np.abs(solution.null))).any(
+                axis=1
+            )
         return np.column_stack([centred, leverage, error, off_plane])
 
     def _weights(self, table: Table, rows: np.ndarray) -> np.ndarray:
@@ -143,7 +147,7 @@ def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predic
         f"{'chance of' if chance else 'predicted'} {analysis.design.target.name}": predictions.estimate,
         f"low ({level})": predictions.low,
         f"high ({level})": predictions.high,
-        "extrapolated": np.where(predictions.extrapolated, "yes", "no"),
+        "extrapolated": pd.Categorical.from_codes(predictions.extrapolated.astype(np.int8), ["no", "yes"]),
         "note": predictions.notes,
     }
     if chance:

@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from core import words
 from core.data.cells import Cells, Grid, Progress, check_shape, text_columns
-from core.data.formats.records import SPACES, Splitter
+from core.data.formats.records import SPACES, Splitter, check_lines
 from core.data.formats.separator import head, is_aligned, vote
 from core.data.layout.header import NO_ROWS, Header, find_header
 from core.data.remarks import Log, at
@@ -45,6 +45,7 @@ def read_delimited(data: bytes, log: Log, progress: Progress) -> tuple[Header, G
             raise FileError(f"This file is {what}, not a table; save the table as CSV or xlsx and try again.")
     if re.fullmatch(rb"[,;|\s]*+", data):
         raise FileError(NO_ROWS)
+    check_lines(data)
     if stated := _SEP_LINE.match(data):
         data = data[stated.end() - 1 :]  # an empty line stays, so that lines keep their numbers
     separator = log.asked.separator or (stated[1].decode() if stated else vote(data))

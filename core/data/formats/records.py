@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.limits import MAX_COLUMNS
+from core.errors import LimitError
+from core.limits import MAX_COLUMNS, MAX_ROW_BYTES, MB
 
 SPACES = " "
 
@@ -34,6 +35,7 @@ class Splitter:
         """From the offset `at`, which is on line `line`. `width` is the table's, if known."""
         while at < len(self.data):
             end = self.data.find(b"\n", at) + 1 or len(self.data)
+            _check_length(end - at, line)
             text = self.data[at:end]
             if b'"' not in text:
                 record = Record(line, self._split(text), end, line + 1, False)
@@ -41,6 +43,7 @@ class Splitter:
                 record = self._quoted(at, len(self.data), line)
                 if record.end > end and self._are_whole_rows(self.data[at : record.end], width):
                     record = self._quoted(at, end, line)
+                _check_length(record.end - at, line)
             yield record
             at, line = record.end, record.next_line
 
@@ -70,3 +73,17 @@ class Splitter:
         if more:
             at = self.data.find(b"\n", at, stop) + 1 or stop
         return Record(line, cells, at, line + self.data.count(b"\n", start, at), stray)
+
+
+def _check_length(size: int, line: int) -> None:
+    if size > MAX_ROW_BYTES:
+        raise LimitError(
+            f"The row on line {line:,} is longer than the limit of {MAX_ROW_BYTES // MB} MB; shorten or remove it."
+        )
+
+
+def check_lines(data: bytes) -> None:
+    """Refuses a line that is far too long, before anything has made copies of it."""
+    for at in range(0, len(data) - MAX_ROW_BYTES, MAX_ROW_BYTES):
+        if data.find(b"\n", at, at + MAX_ROW_BYTES + 1) < 0:
+            _check_length(MAX_ROW_BYTES + 1, data.count(b"\n", 0, at) + 1)

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import threading
+import time
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,19 +27,26 @@ from core.errors import FileError, LimitError
 
 MAX_SECONDS = 120
 _DAMAGED = "This file is damaged, locked with a password or no workbook; save the table as xlsx or CSV."
+_BASE_BYTES, _GROWTH, _BYTES_A_CELL = 250 * limits.MB, 16, 130
+_TOO_SPARSE = (
+    "A sheet is past the limit on memory, because it is mostly empty space; delete any cells far from the table, or "
+    "save the table as CSV."
+)
+_TOO_LARGE = "This workbook's cells are past the limit on memory; keep fewer sheets or rows, or save the table as CSV."
+_TOO_SLOW = "This workbook is past the limit on time; save the table as CSV."
 _ISO_DURATION = re.compile(r"^PT(\d+)H(\d\d)M([\d.]+)S$")
 _UNREADABLE = 2  # the exit code of sheet_process.py
 
 
 def read_workbook(data: bytes, log: Log, progress: Progress) -> tuple[Header, Grid]:
-    if data.startswith(b"PK"):
-        _check_archive(data)
-    wanted = log.asked.sheet
-    with _Sheets.opened() as process:
+    wanted, size = log.asked.sheet, _unpacked_size(data) if data.startswith(b"PK") else len(data)
+    # A sheet's whole rectangle takes memory, filled or not. So the cap follows what the file can really hold.
+    by_size, by_limit = _GROWTH * size, _BYTES_A_CELL * limits.sizes().cells
+    with _Sheets.opened(_TOO_SPARSE if by_size < by_limit else _TOO_LARGE) as process:
         process.send(
             {
                 "size": len(data),
-                "memory": max(2 * limits.sizes().cache_bytes, 200 * limits.MB),
+                "memory": _BASE_BYTES + min(by_size, by_limit),
                 "sheets": [wanted] if wanted else [],
                 "skip": log.asked.header_row or 0,
             },
@@ -55,34 +63,34 @@ def read_workbook(data: bytes, log: Log, progress: Progress) -> tuple[Header, Gr
         return header, as_displayed(grid, header.names, process.receive(), log)
 
 
-def _check_archive(data: bytes) -> None:
+def _unpacked_size(data: bytes) -> int:
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise FileError(_DAMAGED) from error
-    check_unpacked(sum(member.file_size for member in members))
+    check_unpacked(size := sum(member.file_size for member in members))
     if not any(member.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for member in members):
         raise FileError("This is a zip archive or a document, not a workbook; unpack it, or save the table as CSV.")
+    return size
 
 
 class _Sheets:
     """The conversation with sheet_process.py."""
 
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], too_much: str) -> None:
         assert process.stdin and process.stdout
-        self._process = process
+        self._process, self._too_much, self._started = process, too_much, time.monotonic()
         self._to: IO[bytes] = process.stdin
         self._from: IO[bytes] = process.stdout
 
     @classmethod
     @contextlib.contextmanager
-    def opened(cls) -> Iterator["_Sheets"]:
+    def opened(cls, too_much: str) -> Iterator["_Sheets"]:
         command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
-            timer = threading.Timer(MAX_SECONDS, process.kill)
+            sheets, timer = cls(process, too_much), threading.Timer(MAX_SECONDS, process.kill)
             timer.start()
-            sheets = cls(process)
             try:
                 yield sheets
             finally:
@@ -101,10 +109,7 @@ class _Sheets:
             return json.loads(line)
         if self._process.wait() == _UNREADABLE:
             raise FileError(_DAMAGED)
-        raise LimitError(
-            "This workbook is past the limit on memory or time; "
-            "delete any cells far from the table, or save its sheet as CSV."
-        )
+        raise LimitError(_TOO_SLOW if time.monotonic() - self._started >= MAX_SECONDS else self._too_much)
 
 
 def _text(cell: object) -> str:

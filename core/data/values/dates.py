@@ -3,6 +3,8 @@
 import datetime
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +57,7 @@ _FORMS = [
 ]
 # Only where the user says that the column holds dates: on their own these are numbers.
 _BARE = re.compile(rf"{_YEAR}(?:(?P<m>\d\d)(?P<d>\d\d)?)?")
+_DIGIT = re.compile(r"\d")
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _TIME = re.compile(
     r"(?:T|,? | at )(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
@@ -121,29 +124,27 @@ class Dates:
 
 
 def looks_like_date(cell: str) -> bool:
-    return bool(_day(_TIME.sub("", cell), False, _ANY_CENTURY).period)
+    return bool(_DIGIT.search(cell) and _day(_TIME.sub("", cell), False, _ANY_CENTURY).period)
 
 
 def parse_dates(cells: list[str], forced: bool, last_year: int | None) -> Dates:
     """Times keep their clock reading, unless the column mixes zones: then all are in UTC."""
-    known: dict[str, _Day] = {}
-    days, clock, zone = np.empty((len(cells), 2)), np.zeros(len(cells)), np.zeros(len(cells))
-    for place, cell in enumerate(cells):
-        if time := ":" in cell and _TIME.search(cell):
-            cell = cell[: time.start()]
-            clock[place], zone[place] = _seconds(time)
-        if cell not in known:
-            known[cell] = _day(cell, forced, last_year or _ANY_CENTURY)
-        days[place] = known[cell][:2]
+    clock, zone = np.zeros(len(cells)), np.zeros(len(cells))
+    if ":" in "".join(cells):
+        times = [_TIME.search(cell, max(0, cell.find(":") - 6)) if ":" in cell else None for cell in cells]
+        cells = [cell[: time.start()] if time else cell for cell, time in zip(cells, times, strict=True)]
+        clock, zone = np.array([_seconds(time) if time else (0, 0) for time in times]).T
+    codes, distinct = pd.factorize(np.array(cells, object))
+    known = list(map(_day, distinct, repeat(forced), repeat(last_year or _ANY_CENTURY)))
+    day_first, month_first, lengths, dotted, short_years = zip(*known, strict=True)
+    days = np.array([day_first, month_first]).T[codes]
     if in_utc := len(np.unique(zone[~np.isnan(days).all(axis=1)])) > 1:
         clock -= zone
     micros = np.round(np.nan_to_num(days) * 86_400).astype(np.int64) * 1_000_000
     micros += np.round(clock * 1e6).astype(np.int64)[:, None]
     values = np.where(np.isnan(days), NO_DATE, micros.view("datetime64[us]"))
-    periods = frozenset(day.period for day in known.values() if day.period)
-    dotted, short_years = any(day.dotted for day in known.values()), {day.short_year for day in known.values()}
-    years = frozenset(year for year in short_years if year is not None)
-    return Dates(values[:, 0], values[:, 1], periods, dotted, years, last_year if years else None, in_utc)
+    periods, years = frozenset(lengths) - {""}, frozenset(short_years) - {None}
+    return Dates(values[:, 0], values[:, 1], periods, any(dotted), years, last_year if years else None, in_utc)
 
 
 def _seconds(time: re.Match[str]) -> tuple[float, float]:
@@ -153,6 +154,7 @@ def _seconds(time: re.Match[str]) -> tuple[float, float]:
     return 3600 * hour + 60 * int(minutes) + float(seconds.replace(",", ".") or 0), zone
 
 
+@lru_cache(1 << 15)  # a wide table has the same days in many columns
 def _day(text: str, forced: bool, last_year: int) -> _Day:
     if forced and _SERIAL.fullmatch(text):
         return _Day(float(text) + _SPREADSHEET_EPOCH, float(text) + _SPREADSHEET_EPOCH, "days")

@@ -19,7 +19,7 @@ from core.data.values.rules import ColumnRules
 from core.data.values.shapes import MARKER
 from core.spec.reading import Kind
 
-_SAMPLE = 200
+_SAMPLE, _FEW = 200, 24
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 
 
@@ -123,7 +123,9 @@ def _plain(name: str, column: Cells, kind: Kind | None) -> ParsedColumn | None:
 
 def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: ColumnRules) -> ParsedColumn:
     kind, cells = rules.kind, labels.narrow(distinct.cells)
-    marker = matches(cells, MARKER) | distinct.coded
+    marker = ~mask(pc.ascii_is_decimal(pc.utf8_slice_codeunits(cells, 0, 1)))  # none starts with a digit
+    marker[marker] = matches(cells.filter(marker), MARKER)
+    marker |= distinct.coded
     counts = distinct.counts * ~marker
     if not counts.any():
         return (
@@ -173,7 +175,13 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: Co
 
 
 def _has_dates(sample: pa.Array) -> bool:
-    return 2 * sum(len(cell) < 50 and looks_like_date(cell) for cell in sample.to_pylist()) >= len(sample)
+    """Most cells must look like dates. If a few from all over the sample agree, they decide."""
+    cells = sample.to_pylist()
+    for some in (cells[:: len(cells) // _FEW + 1], cells):
+        dates = sum(len(cell) < 50 and looks_like_date(cell) for cell in some)
+        if dates in (0, len(some)):
+            break
+    return 2 * dates >= len(some)
 
 
 def _has_numbers(sample: pa.Array) -> bool:

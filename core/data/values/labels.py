@@ -57,33 +57,43 @@ def as_labels(
     """The column, and each spelling that was merged with the one it was merged into."""
     if kind is None and len(cells) > 5 * _MOST_LEVELS:
         kind = Kind.TEXT
-    levels = [] if kind is Kind.TEXT else _levels(cells, counts, gone)
-    # Each level goes by its commonest spelling.
-    names = [spellings.most_common(1)[0][0] for spellings in levels]
+    present = cells.filter(~gone)
+    names, merged = present, {}
+    if kind is not Kind.TEXT and _may_merge(present):
+        # Each level goes by its commonest spelling.
+        levels = [(spellings.most_common(1)[0][0], spellings) for spellings in _levels(present, counts[~gone])]
+        merged = {old: name for name, spellings in levels for old in spellings if old != name}
+        names = pa.array([name for name, _ in levels], cells.type)
     if kind is Kind.TEXT or (kind is None and not _repeats(names, int(counts[~gone].sum()))):
         check_unpacked(int(pc.binary_length(cells).to_numpy() @ counts))
         return pd.Series(pc.if_else(gone, None, cells).cast(pa.large_string()).take(codes), dtype="str"), []
-    renamed = {old: name for name, spellings in zip(names, levels, strict=True) for old in spellings}
-    places = {name: place for place, name in enumerate(sorted(names))}
-    level = np.array([places[renamed[cell]] if cell in renamed else -1 for cell in cells.to_pylist()], np.int32)
-    values = pd.Categorical.from_codes(level[codes], pd.Index(list(places), dtype="str"))
-    return pd.Series(values), [(old, name) for old, name in renamed.items() if old != name]
+    if merged:
+        cells = pa.array([merged.get(cell, cell) for cell in cells.to_pylist()], cells.type)
+    level = np.where(gone, -1, pc.fill_null(pc.index_in(cells, names := names.sort()), -1).to_numpy())
+    return pd.Series(pd.Categorical.from_codes(level[codes], pd.Index(names, dtype="str"))), list(merged.items())
 
 
-def _levels(cells: pa.Array, counts: np.ndarray, gone: np.ndarray) -> list[Counter[str]]:
+def _may_merge(cells: pa.Array) -> bool:
+    """A quick test that spares most columns the search for levels that are spelt in several ways."""
+    if not pc.all(pc.ascii_is_printable(cells)).as_py():
+        return True
+    bare = pc.replace_substring(pc.replace_substring(pc.ascii_lower(cells), " ", ""), ".", "")
+    return len(pc.unique(bare)) < len(cells)
+
+
+def _levels(cells: pa.Array, counts: np.ndarray) -> list[Counter[str]]:
     """Each level's spellings, with how often they occur."""
-    cells = cells.filter(~gone)
     levels: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for cell, key, times in zip(cells.to_pylist(), narrow(cells).to_pylist(), counts[~gone].tolist(), strict=True):
+    for cell, key, times in zip(cells.to_pylist(), narrow(cells).to_pylist(), counts.tolist(), strict=True):
         levels[_FULL_STOP.sub("", " ".join(key.lower().split()))][cell] += times
     if len(levels) == 1 and len(next(iter(levels))) <= 2:  # AA, Aa and aa: case is all there is
         return [Counter({cell: 1}) for cell in levels.popitem()[1]]
     return list(levels.values())
 
 
-def _repeats(levels: list[str], rows: int) -> bool:
+def _repeats(levels: pa.Array, rows: int) -> bool:
     if len(levels) <= min(rows // 2, _MOST_LEVELS):
         return True
-    if len(levels) > 20 or max(map(len, levels)) > 30:
+    if len(levels) > 20 or pc.max(pc.utf8_length(levels)).as_py() > 30:
         return False
     return len(levels) < rows or rows <= 3

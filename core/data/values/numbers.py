@@ -41,7 +41,8 @@ def plain_numbers(text: pa.ChunkedArray) -> Numbers | None:
     """The quick way, for columns with nothing but digits, one kind of mark and the commonest markers."""
     sample = text[:200]
     for mark in ".,":
-        if _cast(sample, mark) is None or (values := _cast(text, mark)) is None:
+        # A cast is slow to fail, since it words an error for every cell.
+        if _cast(text[:4], mark) is None or _cast(sample, mark) is None or (values := _cast(text, mark)) is None:
             continue
         if not any(_holds(part, mark) for part in text.chunks):
             return Numbers({".": values, ",": values}, None)
