@@ -27,8 +27,8 @@ bench: .venv/bench
 
 requirements: .venv/dev
 	$(COMPILE) -o requirements.txt
-	$(COMPILE) --extra dev -c requirements.txt -o requirements-dev.txt
-	$(COMPILE) --extra dev --extra bench -c requirements-dev.txt -o requirements-bench.txt
+	$(COMPILE) --extra dev --extra dask -c requirements.txt -o requirements-dev.txt
+	$(COMPILE) --extra dev --extra dask --extra bench -c requirements-dev.txt -o requirements-bench.txt
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Slopewise needs Python 3.11 or later: try make PYTHON=python3.11")'

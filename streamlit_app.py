@@ -4,14 +4,14 @@ from core.analysis import Analysis
 from core.forecast.forecast import Forecast
 from core.sections import checks, effect, fit, forecast
 from ui import frame
+from ui.views import all_rows, improve, model_controls, question, sections
 from ui.views import forecast as forecast_views
-from ui.views import improve, model_controls, question, sections
 
 
 def show(analysis: Analysis) -> None:
     controls: sections.Controls = {
-        fit.headline: [model_controls.left_out],
-        effect.headline: [model_controls.left_out],
+        fit.headline: [model_controls.left_out, all_rows.show],
+        effect.headline: [model_controls.left_out, all_rows.show],
         fit.scores: [model_controls.threshold, improve.show],
         fit.scores_apart: [improve.show],
         checks.one_line: [model_controls.to_diagnostics],

@@ -15,6 +15,7 @@ NAMES = [
     "effect",
     "families",
     "forecast",
+    "large",
     "app",
     "hosting",
 ]

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.computed.table import with_computed
 from core.data.table import Table
+from core.design.basis import to_standardized
 from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
 from core.evaluate.coefficients import Coefficient, coefficient_table
@@ -72,7 +73,10 @@ class Analysis:
 
     @cached_property
     def coefficients(self) -> tuple[Coefficient, ...]:
-        return coefficient_table(self.model, self.inference, self.table, self.spec.confidence)
+        change, spread = to_standardized(self.design, self.table, self.in_sample.rows), self.in_sample.spread
+        return coefficient_table(
+            self.model, self.inference.precise, self.covariance, change, spread, self.spec.confidence
+        )
 
     @cached_property
     def summary(self) -> Summary:

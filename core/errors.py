@@ -19,3 +19,7 @@ class LimitError(SlopewiseError):
 
 class StoreError(SlopewiseError):
     """Shared data cannot be stored or fetched."""
+
+
+class ClusterError(SlopewiseError):
+    """A Dask cluster cannot be reached, or cannot do its work."""

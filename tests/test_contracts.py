@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core.analysis import analyse
-from core.cli.exports import write
+from core.cli.exports import Files, write
 from core.design.basis import to_raw
 from core.design.learn import learn
 from core.design.terms import CURVES, ENCODERS
@@ -45,7 +45,7 @@ def spec_with(family):
 
 
 def reproduces(analysis, folder):
-    write(analysis, Link(), None, folder / "script.py")
+    write(analysis, Link(), Files(script=folder / "script.py"))
     return "Everything matches" in run(folder / "script.py")[1]
 
 

@@ -15,7 +15,7 @@ from core.errors import SlopewiseError
 from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import admission, allocator, analyses, browser, server, share, state, text, workspace
+from ui import admission, allocator, analyses, browser, sampled, server, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -150,6 +150,7 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
                 share.button()
     with notices:
         _messages()
+        sampled.label(state.link().source)
     return dataset, fault
 
 

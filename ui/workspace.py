@@ -22,7 +22,7 @@ from core.spec.link import Link, Origin, Source
 from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 from core.words import listing, quoted
-from ui import admission, browser, cache, state
+from ui import admission, browser, cache, sampled, state
 from ui.stored import open_stored
 from ui.upload import Upload
 
@@ -31,21 +31,24 @@ _LAPSED = "Filters, left-out rows, reference levels and changes to the reading s
 
 
 @once
-def _launched_with(path: str) -> Upload:
+def _file_at(path: str) -> Upload:
     return Upload.pinned(Path(path).name, Path(path).read_bytes())
+
+
+def _launched_with() -> Upload | None:
+    return _file_at(path) if (path := os.environ.get("SLOPEWISE_FILE")) else sampled.upload()
 
 
 def uploads() -> dict[Source, Upload]:
     """This visitor's files, and the one that `slopewise FILE` was started on."""
-    launched = [_launched_with(path)] if (path := os.environ.get("SLOPEWISE_FILE")) else []
+    launched = filter(None, [_launched_with()])
     # Another tab's uploads can push this tab's file out of the browser's memory.
     in_use = filter(None, [st.session_state.get("in use")])
     return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads] if upload.kept}
 
 
 def home() -> Link:
-    path = os.environ.get("SLOPEWISE_FILE")
-    return Link(_launched_with(path).source) if path else Link()
+    return Link(launched.source) if (launched := _launched_with()) else Link()
 
 
 def receive(upload: Upload) -> None:

@@ -42,7 +42,7 @@ def _regression(dataset: Dataset, link: Link, options: Namespace) -> Callable[[]
             analysis, file_bytes(options.predict), link.reading.of_values(), user_locale(), options.solve
         )
         note(*(remark.text for remark in new.remarks))
-    exports.write(analysis, link, dataset, options)
+    exports.write(analysis, link, exports.Files.of(options), dataset.remarks, options.row_labels)
     return partial(fit_output.show, analysis, link, new.table if new else None, options, search)
 
 
@@ -51,7 +51,7 @@ def _forecast(dataset: Dataset, link: Link, options: Namespace) -> Callable[[], 
         raise SpecError(f"--{given[0]} does not go with --ahead; leave one of them out.")
     found = forecast(dataset.table, link.spec)
     note(*forecast_notes(found))
-    exports.write(found, link, dataset, options)
+    exports.write(found, link, exports.Files.of(options), dataset.remarks, options.row_labels)
     return partial(fit_output.show_forecast, found, link, options)
 
 

@@ -2,31 +2,47 @@
 
 import hashlib
 from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from core.analysis import Analysis
 from core.cli.inputs import file_bytes, note
-from core.data.read import Dataset
+from core.data.remarks import Remark
 from core.errors import FileError
 from core.sections.blocks import Result
 from core.spec.link import Link, Origin, Source
 
 
-def write(result: Result, link: Link, dataset: Dataset, options: Namespace) -> None:
-    """Writes those that the options name. Neither the data nor the rows to predict are overwritten."""
+@dataclass(frozen=True)
+class Files:
+    """The files that the options name. Neither the data nor the rows to predict are ever overwritten."""
+
+    file: Path | None = None
+    predict: Path | None = None
+    report: Path | None = None
+    workbook: Path | None = None
+    script: Path | None = None
+
+    @classmethod
+    def of(cls, options: Namespace) -> "Files":
+        return cls(*(Path(path) if (path := getattr(options, each.name)) else None for each in fields(cls)))
+
+
+def write(result: Result, link: Link, files: Files, remarks: Sequence[Remark] = (), row_labels: bool = False) -> None:
     outputs: list[tuple[Path, bytes]] = []
-    file, script, keep = options.file, options.script, [options.predict]
-    if options.report or options.workbook:
+    file, script = files.file, files.script
+    if files.report or files.workbook:
         from core.share.report.document import document
         from core.share.report.html import as_html
         from core.share.report.word import as_word
         from core.share.report.workbook import as_workbook
 
-        report = document(result, link, file.name if file else None, dataset.remarks, options.row_labels)
-        if options.report:
-            outputs.append((options.report, (as_word if options.report.suffix.lower() == ".docx" else as_html)(report)))
-        if options.workbook:
-            outputs.append((options.workbook, as_workbook(report)))
+        report = document(result, link, file.name if file else None, tuple(remarks), row_labels)
+        if files.report:
+            outputs.append((files.report, (as_word if files.report.suffix.lower() == ".docx" else as_html)(report)))
+        if files.workbook:
+            outputs.append((files.workbook, as_workbook(report)))
     if script and isinstance(result, Analysis):
         from core.share.script import data
         from core.share.script.write import script as as_python
@@ -42,7 +58,7 @@ def write(result: Result, link: Link, dataset: Dataset, options: Namespace) -> N
         raise FileError("Two of the outputs would be written to one file; give each a name of its own.")
     try:
         for path, _ in outputs:
-            if path.is_file() and (any(path.samefile(given) for given in keep if given) or _holds(path, link.source)):
+            if path.is_file() and ((files.predict and path.samefile(files.predict)) or _holds(path, link.source)):
                 raise FileError(f"{path} holds the data, and would be overwritten; choose another name.")
         for path, content in outputs:
             path.write_bytes(content)

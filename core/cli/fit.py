@@ -12,11 +12,9 @@ from core.checks.run import findings
 from core.cli import predictions
 from core.cli.effect import effect_record
 from core.cli.forecast import forecast_record
-from core.cli.inputs import note
 from core.cli.output import print_json, print_sections, print_table
-from core.cli.records import check_record, coefficient_record
+from core.cli.records import check_record, coefficient_record, query
 from core.data.table import Table
-from core.errors import LimitError
 from core.explain.shares import shares
 from core.forecast.forecast import Forecast
 from core.spec.link import Link
@@ -31,7 +29,7 @@ def show(analysis: Analysis, link: Link, new: Table | None, options: Namespace, 
         if options.shares:
             record["shares"] = shares(analysis).by_feature
         lists = {"predictions": predictions.records(analysis, new, options.solve)} if new else {}
-        print_json(record | {"link": _query(link)}, **lists)
+        print_json(record | {"link": query(link)}, **lists)
         return
     print_sections(analysis)
     if options.shares:
@@ -43,17 +41,9 @@ def show(analysis: Analysis, link: Link, new: Table | None, options: Namespace, 
 
 def show_forecast(forecast: Forecast, link: Link, options: Namespace) -> None:
     if options.json:
-        print_json(forecast_record(forecast) | {"link": _query(link)})
+        print_json(forecast_record(forecast) | {"link": query(link)})
     else:
         print_sections(forecast)
-
-
-def _query(link: Link) -> str | None:
-    try:
-        return link.query()
-    except LimitError as error:
-        note(str(error))
-        return None
 
 
 def _record(analysis: Analysis) -> dict[str, Any]:

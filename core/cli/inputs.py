@@ -32,20 +32,27 @@ def file_bytes(path: Path) -> bytes:
     most = limits.sizes().file_bytes
     try:
         if path.stat().st_size > most:
-            raise LimitError(f"{path} is past the limit of {most // limits.MB} MB; keep fewer rows or columns.")
+            raise LimitError(
+                f"{path} is past the limit of {most // limits.MB} MB; keep fewer rows or columns, or use --dask."
+            )
         return path.read_bytes()
     except OSError as error:
         raise FileError(f"{path} cannot be read ({error.strerror}); check the name.") from error
 
 
-def open_table(options: Namespace) -> tuple[Dataset, Link]:
+def link_of(options: Namespace) -> Link:
+    """Returns the settings of --link, with the options on reading the file."""
     link, problems = parse(options.link) if options.link else (Link(), [])
     if problems:
         # Nobody watches a script's output, so a damaged link must not quietly fit another model.
         raise SpecError(f"The link is damaged, so nothing was fitted. {problems[0]}")
-    link = applied(link, given(options, READING_SETTINGS, Table(())))
+    return applied(link, given(options, READING_SETTINGS, Table(())))
+
+
+def open_table(options: Namespace) -> tuple[Dataset, Link]:
+    link = link_of(options)
     if options.file:
-        dataset = read(file_bytes(options.file), link.reading, locale=user_locale())
+        dataset = read(file_bytes(Path(options.file)), link.reading, locale=user_locale())
         link, notes = link.with_file(dataset.fingerprint)
         note(*notes)
     elif not options.link or link.source.origin is Origin.UPLOAD:

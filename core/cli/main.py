@@ -36,6 +36,8 @@ def run(argv: list[str]) -> int:
     except SlopewiseError as error:
         print(error, file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     except BrokenPipeError:
         sys.stdout = io.StringIO()  # or flushing at exit would complain again
     return 0
@@ -47,15 +49,19 @@ def _dispatch(argv: list[str]) -> None:
         options = _app_parser().parse_args(argv)
         from core.cli.serve import serve
 
-        return serve(options.file, options.port)
+        return serve(options)
     options = _command_parser(argv[0]).parse_args(argv[1:])
     if argv[0] == "read":
         from core.cli.read import read
 
         return read(options)
+    use_one_thread()
+    if getattr(options, "dask", None) is not None:
+        from core.cli import large
+
+        return large.fit(options)
     from core.cli import commands
 
-    use_one_thread()
     return getattr(commands, argv[0])(options)
 
 
@@ -67,15 +73,18 @@ def _app_parser() -> argparse.ArgumentParser:
         epilog=f"other commands, each with its own --help:\n{others}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", metavar="FILE", type=Path, nargs="?", help="a table to open it on")
+    parser.add_argument("file", metavar="FILE", nargs="?", help="a table to open it on")
     parser.add_argument("--port", metavar="N", type=int, help="by default 8501, or the next that is free")
+    _add_dask(parser, "open a sample of a table that is larger than memory")
+    _add_options(parser, "reading the file, with --dask", READING_SETTINGS)
+    parser.set_defaults(link=None)
     return parser
 
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
     parser = _Parser(f"slopewise {command}", description=_COMMANDS[command].capitalize() + ".")
     add = parser.add_argument
-    add("file", metavar="FILE", type=Path, nargs="?", help="may be left out if --link names a sample or shared data")
+    add("file", metavar="FILE", nargs="?", help="may be left out if --link names a sample or shared data")
     add("--json", action="store_true", help="print JSON, at full precision")
     add("--link", metavar="URL", help="start from the settings of a link")
 
@@ -101,6 +110,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         for title, settings in groups.items():
             _add_options(parser, title, settings)
     if command == "fit":
+        _add_dask(parser, "fit a table that is larger than memory")
         add = parser.add_argument_group("more output").add_argument
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
         add("--solve", metavar="COL", help="with --predict: NEW has the target and the other features; find COL")
@@ -113,6 +123,11 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--script", metavar="OUT.py", type=Path, help="write a Python script that reproduces the numbers")
         _add_options(parser, "the report", REPORT_SETTINGS)
     return parser
+
+
+def _add_dask(parser: argparse.ArgumentParser, purpose: str) -> None:
+    about = f"{purpose}, on a local Dask cluster or the one at ADDRESS; FILE may be a folder or a glob, also on S3"
+    parser.add_argument("--dask", metavar="ADDRESS", nargs="?", const="", help=about)
 
 
 def _add_options(parser: argparse.ArgumentParser, title: str, settings: Iterable[Setting]) -> None:

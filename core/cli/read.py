@@ -9,16 +9,20 @@ import numpy as np
 
 from core.cli.inputs import note, open_table
 from core.data.hints import hints
+from core.data.read import Dataset
 from core.data.table import Column
 from core.data.write import write_csv
 from core.spec.reading import Kind
 
 
 def read(options: Namespace) -> None:
-    dataset, _ = open_table(options)
+    show(open_table(options)[0], options.json)
+
+
+def show(dataset: Dataset, as_json: bool) -> None:
     note(*(remark.text for remark in dataset.remarks))
     table = dataset.table
-    if options.json:
+    if as_json:
         notes = [remark.text for remark in (*dataset.remarks, *hints(table, dataset.detected))]
         columns = [_describe(column) for column in table.columns]
         print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}, indent=1))

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.checks.finding import Finding, Fix
+from core.cli.inputs import note
+from core.errors import LimitError
 from core.evaluate.coefficients import Coefficient
+from core.spec.link import Link
 
 
 def check_record(finding: Finding, fixes: Sequence[Fix]) -> dict[str, Any]:
@@ -33,3 +36,12 @@ def coefficient_record(coefficient: Coefficient) -> dict[str, Any]:
         "standardized_ci_high": standardized.high,
         "beta": coefficient.beta,
     }
+
+
+def query(link: Link) -> str | None:
+    """Returns the link's text, unless it is too long for one."""
+    try:
+        return link.query()
+    except LimitError as error:
+        note(str(error))
+        return None

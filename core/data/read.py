@@ -65,12 +65,7 @@ def read(
     `progress` is told the share done, on the caller's thread. `locale` is the user's, and helps to guess an encoding.
     `like` gives, for some columns, how the same column of an earlier file was read.
     """
-    if len(data) > (most := limits.sizes().file_bytes):
-        raise LimitError(f"This file is over the limit of {most // limits.MB:,} MB; keep fewer rows or columns.")
-    if not data or data.isspace():
-        raise FileError("This file is empty; check that the table was saved, and try again.")
-    if re.match(_PACKED, data):
-        raise FileError("This file is compressed; unpack it and try again.")
+    require_readable(data)
     log, kind = Log(reading or Reading(), locale, like or {}), format_of(data)
     log.find(missing=log.asked.missing, kept_codes=log.asked.kept_codes)
     with ThreadPoolExecutor(1) as pool:
@@ -82,6 +77,15 @@ def read(
     table = Table(tuple(columns), digest)
     notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
     return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))
+
+
+def require_readable(data: bytes) -> None:
+    if len(data) > (most := limits.sizes().file_bytes):
+        raise LimitError(f"This file is over the limit of {most // limits.MB:,} MB; keep fewer rows or columns.")
+    if not data or data.isspace():
+        raise FileError("This file is empty; check that the table was saved, and try again.")
+    if re.match(_PACKED, data):
+        raise FileError("This file is compressed; unpack it and try again.")
 
 
 def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Column]:

@@ -161,6 +161,7 @@ class Table:
     # Of a table with computed columns: the table without them, and all that they depend on.
     base: "Table | None" = None
     recipe: object = None
+    frequencies: np.ndarray | None = None  # of a census, which lists distinct values: the rows that have each
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, digest: str | None = None) -> Self:
@@ -210,6 +211,10 @@ class Table:
         """Returns the table with columns added or replaced. `recipe` says how they were made, for the digest."""
         digest = hashlib.sha256(f"{self.digest}{recipe!a}".encode()).hexdigest()
         return replace(self, columns=tuple((self._by_name | {c.name: c for c in columns}).values()), digest=digest)
+
+    def counts(self, rows: np.ndarray, codes: np.ndarray, size: int = 0) -> np.ndarray:
+        """Returns how many rows have each code, given a code for each of `rows`."""
+        return np.bincount(codes, None if self.frequencies is None else self.frequencies[rows], size).astype(int)
 
     @property
     def visible_rows(self) -> np.ndarray:

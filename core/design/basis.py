@@ -9,7 +9,8 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.design import Design, Part
-from core.design.terms.base import BasisMap
+from core.design.moments import moments
+from core.design.terms.base import BasisMap, MomentsOf
 from core.extended import Extended
 
 
@@ -44,7 +45,12 @@ def to_raw(design: Design) -> Change:
 def to_standardized(design: Design, table: Table, rows: np.ndarray) -> Change:
     """Returns the change to coefficients of features with mean 0 and standard deviation 1 over `rows`."""
     weights = design.weights(table, rows)
-    return _expand(design, [each.to_standardized(table, rows, weights, design.intercept) for each in design.encoders])
+    return standardizing(design, lambda each: moments(each.column_at(1, each.positions(table, rows)), weights))
+
+
+def standardizing(design: Design, moments_of: MomentsOf) -> Change:
+    """The same, for a caller that knows the moments already."""
+    return _expand(design, [each.to_standardized(moments_of, design.intercept) for each in design.encoders])
 
 
 def _expand(design: Design, maps: list[BasisMap]) -> Change:

@@ -205,6 +205,11 @@ class Design:
         matrix = Extended(np.array([c.high for c in columns]), np.array([c.low for c in columns])).T
         return matrix, Extended.of(self.target.transformed(table, rows)) - Extended.of(self.target.centre)
 
+    def exact_blocks(self, table: Table, rows: np.ndarray) -> Iterator[tuple[Extended, Extended, np.ndarray | None]]:
+        """Yields `exact_system` and the weights, a block at a time."""
+        for block in self.blocks(len(rows)):
+            yield *self.exact_system(table, rows[block]), self.weights(table, rows[block])
+
     def expression(self, coefficients: np.ndarray, raw: bool = False) -> Sum:
         """Returns the formula of X @ coefficients with like products collected. NaN stands for a dropped term."""
         total: Sum = defaultdict(float)

@@ -22,15 +22,11 @@ def learn(table: Table, spec: Spec, rows: np.ndarray) -> Design:
         for kind in ENCODERS
         if kind.applies(table[feature.column], feature, spec, rows)
     ]
-    design = Design(
-        Target.learn(table, spec, rows),
-        tuple(encoders),
-        _terms(spec, encoders),
-        spec.weights,
-        spec.absorb,
-        spec.exposure,
-    )
-    return design.refit(table, rows)
+    return assemble(Target.learn(table, spec, rows), encoders, spec).refit(table, rows)
+
+
+def assemble(target: Target, encoders: list[Encoder], spec: Spec) -> Design:
+    return Design(target, tuple(encoders), _terms(spec, encoders), spec.weights, spec.absorb, spec.exposure)
 
 
 def _terms(spec: Spec, encoders: list[Encoder]) -> tuple[Term, ...]:

@@ -74,6 +74,15 @@ def _validate_feature(column: Column, feature: Feature) -> None:
 
 def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
     """What depends on the rows in use."""
+    validate_values(table, spec, rows)
+    _validate_target(table[spec.target], spec.yes, rows)
+    for feature in spec.features:
+        if feature.reference is not None and is_category(table[feature.column], feature):
+            validate_reference(table[feature.column], feature.reference, rows)
+
+
+def validate_values(table: Table, spec: Spec, rows: np.ndarray) -> None:
+    """What any one row can get wrong."""
     degrees = {f.column: f.degree for f in spec.features if not is_category(table[f.column], f)}
     logs = {*spec.logged, spec.exposure}
     for name in dict.fromkeys(filter(None, [spec.target, *degrees, spec.exposure, spec.weights, spec.time])):
@@ -98,10 +107,6 @@ def validate_rows(table: Table, spec: Spec, rows: np.ndarray) -> None:
             raise LimitError(
                 f"Values of {quoted(name)} such as {number(size)} are too extreme to compute with; change their units."
             )
-    _validate_target(table[spec.target], spec.yes, rows)
-    for feature in spec.features:
-        if feature.reference is not None and is_category(table[feature.column], feature):
-            _validate_reference(table[feature.column], feature.reference, rows)
 
 
 def _validate_target(column: Column, yes: str | None, rows: np.ndarray) -> None:
@@ -114,7 +119,7 @@ def _validate_target(column: Column, yes: str | None, rows: np.ndarray) -> None:
         )
 
 
-def _validate_reference(column: Column, reference: str, rows: np.ndarray) -> None:
+def validate_reference(column: Column, reference: str, rows: np.ndarray) -> None:
     codes = np.unique(column.levels.codes.take(rows))
     present = column.levels.labels[codes[codes >= 0]]
     if reference not in present:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.table import Table
-from core.design.basis import Change, to_raw, to_standardized
+from core.design.basis import Change, to_raw
 from core.design.design import Term
-from core.evaluate.inference import Inference
 from core.evaluate.model import Model
-from core.fit.covariance import Estimate, estimates
+from core.extended import Extended
+from core.fit.covariance import Covariance, Estimate, estimates
 
 
 @dataclass(frozen=True)
@@ -21,34 +20,40 @@ class Coefficient:
     repeats: tuple[str, ...] | None  # for a dropped term, the terms that it is a combination of
 
 
-def coefficient_table(model: Model, inference: Inference, table: Table, confidence: float) -> tuple[Coefficient, ...]:
-    design, in_sample = model.design, inference.in_sample
-    raw_change = to_raw(design)
-    raw = _in_basis(model, inference, raw_change, confidence)
-    standardized = _in_basis(model, inference, to_standardized(design, table, in_sample.rows), confidence)
+def coefficient_table(
+    model: Model,
+    precise: Extended,
+    covariance: Covariance | None,
+    standardizing: Change,
+    spread: float,
+    confidence: float,
+) -> tuple[Coefficient, ...]:
+    """`precise` are the model's coefficients, and `spread` is the target's standard deviation on the fitted scale."""
+    design = model.design
+    raw, standardized = (_in_basis(model, precise, covariance, c, confidence) for c in (to_raw(design), standardizing))
     return tuple(
         Coefficient(
             term,
             raw[place],
             standardized[place],
-            standardized[place].value / in_sample.spread
-            if term.parts and in_sample.spread and not design.working
-            else np.nan,
+            standardized[place].value / spread if term.parts and spread and not design.working else np.nan,
             None if model.kept[place] else _repeats(model, place),
         )
         for place, term in enumerate(design.terms)
     )
 
 
-def _in_basis(model: Model, inference: Inference, change: Change, confidence: float) -> list[Estimate]:
+def _in_basis(
+    model: Model, precise: Extended, covariance: Covariance | None, change: Change, confidence: float
+) -> list[Estimate]:
     matrix, dropped = change.matrix, ~model.kept
-    values = change.apply(inference.precise, model.design.target.centre)
+    values = change.apply(precise, model.design.target.centre)
     if matrix[np.ix_(dropped, model.kept)].any():
         # A kept power or product spills into a dropped term: pass that on to the terms which it repeats.
         null = matrix @ model.solution.null
         onward = null @ np.linalg.inv(null[dropped])
         values, matrix = values - onward @ values[dropped], matrix - onward @ matrix[dropped]
-    found = estimates(np.where(dropped, np.nan, values), matrix, inference.covariance, confidence)
+    found = estimates(np.where(dropped, np.nan, values), matrix, covariance, confidence)
     if model.design.absorbed:
         # The intercept is then the average of the groups' own, and their uncertainty is not worked out.
         return [

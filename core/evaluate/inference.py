@@ -15,7 +15,7 @@ from core.evaluate.spells import thin_spells, unjudged_levels
 from core.extended import Extended
 from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
-from core.fit.refine import needs_refining, refine
+from core.fit.refine import exact_residuals, gradient, needs_refining, refined
 from core.lazy import cached_property
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
@@ -83,14 +83,10 @@ class Inference:
 def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
     design, solution = model.design, model.solution
     precise, residuals = Extended.of(model.coefficients), np.empty(len(rows))
-    refined = (
-        spec.estimator.least_squares and not (design.absorbed or design.working) and _ill_conditioned(model, len(rows))
-    )
-    if refined:
-        pieces = [rows[block] for block in design.blocks(len(rows))]
-        precise, residuals = refine(
-            solution, lambda: ((*design.exact_system(table, some), design.weights(table, some)) for some in pieces)
-        )
+    plain = spec.estimator.least_squares and not (design.absorbed or design.working)
+    if refining := plain and ill_conditioned(model, len(rows)):
+        precise = refined(solution, lambda at: gradient(design.exact_blocks(table, rows), at))
+        residuals = exact_residuals(design.exact_blocks(table, rows), precise)
 
     weights = design.weights(table, rows)
     roots = np.ones(len(rows))
@@ -100,9 +96,9 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         system, own_weights = design.weighted_system(table, rows[block])
         if own_weights is not None:
             roots[block] = np.sqrt(own_weights)
-        if not refined:
+        if not refining:
             residuals[block] = system @ np.append(-model.coefficients, 1) / roots[block]
-        q = (solution.inverse.T @ system[:, :-1].T).T
+        q = solution.rotated(system)
         own = np.einsum("ij,ij->i", q, q)
         unit_leverage.append(q[sandwich.has_unit_leverage(own)])
         if design.absorbed:
@@ -141,7 +137,7 @@ def _error_kind(spec: Spec, model: Model) -> StandardErrorKind:
     return spec.error_kind
 
 
-def _ill_conditioned(model: Model, rows: int) -> bool:
+def ill_conditioned(model: Model, rows: int) -> bool:
     change = to_raw(model.design).matrix
     raw = change @ model.coefficients
     raw[0] += model.design.target.centre

@@ -115,8 +115,13 @@ class SplitRegressions:
             encoder.varies_by_fold(self.table, self.split.rows) for encoder in self.design.encoders
         ):
             return None
-        empty = factor([], len(self.design.terms) + 1)
-        factors: dict[int, np.ndarray] = {}
-        for part, rows in self.split.pieces(self.design.block_rows):
-            factors[part] = extend(factors.get(part, empty), self.design.system(self.table, rows))
-        return factors
+        return part_factors(self.design, self.table, self.split)
+
+
+def part_factors(design: Design, table: Table, split: Split) -> dict[int, np.ndarray]:
+    """Returns the factor of each part of the split, from one pass over the rows."""
+    empty = factor([], len(design.terms) + 1)
+    factors: dict[int, np.ndarray] = {}
+    for part, rows in split.pieces(design.block_rows):
+        factors[part] = extend(factors.get(part, empty), design.system(table, rows))
+    return factors

@@ -52,15 +52,22 @@ def gain(
     """
     ours, theirs = (np.average(e**2, weights=weights) for e in (residuals, baseline))
     if not theirs or not ours:
-        return Estimate(1.0, 0.0, 1.0, 1.0) if theirs and len(rows) > 1 else Estimate(np.nan)
+        return gain_from(ours, theirs, 0.0, len(rows))
     shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
     influence = (shares * (residuals**2 / ours - baseline**2 / theirs) / 2)[:, None]
     units = np.arange(len(rows))
     if spec.time or spec.group:
         units = dense_codes(table[spec.time].numbers[rows] if spec.time else table[spec.group or ""].levels.codes[rows])
-    count, ratio = int(units.max()) + 1, float(np.sqrt(ours / theirs))
-    if count < 2:
+    variance = (sandwich.newey_west if spec.time else sandwich.clustered)(influence, units).item() if units.max() else 0
+    return gain_from(ours, theirs, variance, int(units.max()) + 1)
+
+
+def gain_from(ours: float, theirs: float, variance: float, units: int) -> Estimate:
+    """Returns the gain, given both squared errors and the variance of the log of their roots' ratio."""
+    if not theirs or not ours:
+        return Estimate(1.0, 0.0, 1.0, 1.0) if theirs and units > 1 else Estimate(np.nan)
+    ratio, error = float(np.sqrt(ours / theirs)), float(np.sqrt(variance))
+    if units < 2:
         return Estimate(1 - ratio)
-    error = np.sqrt((sandwich.newey_west if spec.time else sandwich.clustered)(influence, units).item())
-    factor = float(np.exp(min(t_isf(0.025, count - 1) * error, 50)))
-    return Estimate(1 - ratio, float(ratio * error), 1 - ratio * factor, 1 - ratio / factor)
+    factor = float(np.exp(min(t_isf(0.025, units - 1) * error, 50)))
+    return Estimate(1 - ratio, ratio * error, 1 - ratio * factor, 1 - ratio / factor)

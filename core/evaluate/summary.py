@@ -10,6 +10,7 @@ from core.evaluate.baselines import MeanModel
 from core.evaluate.inference import Inference
 from core.evaluate.model import Model
 from core.families.generalised import Generalised
+from core.fit.covariance import Covariance
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,18 @@ class Summary:
     null_deviance: float = np.nan
 
 
+@dataclass(frozen=True)
+class Sums:
+    """All that the summary of a line needs of its rows."""
+
+    rows: int
+    rank: int
+    squares: float  # of the weighted residuals
+    total: float  # the same for the target: about its mean or, with no intercept, about zero
+    log_weights: float
+    exact: bool
+
+
 def summarise(model: Model, inference: Inference, table: Table, least_squares: bool) -> Summary:
     if family := model.design.target.generalised:
         return _of_generalised(family, model, inference, table, least_squares)
@@ -46,26 +59,35 @@ def summarise(model: Model, inference: Inference, table: Table, least_squares: b
         in_sample.spread**2 if intercept else np.average((in_sample.fitted + in_sample.residuals) ** 2, weights=weights)
     )
     total = float(about * (rows if weights is None else weights.sum()))
+    log_weights = 0.0 if weights is None else float(np.log(weights).sum())
+    sums = Sums(rows, in_sample.rank, squares, total, log_weights, in_sample.exact)
+    return summary_from(sums, model, inference.covariance, least_squares)
+
+
+def summary_from(sums: Sums, model: Model, covariance: Covariance | None, least_squares: bool) -> Summary:
+    rows, squares, total, intercept = sums.rows, sums.squares, sums.total, model.design.intercept
+    dof = max(0, rows - sums.rank)
+    residual_sd = float(np.sqrt(squares / dof)) if dof else np.nan
     if not total:
-        return Summary(np.nan, in_sample.residual_sd)
-    r2, slopes = 1 - squares / total, in_sample.rank - intercept
-    if not least_squares or not in_sample.dof:
-        return Summary(r2, in_sample.residual_sd)
-    adjusted = 1 - squares / total * (rows - intercept) / in_sample.dof
-    if in_sample.exact:
-        return Summary(r2, in_sample.residual_sd, adjusted)
-    f = (total - squares) / slopes / (squares / in_sample.dof) if slopes else np.nan
-    deviance = rows * (np.log(2 * np.pi * squares / rows) + 1) - (0 if weights is None else np.log(weights).sum())
-    parameters = in_sample.rank + 1  # R counts the variance too
+        return Summary(np.nan, residual_sd)
+    r2, slopes = 1 - squares / total, sums.rank - intercept
+    if not least_squares or not dof:
+        return Summary(r2, residual_sd)
+    adjusted = 1 - squares / total * (rows - intercept) / dof
+    if sums.exact:
+        return Summary(r2, residual_sd, adjusted)
+    f = (total - squares) / slopes / (squares / dof) if slopes else np.nan
+    deviance = rows * (np.log(2 * np.pi * squares / rows) + 1) - sums.log_weights
+    parameters = sums.rank + 1  # R counts the variance too
     return Summary(
         r2=r2,
-        residual_sd=in_sample.residual_sd,
+        residual_sd=residual_sd,
         adjusted_r2=adjusted,
         f=f,
-        f_p=f_sf(f, slopes, in_sample.dof),
+        f_p=f_sf(f, slopes, dof),
         aic=float(deviance + 2 * parameters),
         bic=float(deviance + np.log(rows) * parameters),
-        joint=_joint_tests(model, inference),
+        joint=_joint_tests(model, covariance),
     )
 
 
@@ -78,12 +100,12 @@ def _of_generalised(family: Generalised, model: Model, inference: Inference, tab
     deviance, null_deviance = 2 * (best - ours), 2 * (best - null)
     summary = Summary(1 - deviance / (null_deviance or np.nan), np.nan, deviance=deviance, null_deviance=null_deviance)
     aic, bic = (price * rank - 2 * ours for price in (2, float(np.log(len(rows)))))
-    return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference)) if plain else summary
+    return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference.covariance)) if plain else summary
 
 
-def _joint_tests(model: Model, inference: Inference) -> tuple[JointTest, ...]:
+def _joint_tests(model: Model, covariance: Covariance | None) -> tuple[JointTest, ...]:
     """For each feature with several terms, its interactions included, and each interaction with several."""
-    design, covariance = model.design, inference.covariance
+    design = model.design
     if covariance is None:
         return ()
     tests = []

@@ -66,8 +66,8 @@ def _wild_rows(analysis: Analysis) -> list[str]:
         return []
     few = int(enough.argmax()) + 1
     return [
-        f"Just {count(few, 'wild prediction')} {'makes' if few == 1 else 'make'} up much of that miss: half of the rows "
-        f"are off by less than {spoken(float(np.median(sizes)), 2)}."
+        f"Just {count(few, 'wild prediction')} {'makes' if few == 1 else 'make'} up much of that miss: half of the "
+        f"rows are off by less than {spoken(float(np.median(sizes)), 2)}."
     ]
 
 

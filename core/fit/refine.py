@@ -7,7 +7,7 @@ import numpy as np
 from core.extended import Extended
 from core.fit.solve import Solution
 
-Blocks = Callable[[], Iterable[tuple[Extended, Extended, np.ndarray | None]]]  # matrix, target, weights
+Blocks = Iterable[tuple[Extended, Extended, np.ndarray | None]]  # matrix, target, weights
 
 _EPSILON = np.finfo(float).eps
 _SMALL_CELLS = 200_000
@@ -32,18 +32,28 @@ def needs_refining(solution: Solution, to_raw: np.ndarray, raw: np.ndarray, rows
     return bool((error > aim * size).any() or _EPSILON * signal > aim * solution.residual_norm)
 
 
-def refine(solution: Solution, blocks: Blocks) -> tuple[Extended, np.ndarray]:
-    """The coefficients in extended precision, and the unweighted residuals."""
+def refined(solution: Solution, gradient_at: Callable[[Extended], Extended]) -> Extended:
+    """Returns the coefficients in extended precision. `gradient_at` gives the `gradient` of all rows."""
     coefficients = Extended.of(solution.coefficients)
     for _ in range(2):
-        gradient = Extended.of(np.zeros(len(solution.kept)))
-        for matrix, target, weights in blocks():
-            residuals = _residuals(matrix, target, coefficients)
-            if weights is not None:
-                residuals *= Extended.of(weights)
-            gradient += (matrix * residuals[:, None]).sum()
-        coefficients += Extended.of(solution.inverse @ (solution.inverse.T @ gradient.high))
-    return coefficients, np.concatenate([_residuals(x, y, coefficients).high for x, y, _ in blocks()])
+        coefficients += Extended.of(solution.inverse @ (solution.inverse.T @ gradient_at(coefficients).high))
+    return coefficients
+
+
+def gradient(blocks: Blocks, coefficients: Extended) -> Extended:
+    """Returns X'W(y − Xb), which is zero at the solution."""
+    total = Extended.of(np.zeros(len(coefficients.high)))
+    for matrix, target, weights in blocks:
+        residuals = _residuals(matrix, target, coefficients)
+        if weights is not None:
+            residuals *= Extended.of(weights)
+        total += (matrix * residuals[:, None]).sum()
+    return total
+
+
+def exact_residuals(blocks: Blocks, coefficients: Extended) -> np.ndarray:
+    """Returns the unweighted residuals."""
+    return np.concatenate([_residuals(x, y, coefficients).high for x, y, _ in blocks])
 
 
 def _residuals(matrix: Extended, target: Extended, coefficients: Extended) -> Extended:

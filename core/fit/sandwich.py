@@ -50,7 +50,16 @@ def newey_west(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
 
 def jackknife(q: np.ndarray, residuals: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """From the change in the coefficients without each group (CV3 in MacKinnon, Nielsen and Webb 2023)."""
-    changes = left_out_changes(q, residuals, groups)
+    return _spread_of(left_out_changes(q, residuals, groups))
+
+
+def jackknife_from(shares: np.ndarray, directions: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """The same, from the eigenvalues and eigenvectors of each group's q'q, and its sum of `q` times residuals."""
+    along = left_out_residuals(np.einsum("gpk,gp->gk", directions, sums), shares)
+    return _spread_of(np.einsum("gk,gpk->gp", along, directions))
+
+
+def _spread_of(changes: np.ndarray) -> np.ndarray:
     return changes.T @ changes * (len(changes) - 1) / len(changes)
 
 

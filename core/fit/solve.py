@@ -21,6 +21,10 @@ class Solution:
     def rank(self) -> int:
         return len(self.r)
 
+    def rotated(self, system: np.ndarray) -> np.ndarray:
+        """Returns X @ inverse for some rows of [X y], with its columns still together in memory."""
+        return (self.inverse.T @ system[:, :-1].T).T
+
 
 def solve(r: np.ndarray, tolerances: np.ndarray) -> Solution:
     """A term is dropped when the earlier ones leave less of it than its tolerance, as a share of its length."""

@@ -56,7 +56,7 @@ def defaults(table: Table, spec: Spec) -> tuple[str, Combine]:
     return noun, usual_combine(table[spec.target])
 
 
-def period_choices(table: Table, spec: Spec) -> list[PeriodName]:
+def period_choices(table: Table, spec: Spec) -> list[str]:
     """Returns the periods that the rows could be put together into: those longer than their own."""
     with suppress(SlopewiseError):
         times, dated = times_of(table[spec.time or ""])

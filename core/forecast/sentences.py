@@ -105,9 +105,7 @@ def narrow_band(forecast: Forecast) -> list[str]:
     """Returns a warning if the band held far too little from earlier dates."""
     if not (tried := forecast.backtest) or tried.coverage >= forecast.spec.confidence - _TOO_FEW_HELD:
         return []
-    return [
-        f"Take the range as too narrow: from earlier dates it held only {percent(tried.coverage)} of what then happened."
-    ]
+    return [f"Take the range as too narrow: from earlier dates it held only {percent(tried.coverage)} of the values."]
 
 
 def _part(forecast: Forecast, place: int) -> str:
@@ -172,7 +170,8 @@ def _past_change(forecast: Forecast, outlook: Outlook) -> str:
     change = last.mean() - first.mean()
     if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
         return ""
-    return f" It has {'risen' if change > 0 else 'fallen'} by {_relative(outlook, abs(change), first.mean())} since the start."
+    size = _relative(outlook, abs(change), first.mean())
+    return f" It has {'risen' if change > 0 else 'fallen'} by {size} since the start."
 
 
 def season_sentences(outlook: Outlook) -> Iterator[str]:

@@ -50,7 +50,7 @@ def required_columns(table: Table, spec: Spec) -> list[str]:
     return list(dict.fromkeys(filter(None, [*roles, *(() if spec.fill else features)])))
 
 
-def select(table: Table, spec: Spec) -> Selection:
+def selection_of(table: Table, spec: Spec) -> Selection:
     eligible = eligible_rows(table, spec)
     awaiting = _awaiting(table, spec) & eligible
     gappy = [table[name] for name in required_columns(table, spec) if table[name].count < len(table)]
@@ -64,7 +64,7 @@ def select(table: Table, spec: Spec) -> Selection:
     chosen = np.array(sorted(row for row in spec.left_out if row < len(table)), dtype=np.intp)
     left_out = chosen[usable[chosen]]
     usable[left_out] = False
-    selection = Selection(
+    return Selection(
         rows=np.flatnonzero(usable),
         eligible=eligible,
         left_out=left_out,
@@ -74,7 +74,11 @@ def select(table: Table, spec: Spec) -> Selection:
         gaps=tuple(sorted((gap for gap in gaps if gap[1]), key=lambda gap: -gap[1])),
         weightless=weightless,
     )
-    if len(selection.rows) < FEWEST_ROWS:
+
+
+def select(table: Table, spec: Spec) -> Selection:
+    """Returns `selection_of`, or raises if that leaves too few rows for any model."""
+    if len((selection := selection_of(table, spec)).rows) < FEWEST_ROWS:
         causes = losses(selection)
         way_out = f" ({listing(causes)}); loosen that" if causes else "; add more rows"
         raise SpecError(f"A model needs at least {FEWEST_ROWS} rows, and {len(selection.rows)} can be used{way_out}.")
@@ -114,6 +118,8 @@ def _passes(column: Column, rule: Filter) -> np.ndarray:
             return np.ones(len(column.values), bool)
         wanted = column.levels.labels.isin(rule.levels)
         return np.append(wanted, False)[column.levels.codes]
+    if column.kind is Kind.EMPTY:
+        return np.full(len(column.values), rule.low is None and rule.high is None)
     dated = column.kind is Kind.DATE
     bounds = [bound for bound in (rule.low, rule.high) if bound is not None]
     if column.kind not in (Kind.NUMBER, Kind.DATE) or any(isinstance(b, date) != dated for b in bounds):

@@ -17,7 +17,7 @@ def test_upload_choose_add_a_square_read_the_coefficients_and_open_the_diagnosti
     )
     visit(page, app)
     upload(page, "trial.csv", frame.to_csv(index=False))
-    assert "misses yield" in headline(page)
+    assert "Predictions of yield" in headline(page)
     assert "We guessed what you want to predict" in main_text(page)
 
     page.get_by_test_id("stSidebar").get_by_role("button", name="Remove rain").click()

@@ -114,7 +114,7 @@ def test_the_command_prints_every_model(diabetes, capsys, monkeypatch):
     assert models[1]["cv_rmse"] == pytest.approx(54.69, abs=0.005)
     show(None, as_json=False)
     printed = capsys.readouterr().out
-    assert printed.startswith("Boosting is no better") and "77.26" in printed
+    assert printed.startswith("No other model predicts better") and "77.26" in printed
 
 
 def test_too_few_rows_for_folds_get_a_sentence_and_nulls(capsys):

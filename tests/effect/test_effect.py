@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from core.analysis import analyse
 from core.checks.finding import Status
 from core.checks.run import findings
-from core.cli.exports import write
+from core.cli.exports import Files, write
 from core.effect.alternatives import alternatives
 from core.effect.decomposition import REMAINDER, explained
 from core.effect.estimate import Answer
@@ -129,7 +129,7 @@ def test_improve_only_adds_terms_among_the_controls():
 )
 def test_the_link_the_report_and_the_script_carry_the_question(more, tmp_path):
     analysis = answer_of(more).analysis
-    write(analysis, link := Link(spec=analysis.spec), tmp_path / "r.html", tmp_path / "s.py")
+    write(analysis, link := Link(spec=analysis.spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py"))
     printed = run(tmp_path / "s.py")[1]
     assert parse(link.query())[0] == link and "Would it survive?" in (tmp_path / "r.html").read_text()
     assert "Everything matches" in printed and ("Robustness value" in printed) == ("ridge" not in more)

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from core.analysis import analyse
 from core.checks.finding import Status
 from core.checks.run import findings
-from core.cli.exports import write
+from core.cli.exports import Files, write
 from core.compare.run import compare
 from core.effect.estimate import Answer
 from core.errors import SpecError
@@ -184,5 +184,5 @@ def test_compare_and_improve_find_a_bend_in_the_odds():
     ],
 )
 def test_the_script_and_the_report_work(spec, tmp_path):
-    write(analyse(TABLE, spec), Link(spec=spec), tmp_path / "r.html", tmp_path / "s.py")
+    write(analyse(TABLE, spec), Link(spec=spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py"))
     assert "Everything matches" in run(tmp_path / "s.py")[1] and "<svg" in (tmp_path / "r.html").read_text()

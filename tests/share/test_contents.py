@@ -6,7 +6,7 @@ import pytest
 
 from core.analysis import analyse
 from core.checks.run import findings
-from core.cli.exports import write
+from core.cli.exports import Files, write
 from core.data.read import read
 from core.explain.contents import how_read
 from core.explain.performance import rows_used
@@ -65,7 +65,7 @@ def test_the_colleague_gets_the_same_split_row_numbers_and_numbers(more, tmp_pat
         )
         assert raw(theirs).tolist() == raw(ours).tolist() and rows_used(theirs) == rows_used(ours)
         assert (theirs.test.scores, theirs.cv.folds) == (ours.test.scores, ours.cv.folds)
-    write(theirs, Link(), None, tmp_path / "out.py")
+    write(theirs, Link(), Files(script=tmp_path / "out.py"))
     assert "Everything matches" in run(tmp_path / "out.py")[1]
 
 

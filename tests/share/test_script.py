@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from core.analysis import analyse
-from core.cli.exports import write
+from core.cli.exports import Files, write
 from core.data.read import read
 from core.errors import FileError, SpecError
 from core.estimators import ESTIMATORS
@@ -58,7 +58,7 @@ def export(folder, data, spec):
         assert not problems
         spec = link.spec
     analysis = analyse(dataset.table, spec)
-    write(analysis, Link(Source.upload(dataset.fingerprint), spec=spec), None, folder / "out.py", file)
+    write(analysis, Link(Source.upload(dataset.fingerprint), spec=spec), Files(file, script=folder / "out.py"))
     return analysis, folder / "out.py", file
 
 
@@ -147,9 +147,9 @@ def test_no_input_is_overwritten(tmp_path):
     (tmp_path / "b-table.csv").hardlink_to(file)
     for path in (file, tmp_path / "alias.py", tmp_path / "b.py", new):
         with pytest.raises(FileError, match="would be overwritten"):
-            write(analysis, link, None, path, keep=[new])
+            write(analysis, link, Files(predict=new, script=path))
     with pytest.raises(FileError, match="cannot be written"):
-        write(analysis, link, None, tmp_path / "absent" / "out.py", file)
+        write(analysis, link, Files(file, script=tmp_path / "absent" / "out.py"))
     with pytest.raises(FileError, match="one file"):
-        write(analysis, link, script, script, file)
+        write(analysis, link, Files(file, report=script, script=script))
     assert file.read_bytes() == SHOP and new.read_text() == "price,size\n1,2\n"

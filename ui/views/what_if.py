@@ -65,8 +65,8 @@ def one_prediction(analysis: Analysis) -> None:
         with picture:
             draw.chart(_waterfall, analysis, pairs)
             text.aside(
-                "Each bar is what one feature's value adds to the average row's prediction, or takes from it. The small "
-                "curves show how the prediction would change with that input alone."
+                "Each bar is what one feature's value adds to the average row's prediction, or takes from it. The "
+                "small curves show how the prediction would change with that input alone."
             )
 
 

@@ -1,6 +1,7 @@
 """Parquet files."""
 
 import json
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,26 +19,34 @@ _SECONDS_A_MONTH = 30.4375 * SECONDS_A_DAY
 
 
 def parquet_columns(data: bytes, log: Log) -> Columns:
-    metadata = pq.read_metadata(pa.BufferReader(data))
+    metadata = (file := open_parquet(pa.BufferReader(data))).metadata
     check_shape(metadata.num_rows, metadata.num_columns)
     check_unpacked(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)))
-    schema = metadata.schema.to_arrow_schema()
-    # Text is read as a dictionary, so that one long value repeated a million times stays small.
-    text = [i for i in range(metadata.num_columns) if metadata.schema.column(i).physical_type == "BYTE_ARRAY"]
-    # In nanoseconds, Spark's INT96 dates after the year 2262 would overflow.
-    options = {"read_dictionary": text, "pre_buffer": False, "coerce_int96_timestamp_unit": "us"}
-    file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, **options)
-    leaves = map(metadata.schema.column, range(metadata.num_columns))
-    intervals = {leaf.path for leaf in leaves if leaf.logical_type.type == "INTERVAL"}
-    if odd := [f.name for f in schema if not (_is_flat(f.type) or _pandas_extension(f) or f.name in intervals)]:
-        log.note(f"Left out {quoted_list(odd)}, whose cells hold lists, records or raw bytes.", odd)
-    fields = [field for field in schema if field.name not in odd and not _is_row_index(field)]
+    fields, intervals = usable_fields(metadata, log)
     columns = file.read(list(dict.fromkeys(field.name for field in fields))).columns
     names = [field.name for field in fields]
     if len(set(names)) < len(names):  # columns of one name arrive together
         fields.sort(key=lambda field: names.index(field.name))
     # Handed over one at a time, so that each is freed once it is converted.
-    return [f.name for f in fields], (_typed(columns.pop(0), f, f.name in intervals) for f in fields)
+    return [f.name for f in fields], (typed(columns.pop(0), f, intervals) for f in fields)
+
+
+def open_parquet(source: Any, **options: Any) -> pq.ParquetFile:
+    metadata = pq.read_metadata(source)
+    # Text is read as a dictionary, so that one long value repeated a million times stays small.
+    text = [i for i in range(metadata.num_columns) if metadata.schema.column(i).physical_type == "BYTE_ARRAY"]
+    # In nanoseconds, Spark's INT96 dates after the year 2262 would overflow.
+    options |= {"read_dictionary": text, "pre_buffer": False, "coerce_int96_timestamp_unit": "us"}
+    return pq.ParquetFile(source, metadata=metadata, **options)
+
+
+def usable_fields(metadata: pq.FileMetaData, log: Log) -> tuple[list[pa.Field], set[str]]:
+    """Returns the columns that a table can hold, and the names of those that are Parquet's own intervals."""
+    schema, leaves = metadata.schema.to_arrow_schema(), map(metadata.schema.column, range(metadata.num_columns))
+    intervals = {leaf.path for leaf in leaves if leaf.logical_type.type == "INTERVAL"}
+    if odd := [f.name for f in schema if not (_is_flat(f.type) or _pandas_extension(f) or f.name in intervals)]:
+        log.note(f"Left out {quoted_list(odd)}, whose cells hold lists, records or raw bytes.", odd)
+    return [field for field in schema if field.name not in odd and not _is_row_index(field)], intervals
 
 
 def _is_flat(kind: pa.DataType) -> bool:
@@ -50,7 +59,7 @@ def _is_row_index(field: pa.Field) -> bool:
     return field.name.startswith("__index_level_") and pa.types.is_integer(field.type)
 
 
-def _typed(values: pa.ChunkedArray, field: pa.Field, is_interval: bool) -> TypedColumn:
+def typed(values: pa.ChunkedArray, field: pa.Field, intervals: set[str]) -> TypedColumn:
     """Returns the column without the types that only pandas or Parquet has."""
     if extension := _pandas_extension(field):
         name, about = extension
@@ -71,7 +80,7 @@ def _typed(values: pa.ChunkedArray, field: pa.Field, is_interval: bool) -> Typed
             pa.chunked_array([pa.array(spans.rename_categories(str)).cast(pa.string())]),
             order=list(map(str, spans.categories)),
         )
-    if is_interval:  # months, days and milliseconds
+    if field.name in intervals:  # months, days and milliseconds
         seconds = [
             cell and np.frombuffer(cell, "<u4") @ [_SECONDS_A_MONTH, SECONDS_A_DAY, 0.001]
             for cell in values.to_pylist()

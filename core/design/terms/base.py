@@ -1,10 +1,10 @@
 """What every kind of term provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from core.spec.spec import Feature, Spec
 
 # For each of an encoder's columns, the columns of another basis that it is a sum of. `None` is the constant.
 BasisMap = dict[int, dict[int | None, Fraction]]
+MomentsOf = Callable[["Encoder"], tuple[float, float]]  # the mean and standard deviation of its first column
 Fault = tuple[np.ndarray, str]  # a mask of rows that cannot be predicted, and the reason
 
 
@@ -26,6 +27,10 @@ class Encoder(ABC):
     It first reduces each row to one number, its position: a number's value, or the index of a category's level. Each
     of its columns, identified by an integer `k`, is a function of that position.
     """
+
+    # It needs only how many rows have each value, and takes that from `Table.counts`. So it can learn from a census of
+    # all the rows of a large table, where other kinds get a sample.
+    learns_from_counts: ClassVar[bool] = False
 
     column: str
 
@@ -102,7 +107,7 @@ class Encoder(ABC):
         """Returns the way from the fitted columns to those that raw coefficients multiply. Empty means the same."""
         return {}
 
-    def to_standardized(self, table: Table, rows: np.ndarray, weights: np.ndarray | None, centred: bool) -> BasisMap:
+    def to_standardized(self, moments_of: MomentsOf, centred: bool) -> BasisMap:
         """Returns the same for standardized coefficients."""
         return {}
 

@@ -16,15 +16,24 @@ from core.spec.spec import Feature, Spec
 from core.words import quoted
 
 
+class _Lookups(WeakKeyDictionary[Column, np.ndarray]):
+    """For each column met, the position of each of its labels. A copy that is sent to a worker starts empty."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Lookups, ()
+
+
 @dataclass(frozen=True, eq=False)
 class Categorical(Encoder):
     """The base of all terms that have levels. A row's position, and a column's `k`, is an index into `levels`."""
+
+    learns_from_counts = True
 
     levels: tuple[str, ...]
     reference: int
     fill: int | None  # the level that a gap gets; `None` if rows with a gap are not used
     shares: np.ndarray  # each level's share of the rows learnt from; one with none is unknown to the model
-    _lookups: WeakKeyDictionary[Column, np.ndarray] = field(default_factory=WeakKeyDictionary, repr=False)
+    _lookups: _Lookups = field(default_factory=_Lookups, repr=False)
 
     @classmethod
     @abstractmethod
@@ -44,7 +53,7 @@ class Categorical(Encoder):
     def learn(cls, table: Table, feature: Feature, spec: Spec, rows: np.ndarray) -> Self:
         """The reference is the commonest level."""
         column = table[feature.column]
-        counts = np.bincount(cls.codes_of(column, rows) + 1)[1:]
+        counts = table.counts(rows, cls.codes_of(column, rows) + 1)[1:]
         labels = cls.labels_of(column)
         return cls.of_counts(column.name, {labels[code]: counts[code] for code in np.flatnonzero(counts)}, spec)
 
@@ -63,8 +72,8 @@ class Categorical(Encoder):
         """The reference stays: under a penalty or a constraint it is part of the model."""
         encoder = self
         if self.fills_gaps:
-            present = self.positions(table, rows[~table[self.column].missing[rows]])
-            encoder = replace(self, fill=int(np.bincount(present, minlength=1).argmax()))
+            present = rows[~table[self.column].missing[rows]]
+            encoder = replace(self, fill=int(table.counts(present, self.positions(table, present), 1).argmax()))
         totals = np.bincount(encoder.positions(table, rows), weights, len(self.levels))
         return replace(encoder, shares=totals / totals.sum())
 

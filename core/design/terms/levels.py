@@ -28,7 +28,7 @@ class Levels(Categorical):
     @classmethod
     def learn(cls, table: Table, feature: Feature, spec: Spec, rows: np.ndarray) -> Self:
         column = table[feature.column]
-        labels, (gaps, *sizes) = cls.labels_of(column), np.bincount(cls.codes_of(column, rows) + 1).tolist()
+        labels, (gaps, *sizes) = cls.labels_of(column), table.counts(rows, cls.codes_of(column, rows) + 1).tolist()
         counts = {label: size for label, size in zip(labels, sizes, strict=False) if size}
         blank = _unused(BLANK, labels) if spec.blank_level and gaps else None
         if blank:
@@ -54,7 +54,7 @@ class Levels(Categorical):
         encoder = self
         if self.fewest:
             counted = rows if self.blank else rows[~table[self.column].missing[rows]]
-            counts = np.bincount(replace(self, pooled=()).positions(table, counted), minlength=len(self.levels))
+            counts = table.counts(counted, replace(self, pooled=()).positions(table, counted), len(self.levels))
             few = np.flatnonzero(counts[:-1] < self.fewest).tolist()
             encoder = replace(self, pooled=tuple(k for k in few if k != self.reference))
         return super(Levels, encoder).refit(table, rows, weights)

@@ -11,6 +11,8 @@ from core.spec.spec import Feature, Spec
 
 
 class MissingIndicator(Encoder):
+    learns_from_counts = True
+
     @classmethod
     def applies(cls, column: Column, feature: Feature, spec: Spec, rows: np.ndarray) -> bool:
         return (

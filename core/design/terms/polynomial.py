@@ -11,8 +11,8 @@ import numpy as np
 
 from core import limits
 from core.data.table import Table
-from core.design.moments import middle_value, moments
-from core.design.terms.base import BasisMap
+from core.design.moments import middle_value
+from core.design.terms.base import BasisMap, MomentsOf
 from core.design.terms.numeric import Numeric, Remedy
 from core.expression import Sum, minus, power
 from core.extended import Extended
@@ -85,8 +85,8 @@ class Polynomial(Numeric):
     def to_raw(self) -> BasisMap:
         return self._binomial(1 / Fraction(self.scale), -Fraction(self.centre) / Fraction(self.scale))
 
-    def to_standardized(self, table: Table, rows: np.ndarray, weights: np.ndarray | None, centred: bool) -> BasisMap:
-        mean, deviation = moments(self.column_at(1, self.positions(table, rows)), weights)
+    def to_standardized(self, moments_of: MomentsOf, centred: bool) -> BasisMap:
+        mean, deviation = moments_of(self)
         return self._binomial(Fraction(deviation or 1), Fraction(mean if centred else 0))
 
     def _binomial(self, a: Fraction, b: Fraction) -> BasisMap:
