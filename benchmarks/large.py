@@ -74,19 +74,17 @@ def run() -> None:
         print(f"The table holds {size / 1e9:.1f} GB, {size / 2 / WORKER_BYTES:.1f} times two workers' limit.\n")
         header("work", "rows", "workers", "seconds", "of which the sample", "a worker's peak memory")
         seconds, warm_up = {}, Path(folder) / "00[0-3].parquet"
-        for count, path, rows in ((2, f"{folder}/00*", FILES // 10), (2, folder, FILES), (1, folder, FILES)):
+        for count, pattern, rows in ((2, f"{folder}/00*", FILES // 10), (2, folder, FILES), (1, folder, FILES)):
             with _workers(count, warm_up) as client:
-                sampling, fitting, coefficients = _ours(client, path)
+                sampling, fitting, coefficients = _ours(client, pattern)
                 seconds[count] = sampling + fitting
                 row("Slopewise", f"{rows * ROWS:,}", count, f"{seconds[count]:.1f}", f"{sampling:.1f}", _peak(client))
-        with _workers(2, warm_up) as client:
+        with _workers(2, warm_up, None) as client:
             reading, _ = _timed(lambda: client.gather(client.map(_read, files)))
             row("only reading the files", f"{FILES * ROWS:,}", 2, f"{reading:.1f}", "", "")
         with _workers(2, warm_up, None) as client:
             solving, theirs = _timed(lambda: _lstsq(files))
             row("Dask's `lstsq`, with no memory limit", f"{FILES * ROWS:,}", 2, f"{solving:.1f}", "", _peak(client))
     print(f"\nTwo workers are {seconds[1] / seconds[2]:.2f} times as fast as one.")
-    print(
-        f"The fit takes {seconds[2] / reading:.1f} times as long as reading, and {seconds[2] / solving:.2f} times `lstsq`."
-    )
+    print(f"The fit takes {seconds[2] / reading:.1f} times the reading, and {seconds[2] / solving:.2f} of `lstsq`.")
     print(f"The coefficients differ from those of `lstsq` by at most {np.abs(coefficients - theirs).max():.0e}.")

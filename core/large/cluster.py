@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -21,7 +22,7 @@ from core.threads import use_one_thread
 T = TypeVar("T")
 Progress = Callable[[str, float], object]  # is told what a pass does, and the share of it that is done
 
-_POLL_SECONDS, _CONNECT_SECONDS, _NO_WORKER_SECONDS = 0.2, 10, 120
+_POLL_SECONDS, _CONNECT_SECONDS, _PATIENCE_SECONDS = 0.2, 10, 60
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Cluster:
             for done, item in enumerate(items):
                 self._wait(waiting[0], doing, done / len(items))
                 try:
-                    result = waiting.popleft().result()
+                    result = pickle.loads(waiting.popleft().result())
                 except KilledWorker as error:
                     raise ClusterError(f"Workers keep dying on {item}; give each of them more memory.") from error
                 except ImportError as error:
@@ -51,7 +52,7 @@ class Cluster:
             waiting.clear()  # Dask drops the work that nobody holds
 
     def _wait(self, future: Any, doing: str, share: float) -> None:
-        idle = 0.0
+        due, stalled = time.monotonic() + _PATIENCE_SECONDS, 0
         while True:
             checkpoint()
             self.progress(doing, share)
@@ -60,9 +61,11 @@ class Cluster:
             with suppress(TimeoutError, CancelledError):
                 future.exception(_POLL_SECONDS)
                 return
-            idle = 0.0 if self.client.nthreads() else idle + _POLL_SECONDS
-            if idle > _NO_WORKER_SECONDS:
-                raise ClusterError("The Dask cluster has no workers; start some, and try again.")
+            if time.monotonic() > due:
+                due, workers = due + _PATIENCE_SECONDS, self.client.scheduler_info(-1)["workers"].values()
+                stalled = 0 if any(each["status"] == "running" for each in workers) else stalled + 1
+                if stalled > 1:
+                    raise ClusterError("The cluster's workers are gone, or out of memory; give each at least 500 MB.")
 
 
 def _task(work: bytes) -> Callable[[bytes], Any]:
@@ -83,13 +86,14 @@ def _task(work: bytes) -> Callable[[bytes], Any]:
     return slopewise
 
 
-def attempt(work: bytes, item: bytes) -> Any:
+def attempt(work: bytes, item: bytes) -> bytes:
     """Runs on a worker. A fault of the table is a result, so that the first in the table's order is the one told."""
     use_one_thread()
     try:
-        return pickle.loads(work)(pickle.loads(item))
+        result = pickle.loads(work)(pickle.loads(item))
     except SlopewiseError as error:
-        return error
+        result = error
+    return pickle.dumps(result)  # Dask would weigh and pack each of its many small pieces apart
 
 
 @contextmanager
@@ -144,5 +148,8 @@ def local_cluster(**options: Any) -> Any:
     from distributed import LocalCluster
 
     dask.config.set({f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")})
+    # Dask has the C library return freed memory at once. Each block would then fetch it anew, which doubles the time.
+    kept = {"MALLOC_TRIM_THRESHOLD_": 64_000_000, "MALLOC_MMAP_THRESHOLD_": 16_000_000}
+    dask.config.set({f"distributed.nanny.pre-spawn-environ.{name}": size for name, size in kept.items()})
     usual = {"threads_per_worker": 1, "silence_logs": logging.CRITICAL, "host": "127.0.0.1", "protocol": "tcp://"}
     return LocalCluster(**usual | options, dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False})

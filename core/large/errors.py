@@ -14,8 +14,9 @@ from core.extended import Extended
 from core.fit import sandwich
 from core.fit.covariance import Covariance, square_root
 from core.fit.refine import exact_residuals
+from core.large.pieces import plain
 from core.large.rows import Block, Rows
-from core.large.totals import MOST_CELLS, Moments, Tally, Totals, added, plain
+from core.large.totals import MOST_CELLS, Moments, Tally, Totals, added
 from core.large.training import Parts
 from core.spec.spec import StandardErrorKind
 from core.words import quoted

@@ -16,9 +16,10 @@ from core.design.terms import ENCODERS
 from core.design.terms.base import Encoder
 from core.design.validate import validate_columns, validate_reference, validate_values
 from core.errors import SlopewiseError, SpecError
+from core.large.pieces import joined, plain
 from core.large.rows import Block, Rows, block_of, draws
-from core.large.table import SAMPLE_ROWS, joined
-from core.large.totals import Tally, Totals, plain
+from core.large.table import SAMPLE_ROWS
+from core.large.totals import Tally, Totals
 from core.rows.select import FEWEST_ROWS
 from core.rows.split import Split
 from core.spec.reading import Kind

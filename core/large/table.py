@@ -22,8 +22,9 @@ from core.large.files import PARQUET_SUFFIXES, files_at, suffix
 from core.large.layout import Layout
 from core.large.parquet import parquet_parts
 from core.large.part import Part, naming
+from core.large.pieces import concatenated, joined, plain
 from core.large.text import text_parts
-from core.large.totals import Tally, Totals, added, plain
+from core.large.totals import Tally, Totals, added
 from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 from core.words import count, listing, quoted
@@ -88,7 +89,7 @@ def open_large(path: str, reading: Reading, cluster: Cluster, locale: str = "") 
     columns = [
         Column(
             c.name,
-            joined([frame[c.name] for frame in found["sample"] + found["ends"]], c.values, spellings.get(c.name)),
+            joined(found["sample", c.name] + found["ends", c.name], c.values, spellings.get(c.name)),
             layout.notations[c.name],
         )
         for c in head.columns
@@ -125,17 +126,21 @@ def _look(layout: Layout, share: float, item: _Numbered) -> Totals:
         random, seen = np.random.default_rng(item.place), 0
         for where, table, log in layout.tables(item.part):
             rows = np.flatnonzero(random.random(len(table)) < share)
-            yield {
+            found: Totals = {
                 ("rows", item.place): len(table),
                 "positions": [(item.place, seen + rows)],
-                "sample": [pd.DataFrame({c.name: plain(c.values.iloc[rows]) for c in table.columns})],
-                "ends": [pd.DataFrame({column.name: _ends(column) for column in table.columns})],
+                **{("sample", c.name): [plain(c.values.iloc[rows])] for c in table.columns},
+                **{("ends", c.name): [_ends(c)] for c in table.columns},
                 "notes": [(where, remark.text) for remark in log.notes],
                 "doubts": [(where, remark.text) for remark in log.doubts],
-            } | {("levels", c.name): _levels(c) for c in table.columns if c.kind is Kind.CATEGORY}
+            }
+            yield found | {("levels", c.name): _levels(c) for c in table.columns if c.kind is Kind.CATEGORY}
             seen += len(table)
 
-    return added(blocks())
+    found = added(blocks())
+    return found | {
+        key: [concatenated(found[key])] for key in found if isinstance(key, tuple) and key[0] in ("sample", "ends")
+    }
 
 
 def _ends(column: Column) -> pd.Series:
@@ -162,18 +167,6 @@ def _spellings(levels: Tally, log: Log) -> dict[str, str]:
         pairs = listing((f"{quoted(old)} as {quoted(new)}" for old, new in merged), 3)
         log.note(f"In {quoted(levels.column)}, read {pairs}.", [levels.column], quotes=True)
     return dict(merged)
-
-
-def joined(pieces: list[pd.Series], like: pd.Series, spellings: dict[str, str] | None = None) -> pd.Series:
-    """Returns pieces of one column as a whole, which is a category if `like` is."""
-    filled = [piece for piece in pieces if piece.notna().any()]
-    kind = "str" if len({piece.dtype.kind for piece in filled}) > 1 else filled[0].dtype if filled else float
-    whole = pd.concat([piece.astype(kind) for piece in pieces], ignore_index=True)
-    whole = whole.replace(spellings) if spellings else whole
-    if like.dtype != "category":
-        return whole
-    levels = dict.fromkeys([*(like.cat.categories if like.cat.ordered else ()), *sorted(whole.dropna().unique())])
-    return whole.astype(pd.CategoricalDtype(pd.Index(list(levels), dtype="str"), like.cat.ordered))
 
 
 def _first_few(remarks: list[tuple[str, str]]) -> list[Remark]:

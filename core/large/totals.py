@@ -72,8 +72,3 @@ class Tally:
                 f"{quoted(self.column)} has too many distinct values for this; use a coarser column, or none."
             )
         return Tally(self.column, sums)
-
-
-def plain(values: pd.Series) -> pd.Series:
-    """Returns a category as text: each part has levels of its own, so only the words can be matched."""
-    return values.astype("str") if values.dtype == "category" else values

@@ -21,7 +21,7 @@ def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     whole = (found.total or 1) if analysis.design.target.generalised else 1
     bars = tuple((name, 100 * share / whole, percent(share / whole)) for name, share in found.by_feature.items())
     title = "Share of what the model explains (%)" if analysis.design.target.generalised else "Share of R² (%)"
-    how = "Features that overlap share the credit." + " With this many, the shares are approximate." * bool(
+    how = "Features that overlap share the credit." + " With so many features, the shares are approximate." * bool(
         found.orders
     )
     words = [Text([lmg.shares_sentence(analysis, found)]), Text([how], Tone.CAPTION)]

@@ -21,9 +21,11 @@ def show(analysis: Analysis) -> None:
         return fit_large(table, table.for_all_rows(analysis.spec), cluster)
 
     with st.container(border=True), text.plain_errors():
+        place = st.empty()
         if reason := refusal(analysis.spec):
             text.aside(f"This model cannot be fitted on all rows. {reason}")
-        elif key in cache.entries or st.button(f"Fit on all {len(table):,} rows", type="primary"):
+        elif key in cache.entries or place.button(f"Fit on all {len(table):,} rows", type="primary"):
+            place.empty()
             found = progress.watched(key, "Going through all rows, a few times", fitted)
             text.heading("On all rows")
             text.say(answer.headline(found))
