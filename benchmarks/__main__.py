@@ -16,6 +16,7 @@ NAMES = [
     "families",
     "forecast",
     "large",
+    "classroom",
     "app",
     "hosting",
 ]

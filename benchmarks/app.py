@@ -1,27 +1,16 @@
-"""Through the running app: revisits, what is sent to the browser, a crowd, and memory after many uploads."""
+"""Through the running app: revisits, what is sent to the browser, and memory after many uploads."""
 
-import os
 import statistics
-import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from unittest.mock import patch
 
 import psutil
 
 from benchmarks.markdown import header, row
 from benchmarks.tables import linear
-from benchmarks.visitor import Response, Server, Visitor, serving
-from core.analysis import analyse
-from core.data.table import Table
-from core.explain.performance import headline
-from core.share.contents import Contents
-from core.share.store import Store
-from core.spec.link import Link, Origin, Source
-from core.spec.spec import Spec
+from benchmarks.visitor import Server, Visitor, serving
 
 PAGES = ["", "data", "explore", "diagnostics", "predict", "compare"]
-CROWD, CHANGES, UPLOADS = 20, 3, 200
+UPLOADS = 200
 
 
 def _visit(server: Server, rows: int) -> dict[str, tuple[float, int]]:
@@ -55,39 +44,6 @@ def revisits() -> None:
         )
 
 
-def _change_the_model(server: Server, link: Link, number: int) -> list[tuple[Spec, Response]]:
-    """Each visitor has test shares of their own, so each headline shows whose state it came from."""
-    with closing(Visitor(server)) as visitor:
-        visitor.open(query=link.query())
-        shares = [round(0.1 + (number * CHANGES + step) / 1000, 3) for step in range(CHANGES)]
-        return [(link.spec.but(test_size=share), visitor.set_number("Test share", share)) for share in shares]
-
-
-def crowd() -> None:
-    table = Table.from_frame(linear(100_000, 8))
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, SLOPEWISE_STORE=folder), serving() as server:
-        entry, _ = Store().put(table, Contents(tuple(table.names)))
-        link = Link(Source(Origin.SHARED, entry.id), spec=Spec("y").with_features(table.names[:-1]))
-        alone = [response for _, response in _change_the_model(server, link, CROWD)]
-        with ThreadPoolExecutor(CROWD) as pool:
-            visits = list(pool.map(lambda number: _change_the_model(server, link, number), range(CROWD)))
-    together = [pair for visit in visits for pair in visit]
-    wrong = sum(response.headline != headline(analyse(table, spec)) for spec, response in together)
-    print()
-    header("a change of model", "alone", f"median of {CROWD} at once", "slowest")
-    for name, part in (("until the headline", "first_answer"), ("until the whole page", "seconds")):
-        lone = statistics.median(getattr(response, part) for response in alone)
-        times = [getattr(response, part) for _, response in together]
-        row(
-            name,
-            f"{lone:.2f} s",
-            *(f"{t:.1f} s ({t / lone:.0f} times)" for t in (statistics.median(times), max(times))),
-        )
-    print(
-        f"\nOf {len(together)} responses, {sum(r.failed for _, r in together)} failed and {wrong} had a wrong headline."
-    )
-
-
 def uploads() -> None:
     held = []
     with serving(SLOPEWISE_MEMORY_MB="1000") as server:
@@ -104,5 +60,4 @@ def uploads() -> None:
 
 def run() -> None:
     revisits()
-    crowd()
     uploads()

@@ -1,0 +1,107 @@
+"""Against the first release: a change of model, twenty visitors at once, and the time to start."""
+
+import hashlib
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import psutil
+
+from benchmarks.first_release import first_release
+from benchmarks.markdown import header, row
+from benchmarks.tables import linear
+from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
+from core.analysis import analyse
+from core.data.table import Table
+from core.explain.performance import headline
+from core.spec.link import Link, Source
+from core.spec.spec import Spec
+
+CROWD, CHANGES, FEATURES = 20, 3, 8
+SPEC = Spec("y").with_features(f"x{place}" for place in range(FEATURES))
+# An installed program starts from compiled modules.
+_COMPILING = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
+@contextmanager
+def _opened(root: Path, rows: int) -> Iterator[tuple[Server, Source]]:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "table.parquet").write_bytes(data := linear(rows, FEATURES).to_parquet())
+        with serving(root, SLOPEWISE_FILE=str(path)) as server:
+            source = Source.upload(hashlib.sha256(data).hexdigest())
+            _changes(server, source, CROWD + 9)
+            yield server, source
+
+
+def _changes(server: Server, source: Source, number: int) -> list[tuple[Spec, Response]]:
+    """Each visitor has test shares of their own, so each headline shows whose state it came from."""
+    specs = [SPEC.but(test_size=round(0.1 + (number * CHANGES + step) / 1000, 3)) for step in range(CHANGES)]
+    with closing(Visitor(server)) as visitor:
+        found = [(spec, visitor.open(query=Link(source, spec=spec).query())) for spec in specs]
+    assert all(response.headline and not response.failed for _, response in found)
+    return found
+
+
+def _cpu(server: Server, source: Source) -> float:
+    process = psutil.Process(server.pid)
+    before, visits = sum(process.cpu_times()[:2]), [_changes(server, source, CROWD + k) for k in range(3)]
+    return (sum(process.cpu_times()[:2]) - before) / len(visits) / CHANGES
+
+
+def _in_the_app(root: Path) -> list[float]:
+    with _opened(root, 400) as opened:
+        small = _cpu(*opened)
+    with _opened(root, 100_000) as opened, ThreadPoolExecutor(CROWD) as pool:
+        large = _cpu(*opened)
+        together = [pair for visit in pool.map(lambda k: _changes(*opened, k), range(CROWD)) for pair in visit]
+    if root == ROOT:
+        table = Table.from_frame(linear(100_000, FEATURES))
+        assert all(
+            response.headline.replace("\u2060", "") == headline(analyse(table, spec)) for spec, response in together
+        )
+    return [small, large, statistics.median(response.seconds for _, response in together)]
+
+
+def _best(work: Callable[[], object], times: int) -> float:
+    def seconds() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return min(seconds() for _ in range(times))
+
+
+def _starting(root: Path) -> list[float]:
+    def command(*arguments: str) -> Callable[[], object]:
+        whole = [sys.executable, "slopewise.py", arguments[0], str(ROOT / "core/data/samples/cars.csv"), *arguments[1:]]
+        return lambda: subprocess.run(whole, cwd=root, env=_COMPILING, capture_output=True, check=True)
+
+    def first_page() -> None:
+        with serving(root) as server, closing(Visitor(server)) as visitor:
+            assert visitor.open().headline
+
+    fit = command("fit", "--target", "mpg", "--features", "weight", "horsepower")
+    return [_best(command("read"), 5), _best(fit, 5), _best(first_page, 3)]
+
+
+def run() -> None:
+    with first_release() as old:
+        theirs, ours = (_starting(root) + _in_the_app(root) for root in (old, ROOT))
+    names = [
+        "the whole process of `read`, on a small file",
+        "the whole process of `fit`, on a small file",
+        "from starting the server to the end of its first page",
+        "CPU for one change of model, whole page, 400 rows",
+        "the same at 100,000 rows",
+        f"median wait of {CROWD} visitors at once, 100,000 rows",
+    ]
+    header("work", "first release", "now", "ratio")
+    for name, before, now in zip(names, theirs, ours, strict=True):
+        row(name, f"{before:.2f} s", f"{now:.2f} s", f"{now / before:.2f}")
