@@ -18,6 +18,7 @@ NAMES = [
     "large",
     "classroom",
     "app",
+    "budget",
     "hosting",
 ]
 

@@ -7,6 +7,7 @@ import contextlib
 import importlib
 import io
 import multiprocessing
+import os
 import statistics
 import tempfile
 import time
@@ -16,12 +17,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
+import pyarrow.parquet as pq
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score, train_test_split
 from statsmodels.stats.diagnostic import het_breuschpagan
 
 from benchmarks.markdown import header, row
+from benchmarks.peak import peak_bytes
 from benchmarks.tables import linear
 from core.cli import main
 
@@ -31,7 +34,7 @@ CASES = {
     "80,000 × 200": (80_000, 200, 0),
     "300,000 × 20, and 100 levels": (300_000, 20, 100),
 }
-REPEATS = 3
+REPEATS, FIT = 3, "fit --json"
 
 
 def notebook(path: Path) -> None:
@@ -46,51 +49,72 @@ def notebook(path: Path) -> None:
     np.diag(np.linalg.inv(np.corrcoef(x, rowvar=False)))
 
 
-def _peak_bytes() -> int:
-    """Linux's high-water mark; elsewhere, what is held now."""
-    status = Path("/proc/self/status")
-    if not status.exists():
-        return psutil.Process().memory_info().rss
-    return 1024 * int(status.read_text().split("VmHWM:")[1].split()[0])
-
-
 def _once(task: str, path: Path, features: list[str]) -> tuple[float, int]:
+    """`task` is "notebook", or a command with any options of its own."""
     importlib.import_module("core.cli.commands")
     idle, start = psutil.Process().memory_info().rss, time.perf_counter()
     if task == "notebook":
         notebook(path)
     else:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()) as notes:
-            status = main.run([task, str(path), "--target", "y", "--features", *features, "--json"])
+        command, *options = task.split()
+        with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
+            with contextlib.redirect_stderr(io.StringIO()) as notes:
+                status = main.run([command, str(path), *options, "--target", "y", "--features", *features])
         assert status == 0, notes.getvalue()
-    return time.perf_counter() - start, _peak_bytes() - idle
+    return time.perf_counter() - start, peak_bytes() - idle
 
 
-def measure(tasks: list[str], path: Path, features: list[str]) -> dict[str, tuple[float, int]]:
+def measure(tasks: list[str], path: Path) -> dict[str, tuple[float, int]]:
     """Each task's median seconds, and its largest peak above the idle process. Tasks take turns."""
     runs: dict[str, list[tuple[float, int]]] = {task: [] for task in tasks}
     for task in tasks * REPEATS:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            runs[task].append(pool.submit(_once, task, path, features).result())
+            runs[task].append(pool.submit(_once, task, path, pq.read_schema(path).names[:-1]).result())
     return {task: (statistics.median(t for t, _ in own), max(m for _, m in own)) for task, own in runs.items()}
 
 
-def run() -> None:
+def against_the_notebook(path: Path) -> None:
     header("rows × features", "notebook", "`fit`", "times faster", "peak memory over the table's: `fit`", "notebook")
-    found = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for name, shape in CASES.items():
-            frame, path = linear(*shape), Path(folder) / "table.parquet"
-            frame.to_parquet(path)
-            tasks = ["notebook", "fit", *["compare"] * (shape[0] == 1_000_000)]
-            found[shape[:2]] = results = measure(tasks, path, list(frame.columns[:-1]))
-            (theirs, their_peak), (ours, peak), size = results["notebook"], results["fit"], frame.memory_usage().sum()
+    for name, shape in CASES.items():
+        (frame := linear(*shape)).to_parquet(path)
+        (theirs, their_peak), (ours, peak) = measure(["notebook", FIT], path).values()
+        size = frame.memory_usage().sum()
+        row(
+            name,
+            f"{theirs:.2f} s",
+            f"{ours:.2f} s",
+            *(f"{r:.1f}" for r in (theirs / ours, peak / size, their_peak / size)),
+        )
+
+
+def against_the_fit(path: Path) -> None:
+    header("work", "rows × features", "seconds", "`fit` alone", "ratio", "peak memory")
+    linear(1_000_000, 20, seed=1).iloc[:, :-1].to_parquet(new := path.with_name("new.parquet"))
+    works = {
+        (1_000_000, 20): {
+            "`fit --predict --json`, a million new rows": f"{FIT} --predict {new}",
+            "the same as CSV, with all their columns": f"fit --predict {new}",
+            "`compare`": "compare --json",
+        },
+        (2_000, 499): {"`compare`": "compare --json"},
+    }
+    for (rows, features), tasks in works.items():
+        linear(rows, features).to_parquet(path)
+        found = measure([FIT, *tasks.values()], path)
+        for name, task in tasks.items():
+            (seconds, peak), alone = found[task], found[FIT][0]
             row(
                 name,
-                f"{theirs:.2f} s",
-                f"{ours:.2f} s",
-                *(f"{r:.1f}" for r in (theirs / ours, peak / size, their_peak / size)),
+                f"{rows:,} × {features}",
+                f"{seconds:.1f}",
+                f"{alone:.1f}",
+                f"{seconds / alone:.1f}",
+                f"{peak / 1e6:.0f} MB",
             )
-    large, small = found[1_000_000, 20], found[100_000, 20]
-    print(f"\nTen times the rows takes {large['fit'][0] / small['fit'][0]:.1f} times as long.")
-    print(f"At a million rows, `compare` takes {large['compare'][0] / large['fit'][0]:.1f} times as long as `fit`.")
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        against_the_notebook(path := Path(folder) / "table.parquet")
+        print()
+        against_the_fit(path)

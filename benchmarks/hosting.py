@@ -2,11 +2,9 @@
 opens every page, shares it and takes every download; then a second visitor opens the link."""
 
 import os
-import re
 import shutil
 import tempfile
 from importlib import import_module
-from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -14,6 +12,7 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.markdown import header, row
+from benchmarks.peak import peak_bytes
 from core import limits
 
 # By name, which keeps the untyped tests out of the type check.
@@ -22,7 +21,7 @@ driver, sharing = import_module("tests.browser.driver"), import_module("tests.br
 BUDGET = {"SLOPEWISE_MEMORY_MB": "1000"}
 
 
-def _file(columns: int, digits: int, sizes: limits.Sizes) -> bytes:
+def largest_file(columns: int, digits: int, sizes: limits.Sizes) -> bytes:
     most = min(sizes.file_bytes, (min(sizes.cells, sizes.rows * columns) - columns) * (digits + 1))
     random, top = np.random.default_rng(0), 10**digits
     x = random.integers(top // 10, top, (most // (columns * (digits + 1)), columns))
@@ -36,7 +35,7 @@ def _peaks(browser: Browser, data: bytes) -> list[int]:
         page, colleague, peaks = browser.new_page(), browser.new_page(), []
 
         def note() -> None:
-            peaks.append(int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) * 1024)
+            peaks.append(peak_bytes(server.pid))
 
         page.set_default_timeout(300_000)
         colleague.set_default_timeout(300_000)
@@ -70,7 +69,7 @@ def run() -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=driver.QUIET)
         for columns, digits in ((14, 1), (40, 2), (20, 6)):
-            data = _file(columns, digits, sizes)
+            data = largest_file(columns, digits, sizes)
             rows = data.count(b"\n")
             row(
                 f"{rows:,} rows × {columns} columns, {len(data) / limits.MB:.0f} MB",

@@ -1,5 +1,6 @@
 """`--dask` on a Parquet table that is several times its workers' memory, beside Dask's `lstsq` and a bare read."""
 
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from dask import delayed
 from distributed import Client
 
 from benchmarks.markdown import header, row
+from benchmarks.peak import peak_bytes
 from benchmarks.tables import linear
 from core.large.cluster import Cluster, local_cluster
 from core.large.fitting import fit_large
@@ -42,8 +44,7 @@ def _ours(client: Client, path: str) -> tuple[float, float, np.ndarray]:
 
 
 def _peak(client: Client) -> str:
-    peaks = client.run(lambda: int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]))
-    return f"{max(peaks.values()) * 1024 / 1e6:.0f} MB"
+    return f"{max(map(peak_bytes, client.run(os.getpid).values())) / 1e6:.0f} MB"
 
 
 def _read(path: Path) -> int:

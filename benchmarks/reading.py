@@ -1,4 +1,4 @@
-"""Reading a clean 100 MB CSV file, beside `pandas.read_csv`. Each time is the best of three, taken in turn."""
+"""Reading a clean 100 MB CSV file beside `pandas.read_csv`, and reading very wide ones."""
 
 import io
 import time
@@ -44,7 +44,31 @@ def _with_pandas(data: bytes) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(data))
 
 
+def wide() -> None:
+    rng, shape = np.random.default_rng(0), (2_000, 1_990)
+    days = pd.date_range("2010-01-01", periods=5_000)
+    cells = {
+        "numbers": lambda: rng.normal(size=shape).round(4),
+        "text with five levels": lambda: rng.choice(["north", "south", "east", "west", "centre"], shape),
+        "text that never repeats": lambda: rng.integers(97, 123, (*shape, 8), np.uint8).view("S8")[..., 0].astype(str),
+        "dates such as 2024-02-29": lambda: rng.choice(days.strftime("%Y-%m-%d").to_numpy(), shape),
+        "dates such as 29/02/2024": lambda: rng.choice(days.strftime("%d/%m/%Y").to_numpy(), shape),
+    }
+    header("2,000 rows of 1,990 columns of", "seconds", "over numbers")
+    found = {}
+    for name, make in cells.items():
+        data = pd.DataFrame(make()).add_prefix("c").to_csv(index=False).encode()
+        found[name] = min(_seconds(partial(read, data)) for _ in range(2))
+        row(name, f"{found[name]:.1f}", f"{found[name] / found['numbers']:.1f}")
+
+
 def run() -> None:
+    long()
+    print()
+    wide()
+
+
+def long() -> None:
     header("file", "MB", "Slopewise", "pandas", "ratio")
     files = {"decimals": _decimals, "whole numbers": _whole_numbers, "IDs, dates, categories and gaps": _mixed}
     for name, make in files.items():

@@ -92,9 +92,9 @@ class Visitor:
             if reply.HasField("script_finished") and reply.script_finished != reply.FINISHED_EARLY_FOR_RERUN:
                 return Response(time.perf_counter() - start, first, size, headline, failed)
 
-    def set_number(self, label: str, value: float) -> Response:
+    def press(self, label: str) -> Response:
         message = BackMsg()
-        message.rerun_script.widget_states.widgets.add(id=self.widgets[label], double_value=value)
+        message.rerun_script.widget_states.widgets.add(id=self.widgets[label], trigger_value=True)
         return self.open(message=message)
 
     def choose(self, page: str, label: str, option: str) -> Response:

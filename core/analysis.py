@@ -6,7 +6,6 @@ import numpy as np
 
 from core.computed.table import with_computed
 from core.data.table import Table
-from core.design.basis import to_standardized
 from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
 from core.evaluate.coefficients import Coefficient, coefficient_table
@@ -73,7 +72,7 @@ class Analysis:
 
     @cached_property
     def coefficients(self) -> tuple[Coefficient, ...]:
-        change, spread = to_standardized(self.design, self.table, self.in_sample.rows), self.in_sample.spread
+        change, spread = self.model.standardizing(self.table, self.in_sample.rows), self.in_sample.spread
         return coefficient_table(
             self.model, self.inference.precise, self.covariance, change, spread, self.spec.confidence
         )

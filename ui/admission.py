@@ -15,6 +15,7 @@ from ui import allocator, state
 
 _LIGHT = 20 * limits.MB  # work that needs less never waits
 _POLL_SECONDS, _MESSAGE_SECONDS = 0.1, 9
+_PAGES_AT_ONCE, _PAGE_SECONDS = 2, 1.0
 _WAITING = "The server is busy with other large tables. Yours will start in its turn."
 
 
@@ -51,6 +52,7 @@ class Gate:
 
 
 _gate = Gate(lambda: limits.sizes().work_bytes)
+_pages = Gate(lambda: _PAGES_AT_ONCE)
 _own = threading.local()  # `size` is what this thread was admitted with; it exists only within a `turn`
 
 
@@ -66,6 +68,27 @@ def turn() -> Iterator[None]:
     finally:
         _give_back()
         del _own.size
+
+
+@contextmanager
+def in_line() -> Iterator[None]:
+    """Pages are drawn a few at a time: twenty threads that fight for the interpreter take twice as long in all.
+
+    A page that takes long gives up its place and goes on, so that it holds up nobody.
+    """
+    _pages.enter(1, state.stop_if_abandoned)
+    left = threading.Lock()
+
+    def leave() -> None:
+        if left.acquire(blocking=False):
+            _pages.leave(1)
+
+    (timer := threading.Timer(_PAGE_SECONDS, leave)).start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        leave()
 
 
 def need(size: int) -> None:

@@ -45,6 +45,7 @@ div:has(> [data-testid="stHtml"] > #phone-upload) {display: none}
 </style>"""
 
 
+@admission.in_line()
 @admission.turn()
 def analysis_page(
     title: str,
@@ -70,6 +71,7 @@ def analysis_page(
             show(result)
 
 
+@admission.in_line()
 @admission.turn()
 def table_page(title: str, show: Callable[[Dataset], None], otherwise: Callable[[], None] | None = None) -> None:
     """A page about the table, whether or not a model can be fitted. `otherwise` follows a failure to open it."""
@@ -110,6 +112,7 @@ def _set_up_process() -> None:
     server.prevent_address_lookups()  # for a server that `streamlit run` started
     # A collection would otherwise walk the libraries' own objects each time, which takes 0.1 s.
     gc.freeze()
+    gc.set_threshold(2_000)
 
 
 def _start(title: str) -> None:

@@ -50,9 +50,11 @@ class AddedVariableTest:
         """The sum of squares that each set of columns would remove; `sets` is sets by columns by rows. One product
         serves them all, which is far quicker than `gain` on each."""
         sets = self._groups_apart(sets.reshape(-1, len(self.rows)).T).T.reshape(sets.shape) * self._roots
-        sets /= np.maximum(np.linalg.norm(sets, axis=2, keepdims=True), 1e-300)
         within = (sets.reshape(-1, len(self.rows)) @ self._q).reshape(*sets.shape[:2], -1)
-        gram, pull = sets @ sets.mT - within @ within.mT, sets @ self.residuals
+        whole = np.array([each @ each.T for each in sets])
+        scales = 1 / np.maximum(np.sqrt(np.diagonal(whole, axis1=1, axis2=2)), 1e-150)
+        gram = (whole - within @ within.mT) * scales[:, :, None] * scales[:, None]
+        pull = (sets.reshape(-1, len(self.rows)) @ self.residuals).reshape(scales.shape) * scales
         return np.einsum(
             "sk,sk->s", pull, np.linalg.solve(gram + 1e-10 * np.eye(sets.shape[1]), pull[..., None])[..., 0]
         )

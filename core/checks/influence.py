@@ -30,7 +30,7 @@ def influence(analysis: Analysis) -> Finding:
     if in_sample.dof < 1:
         return Finding("influence", Status.NOT_APPLICABLE, TOO_FEW)
     standardized = np.nan_to_num(np.abs(in_sample.standardized), copy=False)
-    cooks = np.nan_to_num(in_sample.cooks, copy=False)
+    cooks = in_sample.cooks_given(standardized)
     statistics = {"max_leverage": float(in_sample.leverage.max()), "max_cooks_distance": float(cooks.max())}
     if in_sample.dof > 1:
         statistics["max_abs_studentized_residual"] = _studentized(float(standardized.max()), in_sample.dof)

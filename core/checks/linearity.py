@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from core.analysis import Analysis
 from core.checks.added_variable import AddedVariableTest, Gain
@@ -73,7 +72,7 @@ def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
     if not numbers:
         return {}
     values = np.array([number.unit_positions(analysis.table, test.rows) for number in numbers])
-    ranks = 2 * pd.DataFrame(values.T).rank().to_numpy().T / (len(test.rows) + 1) - 1
+    ranks = 2 * np.array(list(map(_ranks, values))) / (len(test.rows) + 1) - 1
     powers = [own ** (number.size + 1) for own, number in zip(values, numbers, strict=True)]
     shapes = np.stack([powers, ranks, ranks**2, ranks**2 * ranks], axis=1)
     gains: dict[tuple[str, ...], Gain] = {}
@@ -83,6 +82,12 @@ def _bends(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...],
         best = min(tries, key=lambda g: (judge(analysis, g.share, g.p, CAUTION, PROBLEM).rank, -g.share))
         gains[numbers[place].column,] = best
     return gains
+
+
+def _ranks(values: np.ndarray) -> np.ndarray:
+    """Ties share their average rank. This is several times as quick as pandas' own."""
+    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[codes]
 
 
 def _pairs(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:

@@ -60,6 +60,7 @@ CHECKS: dict[Callable[[Analysis], Finding | None], Callable[[Analysis], bool]] =
 }
 # These judge the model's shape. Their whole point is a fix for accuracy, so their verdict is the training rows' too.
 _OF_SHAPE = (linearity, variance, normality)
+_MANY_ROWS = 50_000  # with more, what all rows do not show, the training rows will not show either
 _TEST_ROWS_ONLY = (
     "The training rows alone do not call for a fix, and one chosen by the test rows would flatter the score."
 )
@@ -95,6 +96,8 @@ def _run(check: Callable[[Analysis], Finding | None], analysis: Analysis) -> Fin
     if not (finding := check(analysis)):
         return None
     for_accuracy = any(not fix.reason for fix in finding.fixes)
+    if not finding.status.raised and len(analysis.in_sample.rows) > _MANY_ROWS:
+        return finding
     # Collinearity looks at the features alone, so it can learn nothing from the test rows' targets.
     if not (check in _OF_SHAPE or for_accuracy) or check is collinearity or analysis.on_training is analysis:
         return finding

@@ -5,10 +5,12 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import cast
 
 from core import limits
-from core.data.read import Dataset, read
+from core.data.read import PARQUET, Dataset, format_of, read
 from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.errors import FileError, LimitError, SpecError
@@ -28,14 +30,18 @@ def user_locale() -> str:
     return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or ""
 
 
-def file_bytes(path: Path) -> bytes:
+def file_bytes(path: Path, mapped: bool = False) -> bytes:
+    """With `mapped`, a Parquet file is not copied into memory first: its reader takes any buffer."""
     most = limits.sizes().file_bytes
     try:
         if path.stat().st_size > most:
             raise LimitError(
                 f"{path} is past the limit of {most // limits.MB} MB; keep fewer rows or columns, or use --dask."
             )
-        return path.read_bytes()
+        with path.open("rb") as file:
+            if mapped and path.is_file() and format_of(file.peek(8)) == PARQUET:
+                return cast(bytes, mmap(file.fileno(), 0, access=ACCESS_READ))
+            return file.read()
     except OSError as error:
         raise FileError(f"{path} cannot be read ({error.strerror}); check the name.") from error
 
@@ -52,7 +58,7 @@ def link_of(options: Namespace) -> Link:
 def open_table(options: Namespace) -> tuple[Dataset, Link]:
     link = link_of(options)
     if options.file:
-        dataset = read(file_bytes(Path(options.file)), link.reading, locale=user_locale())
+        dataset = read(file_bytes(Path(options.file), mapped=True), link.reading, locale=user_locale())
         link, notes = link.with_file(dataset.fingerprint)
         note(*notes)
     elif not options.link or link.source.origin is Origin.UPLOAD:

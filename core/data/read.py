@@ -82,7 +82,7 @@ def read(
 def require_readable(data: bytes) -> None:
     if len(data) > (most := limits.sizes().file_bytes):
         raise LimitError(f"This file is over the limit of {most // limits.MB:,} MB; keep fewer rows or columns.")
-    if not data or data.isspace():
+    if re.fullmatch(rb"\s*+", data):
         raise FileError("This file is empty; check that the table was saved, and try again.")
     if re.match(_PACKED, data):
         raise FileError("This file is compressed; unpack it and try again.")

@@ -69,7 +69,10 @@ class InSample:
 
     @property
     def cooks(self) -> np.ndarray:
-        return self.standardized**2 * self.leverage / (max(1, self.rank) * np.maximum(1 - self.leverage, 1e-12))
+        return self.cooks_given(self.standardized)
+
+    def cooks_given(self, standardized: np.ndarray) -> np.ndarray:
+        return standardized**2 * self.leverage / (max(1, self.rank) * np.maximum(1 - self.leverage, 1e-12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +110,8 @@ def infer(model: Model, table: Table, spec: Spec, rows: np.ndarray) -> Inference
         weighted = residuals[block] * roots[block]
         if spec.error_kind is StandardErrorKind.HC3:
             weighted = sandwich.left_out_residuals(weighted, own)
-        filling += sandwich.independent(q, weighted)
+        if spec.error_kind in (StandardErrorKind.HC3, StandardErrorKind.HC1):
+            filling += sandwich.independent(q, weighted)
 
     actual = design.target.transformed(table, rows)
     rank = solution.rank + (design.absorbed.parameters if design.absorbed else 0)

@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from core.data.table import Table
+from core.design.basis import Change, standardizing, to_standardized
 from core.design.design import Design
+from core.design.terms.base import Encoder
 from core.estimators.base import Estimator
 from core.evaluate.regression import Regression
 from core.expression import Sum
@@ -43,6 +45,19 @@ class Model:
     def firth(self) -> bool:
         """Whether Firth's correction was needed, because maximum likelihood had no finite answer."""
         return bool(self.design.working and self.design.working.inverse is not None)
+
+    def standardizing(self, table: Table, rows: np.ndarray) -> Change:
+        """Returns `to_standardized` for the rows that it learnt from. Where it can, it spares a pass over them."""
+        design, r = self.design, self.solution.r
+        if not design.intercept or design.absorbed or design.working or not self.solution.kept.all():
+            return to_standardized(design, table, rows)
+
+        def moments_of(encoder: Encoder) -> tuple[float, float]:
+            # In the factor, a column's first entry is its share of the intercept, and the rest is its spread.
+            column = r[:, design.main_terms[design.place(encoder), 1]] / r[0, 0]
+            return float(column[0]), float(np.linalg.norm(column[1:]))
+
+        return standardizing(design, moments_of)
 
     def centred(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns predictions on the fitted scale, less the target's centre."""

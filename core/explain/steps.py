@@ -30,12 +30,11 @@ def step_for(number: Numeric, values: np.ndarray, dated: bool, prefer_one: bool 
     if dated:
         phrase = next((phrase for phrase in reversed(_DAYS) if _DAYS[phrase] <= 2 * spread), "an hour")
         return Step(_DAYS[phrase], f"being {phrase} later in {name}")
-    if len(distinct := np.unique(values)) == 2:
-        low, high = distinct
+    if (low := values.min()) < (high := values.max()) and ((values == low) | (values == high)).all():
         return Step(float(high - low), f"having {name} at {short(high)} rather than {short(low)}")
     decade = 10.0 ** math.floor(math.log10(spread))
     size = min((m * decade for m in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / spread)))
-    size = size if (values % 1).any() else max(size, 1.0)
+    size = size if (values != np.rint(values)).any() else max(size, 1.0)
     size = 1.0 if prefer_one and 0.2 <= size <= 20 else size
     if name.lower() == "year":
         return Step(size, f"being {short(size)} {'year' if size == 1 else 'years'} later")

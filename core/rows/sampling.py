@@ -1,6 +1,7 @@
 """Seeded samples of rows, for work and pictures that need not see them all."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,11 @@ def sample(total: int, most: int) -> np.ndarray:
     """Up to `most` of `total` positions, rising, and the same every time."""
     if total <= most:
         return np.arange(total)
+    return _drawn(total, most).copy()
+
+
+@lru_cache(16)
+def _drawn(total: int, most: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(total, most, replace=False))
 
 
