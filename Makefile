@@ -13,8 +13,9 @@ run: .venv/app
 quick: .venv/dev
 	$(BIN)/python -m pytest -q -n 2 -m "not slow" $(addprefix tests/,$(CORE_TESTS)) $(ARGS)
 
+# In the order of their names, the slow browser tests come first, and no worker is left with them at the end.
 test: .venv/dev
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

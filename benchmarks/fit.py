@@ -57,9 +57,13 @@ def _once(task: str, path: Path, features: list[str]) -> tuple[float, int]:
         notebook(path)
     else:
         command, *options = task.split()
-        with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
-            with contextlib.redirect_stderr(io.StringIO()) as notes:
-                status = main.run([command, str(path), *options, "--target", "y", "--features", *features])
+        notes = io.StringIO()
+        with (
+            Path(os.devnull).open("w") as nowhere,
+            contextlib.redirect_stdout(nowhere),
+            contextlib.redirect_stderr(notes),
+        ):
+            status = main.run([command, str(path), *options, "--target", "y", "--features", *features])
         assert status == 0, notes.getvalue()
     return time.perf_counter() - start, peak_bytes() - idle
 

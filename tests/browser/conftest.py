@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -22,7 +23,7 @@ def new_page(browser):
     contexts, outside = [], []
 
     def note(request):
-        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+        if re.match(r"https?://(?!127\.0\.0\.1:)", request.url):
             outside.append(request.url)
 
     def opener(**options):

@@ -79,6 +79,11 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     expected = headline(page)
     press(page, "Share")
     press(page, "Download", "tab")
+    press(page, "Add a title and a note")
+    page.get_by_label("The report's title").fill("Shops: <b>May</b>")
+    page.get_by_label("A note for its reader").fill("For the *board*")
+    press(page, "Done")
+    assert "title=Shops" in page.url
     (tmp_path / "shops.csv").write_text(FILE)
     assert "Everything matches" in run(download("Python script"), tmp_path / "shops.csv")[1]
     assert len(pd.read_csv(download("Rows"))) == 120
@@ -87,7 +92,7 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     reader, requests = new_page(offline=True), []
     reader.on("request", lambda request: requests.append(request.url))
     reader.goto(report := download("Report").as_uri())
-    assert expected in reader.inner_text("body")
+    assert all(text in reader.inner_text("body") for text in (expected, "Shops: <b>May</b>", "For the *board*"))
     assert reader.locator("svg").first.is_visible() and requests == [report]
 
     page.keyboard.press("Escape")

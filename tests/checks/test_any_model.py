@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.analysis import analyse
-from core.charts.diagnostics import STANDARD, picture
+from core.charts.diagnostics import picture, standard_plots
 from core.checks.finding import TITLES, Plot, View
 from core.checks.fixes import preview
 from core.checks.run import findings, summary
@@ -98,5 +98,5 @@ def test_every_model_gets_nine_verdicts_with_pictures_and_fixes_that_fit(rows, s
             analyse(table, fix.spec)
     for fix in found[0].fixes[:1]:
         assert "–" not in getattr(preview(analysis, fix.spec), "sentence", "")
-    plots = [*STANDARD, *(Plot(View.FEATURE, (name,)) for name in spec.feature_names)]
+    plots = [*standard_plots(analysis), *(Plot(View.FEATURE, (name,)) for name in spec.feature_names)]
     json.dumps(picture(analysis, plots[seed % len(plots)]).to_dict(validate=False), allow_nan=False)

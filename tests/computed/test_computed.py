@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from core.analysis import analyse
 from core.checks.run import findings
 from core.compare.pin import analyse_pin, side_by_side
-from core.computed.table import with_computed
+from core.computed.table import repeated_feature, with_computed
 from core.data.read import read
 from core.errors import SlopewiseError, SpecError
 from core.explain.notes import model_notes
@@ -195,3 +195,12 @@ def test_two_series_that_share_a_trend_get_their_changes_modelled():
     changes = analyse(analysis.table, fix.spec)
     assert_allclose(raw(changes), smf.ols("y ~ x", frame[["x", "y"]].diff()).fit().params)
     assert changes.spec.effect == "change in x" and changes.coefficients[1].raw.spans_zero and not changes.nonstationary
+
+
+@pytest.mark.parametrize(
+    ("features", "recipe", "replaced"),
+    [("a b", "difference:a:b", "b"), ("a b", "product:a:12", "a"), ("a b", "ratio:a:b", None), ("a", "sum:a:b", None)],
+)
+def test_a_column_that_repeats_the_features_takes_the_place_of_one(features, recipe, replaced):
+    spec = spec_of("y", features, f"compute=new:{recipe}")
+    assert repeated_feature(with_computed(table_of(mixed_frame()), spec), spec, spec.computed[0]) == replaced

@@ -126,6 +126,11 @@ def test_small_files_that_swell_are_refused(monkeypatch, make):
         read(make())
 
 
+def test_a_far_note_is_named_as_the_cause_without_a_budget_too():
+    with pytest.raises(LimitError, match="delete any cells far from the table"):
+        read(workbook(S={"A1": "x", "A2": 1, "BXX49000": "A note"}))
+
+
 def test_a_workbook_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr("core.data.formats.workbook.MAX_SECONDS", 0)
     with pytest.raises(LimitError, match="time"):

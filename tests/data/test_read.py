@@ -76,6 +76,7 @@ def test_what_is_no_table_gets_its_cause(data, cause):
     ("make", "limit"),
     [
         (lambda: b"1" * 8_000_000, "7 MB"),
+        (lambda: b"a,b\n1,2\n3," + b"x" * 5_000_000 + b"\n4,5\n", "line 3 is longer than the limit of 2 MB"),
         (lambda: b"1," * 2_001 + b"1\n", "2,000 columns"),
         (lambda: b"a,b,c\n" + b"1,,\n" * 140_000, "138,000 rows"),
         (lambda: b"a," * 19 + b"b\n" + (b"1," * 19 + b"1\n") * 110_000, "2 million cells"),

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from core.errors import SlopewiseError
 from core.forecast import tables
-from core.forecast.asking import asking_forecast
+from core.forecast.asking import asking_forecast, period_choices, with_period
 from core.forecast.checks import forecast_findings
 from core.forecast.forecast import forecast
 from core.forecast.sentences import notes, scope
@@ -97,3 +97,11 @@ def test_a_typing_slip_is_found_and_can_be_left_out():
 def test_what_cannot_be_forecast_says_why(months, more, cause):
     with pytest.raises(SlopewiseError, match=cause):
         of(monthly_frame(months), more, "ads")
+
+
+def test_only_longer_periods_are_offered_and_each_brings_its_own_horizon():
+    table = table_of(day=pd.date_range("2020-01-01", "2023-12-31"), sales=np.arange(1_461.0))
+    spec = spec_of("sales", "", "time=day&ahead=28")
+    week, month, *longer = period_choices(table, spec)
+    assert [week, month, *longer] == ["week", "month", "quarter", "year"]
+    assert (with_period(table, spec, week).ahead, with_period(table, spec, month).ahead) == (13, 12)

@@ -94,6 +94,15 @@ def test_extrapolation_is_marked_in_range_and_in_combination(cars):
     assert not predictor.predict(cars).extrapolated.any()
 
 
+def test_two_numbers_that_rarely_meet_are_an_extrapolation_despite_a_mistyped_row():
+    rng = np.random.default_rng(0)
+    length = rng.uniform(1, 10, 2_000)
+    width = np.append(500, length[1:] + rng.normal(0, 0.2, 1_999))
+    table = table_of(length=length, width=width, y=length + rng.normal(size=2_000))
+    found = Predictor(analyse(table, spec_of("y", "length width"))).predict(table_of(length=[2, 2], width=[2.1, 9]))
+    assert list(found.extrapolated) == [False, True] and "length and width go together" in found.notes[1]
+
+
 def test_levels_that_never_met_are_an_extrapolation(penguins):
     predictor = Predictor(analyse(penguins, spec_of("body_mass_g", "species island bill_length_mm")))
     new = table_of(species=["Gentoo", "Gentoo"], island=["Biscoe", "Dream"], bill_length_mm=[47, 47])

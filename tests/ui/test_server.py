@@ -11,7 +11,7 @@ from streamlit import config, net_util
 from streamlit.web import bootstrap, cli
 from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
-from core.cli.serve import serve
+from core.cli import main
 
 ROOT = Path(__file__).parents[2]
 DOCKER = json.loads(re.search(r"^CMD (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[1])
@@ -52,7 +52,7 @@ def test_the_container_asks_nobody_for_its_address(lookups):
 
 def test_the_command_asks_nobody_for_its_address(lookups):
     with pytest.raises(SystemExit, match="0"):
-        serve(None, None)
+        main.run([])
     assert lookups == ["started"]
 
 

@@ -1,0 +1,37 @@
+"""From an upload to a report, for the effect and the forecast."""
+
+import docx
+from playwright.sync_api import expect
+
+from tests.browser.driver import headline, settle, upload, visit
+from tests.browser.sharing import press
+from tests.making import monthly_frame
+
+
+def ask(page, question):
+    page.get_by_test_id("stMain").get_by_role("combobox").first.click()
+    page.get_by_role("option", name=question, exact=True).click()
+    settle(page)
+
+
+def word_report(page):
+    press(page, "Share")
+    press(page, "Download", "tab")
+    with page.expect_download() as arriving:
+        page.get_by_role("button", name="Word", exact=True).click()
+    page.keyboard.press("Escape")
+    with arriving.value.path().open("rb") as file:
+        return [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
+    visit(page, app)
+    upload(page, "sales.csv", monthly_frame(40).to_csv(index=False))
+    for question, opening, drawn in (
+        ("know the effect of", "goes with", "Unadjusted"),
+        ("forecast", "next 12 months", "2022"),
+    ):
+        ask(page, question)
+        assert opening in (answer := headline(page))
+        expect(page.locator(".vega-embed").first).to_contain_text(drawn, ignore_case=True)
+        assert answer in word_report(page)
