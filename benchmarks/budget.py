@@ -17,7 +17,7 @@ import pandas as pd
 import xlsxwriter
 
 from benchmarks.markdown import header, row
-from benchmarks.peak import peak_bytes
+from benchmarks.peak import with_children
 from benchmarks.tables import linear
 from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
 from core.estimators import ESTIMATORS
@@ -85,10 +85,10 @@ def under_a_budget() -> None:
     }
     header("under a budget of 1,000 MB", "the server's peak", "seconds")
     for name, work in cases.items():
-        with serving(SLOPEWISE_MEMORY_MB="1000") as server:
+        with serving(SLOPEWISE_MEMORY_MB="1000") as server, with_children(server.pid) as peak:
             start = time.perf_counter()
             work(server)
-            row(name, f"{peak_bytes(server.pid) / 1e6:.0f} MB", f"{time.perf_counter() - start:.0f}")
+            row(name, f"{peak() / 1e6:.0f} MB", f"{time.perf_counter() - start:.0f}")
 
 
 def awkward_files() -> None:

@@ -1,4 +1,4 @@
-"""Against the first release: a change of model, twenty visitors at once, and the time to start."""
+"""Against the first release: a change of model, twenty visitors at once, abandoned work, and the time to start."""
 
 import hashlib
 import os
@@ -20,20 +20,21 @@ from benchmarks.tables import linear
 from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
 from core.analysis import analyse
 from core.data.table import Table
+from core.estimators import ESTIMATORS
 from core.explain.performance import headline
 from core.spec.link import Link, Source
 from core.spec.spec import Spec
 
-CROWD, CHANGES, FEATURES = 20, 3, 8
+CROWD, CHANGES, FEATURES, AFTER_LEAVING = 20, 3, 8, 15
 SPEC = Spec("y").with_features(f"x{place}" for place in range(FEATURES))
 # An installed program starts from compiled modules.
 _COMPILING = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 @contextmanager
-def _opened(root: Path, rows: int) -> Iterator[tuple[Server, Source]]:
+def _opened(root: Path, rows: int, features: int = FEATURES) -> Iterator[tuple[Server, Source]]:
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "table.parquet").write_bytes(data := linear(rows, FEATURES).to_parquet())
+        (path := Path(folder) / "table.parquet").write_bytes(data := linear(rows, features).to_parquet())
         with serving(root, SLOPEWISE_FILE=str(path)) as server:
             source = Source.upload(hashlib.sha256(data).hexdigest())
             _changes(server, source, CROWD + 9)
@@ -69,6 +70,20 @@ def _in_the_app(root: Path) -> list[float]:
     return [small, large, statistics.median(response.seconds for _, response in together)]
 
 
+def _abandoned(root: Path) -> float:
+    """Returns the CPU that the server uses after a visitor has changed a slow model's seed three times, and left."""
+    spec = SPEC.with_features(f"x{place}" for place in range(30)).with_estimator(ESTIMATORS["lad"])
+    with _opened(root, 20_000, 30) as (server, source):
+        with closing(Visitor(server)) as visitor:
+            for seed in range(4):
+                visitor.ask(query=Link(source, spec=spec.but(seed=seed)).query())
+                time.sleep(1)
+        process = psutil.Process(server.pid)
+        before = sum(process.cpu_times()[:2])
+        time.sleep(AFTER_LEAVING)
+        return sum(process.cpu_times()[:2]) - before
+
+
 def _best(work: Callable[[], object], times: int) -> float:
     def seconds() -> float:
         start = time.perf_counter()
@@ -93,7 +108,7 @@ def _starting(root: Path) -> list[float]:
 
 def run() -> None:
     with first_release() as old:
-        theirs, ours = (_starting(root) + _in_the_app(root) for root in (old, ROOT))
+        theirs, ours = (_starting(root) + _in_the_app(root) + [_abandoned(root)] for root in (old, ROOT))
     names = [
         "the whole process of `read`, on a small file",
         "the whole process of `fit`, on a small file",
@@ -101,6 +116,7 @@ def run() -> None:
         "CPU for one change of model, whole page, 400 rows",
         "the same at 100,000 rows",
         f"median wait of {CROWD} visitors at once, 100,000 rows",
+        f"CPU in the {AFTER_LEAVING} seconds after a visitor abandons four slow fits",
     ]
     header("work", "first release", "now", "ratio")
     for name, before, now in zip(names, theirs, ours, strict=True):

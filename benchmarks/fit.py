@@ -26,7 +26,12 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 from benchmarks.markdown import header, row
 from benchmarks.peak import peak_bytes
 from benchmarks.tables import linear
+from core.analysis import analyse
 from core.cli import main
+from core.data.read import read
+from core.data.write import to_csv
+from core.share import sheets
+from core.spec.spec import Spec
 
 CASES = {
     "100,000 × 20": (100_000, 20, 0),
@@ -50,11 +55,13 @@ def notebook(path: Path) -> None:
 
 
 def _once(task: str, path: Path, features: list[str]) -> tuple[float, int]:
-    """`task` is "notebook", or a command with any options of its own."""
+    """`task` is "notebook", "rows" for the Rows download, or a command with any options of its own."""
     importlib.import_module("core.cli.commands")
     idle, start = psutil.Process().memory_info().rss, time.perf_counter()
     if task == "notebook":
         notebook(path)
+    elif task == "rows":
+        to_csv(sheets.rows(analyse(read(path.read_bytes()).table, Spec("y").with_features(features))), for_excel=True)
     else:
         command, *options = task.split()
         notes = io.StringIO()
@@ -98,6 +105,7 @@ def against_the_fit(path: Path) -> None:
         (1_000_000, 20): {
             "`fit --predict --json`, a million new rows": f"{FIT} --predict {new}",
             "the same as CSV, with all their columns": f"fit --predict {new}",
+            "the fit and its Rows download, which is held in memory": "rows",
             "`compare`": "compare --json",
         },
         (2_000, 499): {"`compare`": "compare --json"},

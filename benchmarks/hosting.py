@@ -12,7 +12,7 @@ import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.markdown import header, row
-from benchmarks.peak import peak_bytes
+from benchmarks.peak import with_children
 from core import limits
 
 # By name, which keeps the untyped tests out of the type check.
@@ -31,11 +31,15 @@ def largest_file(columns: int, digits: int, sizes: limits.Sizes) -> bytes:
 
 
 def _peaks(browser: Browser, data: bytes) -> list[int]:
-    with tempfile.TemporaryDirectory() as store, driver.serving(SLOPEWISE_STORE=store, **BUDGET) as server:
+    with (
+        tempfile.TemporaryDirectory() as store,
+        driver.serving(SLOPEWISE_STORE=store, **BUDGET) as server,
+        with_children(server.pid) as peak,
+    ):
         page, colleague, peaks = browser.new_page(), browser.new_page(), []
 
         def note() -> None:
-            peaks.append(peak_bytes(server.pid))
+            peaks.append(peak())
 
         page.set_default_timeout(300_000)
         colleague.set_default_timeout(300_000)
@@ -52,7 +56,7 @@ def _peaks(browser: Browser, data: bytes) -> list[int]:
         assert driver.headline(colleague) == driver.headline(page)
         note()
         sharing.press(page, "Download", "tab")
-        for name in ("Report", "Rows", "Python script"):
+        for name in ("Report", "Word", "Workbook", "Rows", "Python script"):
             with page.expect_download() as arriving:
                 page.get_by_role("button", name=name, exact=True).click()
             arriving.value.path()

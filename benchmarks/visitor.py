@@ -61,19 +61,24 @@ class Visitor:
     def __init__(self, server: Server) -> None:
         self.server, self.query = server, ""
         self.widgets: dict[str, str] = {}  # ids by label
-        self.socket = connect(f"ws://{server.address}/_stcore/stream", max_size=None, proxy=None, ping_interval=None)
+        address = f"ws://{server.address}/_stcore/stream"
+        self.socket = connect(address, max_size=None, max_queue=None, proxy=None, ping_interval=None)
 
     def _receive(self) -> tuple[ForwardMsg, int]:
         data = self.socket.recv(timeout=600)
         assert isinstance(data, bytes)
         return ForwardMsg.FromString(data), len(data)
 
-    def open(self, page: str = "", query: str | None = None, message: BackMsg | None = None) -> Response:
+    def ask(self, page: str = "", query: str | None = None, message: BackMsg | None = None) -> None:
+        """Asks for a page, and does not wait for it."""
         message = message or BackMsg()
         self.query = self.query if query is None else query.removeprefix("?")
         message.rerun_script.page_name, message.rerun_script.query_string = page, self.query
-        start, size, headline, first, failed = time.perf_counter(), 0, "", 0.0, False
         self.socket.send(message.SerializeToString())
+
+    def open(self, page: str = "", query: str | None = None, message: BackMsg | None = None) -> Response:
+        start, size, headline, first, failed = time.perf_counter(), 0, "", 0.0, False
+        self.ask(page, query, message)
         while True:
             reply, length = self._receive()
             size, element = size + length, reply.delta.new_element

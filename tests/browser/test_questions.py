@@ -19,7 +19,7 @@ def word_report(page):
     press(page, "Download", "tab")
     with page.expect_download() as arriving:
         page.get_by_role("button", name="Word", exact=True).click()
-    page.keyboard.press("Escape")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
     with arriving.value.path().open("rb") as file:
         return [paragraph.text for paragraph in docx.Document(file).paragraphs]
 

@@ -44,8 +44,8 @@ def drop_later_tables(
     grid: Grid, wanted: np.ndarray, comments: np.ndarray, names: list[str], profile: Profile, log: Log
 ) -> None:
     """Takes all from the next table on out of `wanted`, and offers each such table instead."""
-    starts = list(_starts(grid, np.flatnonzero(wanted & ~comments), comments, names, profile))
-    if not starts:
+    kept = wanted & ~comments
+    if kept.all() or not (starts := list(_starts(grid, np.flatnonzero(kept), comments, names, profile))):
         return
     first, heading = starts[0]
     left_out = words.count(int(np.count_nonzero(wanted[first:] & ~comments[first:])), "row")

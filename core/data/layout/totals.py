@@ -122,7 +122,7 @@ class _Head:
                 whole = bool((np.nan_to_num(rest) % 1 == 0).all())
                 if (parts := np.count_nonzero(np.nan_to_num(rest))) > 1 and (total == value or not whole):
                     return "sum", _UNLIKELY if parts > 4 and abs(value) > 2.5 * np.nanmax(np.abs(rest)) else 0.05
-            if abs(mean - value) <= rounding and (spread := np.nanstd(rest)):
+            if abs(mean - value) <= rounding and (spread := np.nanstd(rest[:: len(rest) // 1_000_000 + 1])):
                 return "mean", min(1.0, rounding / spread)
         return "other", 1.0
 
