@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
+from timeit import timeit
 
+import numpy as np
 import psutil
 
 from benchmarks.first_release import first_release
@@ -84,16 +86,7 @@ def _abandoned(root: Path) -> float:
         return sum(process.cpu_times()[:2]) - before
 
 
-def _best(work: Callable[[], object], times: int) -> float:
-    def seconds() -> float:
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return min(seconds() for _ in range(times))
-
-
-def _starting(root: Path) -> list[float]:
+def _starts(root: Path) -> list[Callable[[], object]]:
     def command(*arguments: str) -> Callable[[], object]:
         whole = [sys.executable, "slopewise.py", arguments[0], str(ROOT / "core/data/samples/cars.csv"), *arguments[1:]]
         return lambda: subprocess.run(whole, cwd=root, env=_COMPILING, capture_output=True, check=True)
@@ -102,13 +95,20 @@ def _starting(root: Path) -> list[float]:
         with serving(root) as server, closing(Visitor(server)) as visitor:
             assert visitor.open().headline
 
-    fit = command("fit", "--target", "mpg", "--features", "weight", "horsepower")
-    return [_best(command("read"), 5), _best(fit, 5), _best(first_page, 3)]
+    return [command("read"), command("fit", "--target", "mpg", "--features", "weight", "horsepower"), first_page]
+
+
+def _starting(roots: list[Path]) -> list[list[float]]:
+    """Returns each root's best times. The roots take turns, so that a slow minute falls on both."""
+    pairs = list(zip(*map(_starts, roots), strict=True))
+    times = [[[timeit(work, number=1) for work in pair] for pair in pairs] for _ in range(6)]
+    return np.min(times, axis=0).T.tolist()
 
 
 def run() -> None:
     with first_release() as old:
-        theirs, ours = (_starting(root) + _in_the_app(root) + [_abandoned(root)] for root in (old, ROOT))
+        starts = zip(roots := [old, ROOT], _starting(roots), strict=True)
+        theirs, ours = ([*start, *_in_the_app(root), _abandoned(root)] for root, start in starts)
     names = [
         "the whole process of `read`, on a small file",
         "the whole process of `fit`, on a small file",

@@ -1,12 +1,30 @@
-"""Keeping the numeric libraries to one thread.
+"""When threads are used.
 
-On blocks that fit the processor's cache their own threads gain little. They also spin while someone else has the
-core, which makes a fit many times slower on a busy server.
+On blocks that fit the processor's cache, the numeric libraries' own threads gain little. They also spin while someone
+else has the core, which makes a fit many times slower on a busy server. Whole blocks of rows do gain from threads.
 """
 
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache as once
+from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
+
+T = TypeVar("T")
+_AT_ONCE = min(os.cpu_count() or 1, 4)
+
+
+def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]:
+    """Yields `work` of each slice of `step` rows, in order. Only a few are worked on, or held, at once."""
+    blocks = [slice(start, start + step) for start in range(0, count, step)]
+    if len(blocks) < 2:
+        yield from map(work, blocks)
+        return
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        for first in range(0, len(blocks), _AT_ONCE):
+            yield from pool.map(work, blocks[first : first + _AT_ONCE])
 
 
 @once

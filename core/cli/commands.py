@@ -39,7 +39,7 @@ def _regression(dataset: Dataset, link: Link, options: Namespace) -> Callable[[]
         raise SpecError("--solve needs a number among the features, and --predict with the target's wanted values.")
     if options.predict:
         new = read_new_rows(
-            analysis, file_bytes(options.predict), link.reading.of_values(), user_locale(), options.solve
+            analysis, file_bytes(options.predict, mapped=True), link.reading.of_values(), user_locale(), options.solve
         )
         note(*(remark.text for remark in new.remarks))
     exports.write(analysis, link, exports.Files.of(options), dataset.remarks, options.row_labels)

@@ -16,8 +16,9 @@ import pyarrow.compute as pc
 from core.data.write import joined
 from core.sections import sections_for
 from core.sections.blocks import Block, Cards, Grid, Medium, Result, SideBySide, Text, Tone, Verdict, own_memo
+from core.threads import map_blocks
 
-_BLOCK_ROWS = 100_000
+_BLOCK_ROWS = 50_000
 _dumps = partial(json.dumps, ensure_ascii=False, allow_nan=False)
 
 
@@ -26,16 +27,16 @@ def print_json(record: dict[str, Any], **frames: pd.DataFrame) -> None:
     print(_dumps(_with_nulls(record), indent=2).removesuffix("\n}"), end="")
     for name, frame in frames.items():
         print(f',\n  "{name}": [', end="", flush=True)
-        for start in range(0, len(frame), _BLOCK_ROWS):
-            sys.stdout.buffer.write(_json_lines(frame.iloc[start : start + _BLOCK_ROWS])[0 if start else 1 :])
+        for place, lines in enumerate(map_blocks(partial(_json_lines, frame), len(frame), _BLOCK_ROWS)):
+            sys.stdout.buffer.write(lines[0 if place else 1 :])
         print("\n  ]", end="")
     print("\n}")
 
 
-def _json_lines(frame: pd.DataFrame) -> pa.Buffer:
+def _json_lines(frame: pd.DataFrame, rows: slice) -> pa.Buffer:
     """Each record has a comma before it."""
     parts: list[object] = []
-    for name, values in frame.items():
+    for name, values in frame.iloc[rows].items():
         if values.dtype.kind == "f":
             cells = pc.fill_null(
                 pa.array(values.to_numpy(), mask=~np.isfinite(values.to_numpy())).cast(pa.string()), "null"

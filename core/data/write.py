@@ -1,12 +1,13 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from core.threads import map_blocks
 
 # A spreadsheet evaluates a cell that starts with one of these, also after white space.
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
@@ -31,19 +32,15 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     # A column of dates shows its times only if some row has one.
     days = [cells.dtype.kind == "M" and cells.dt.normalize().equals(cells) for _, cells in frame.items()]
 
-    def lines_from(start: int) -> pa.Buffer:
-        block = frame.iloc[start : start + step]
+    def lines_of(rows: slice) -> pa.Buffer:
+        block = frame.iloc[rows]
         columns = [_cells(values, whole_days) for (_, values), whole_days in zip(block.items(), days, strict=True)]
         gap = '""' * (len(columns) == 1)  # an empty line would be skipped
         columns[-1] = pc.binary_join_element_wise(pc.fill_null(columns[-1], gap), "", "\r\n")
         return joined(pc.binary_join_element_wise(*columns, ",", null_handling="replace"))
 
-    # Arrow turns numbers into text outside the interpreter's lock, so a few blocks are made at once.
-    step, at_once = max(1, _BLOCK_CELLS // frame.shape[1]), min(pa.cpu_count(), 4)
-    with ThreadPoolExecutor(at_once) as pool:
-        for first in range(0, len(frame), step * at_once):
-            for lines in pool.map(lines_from, range(first, min(len(frame), first + step * at_once), step)):
-                file.write(lines)
+    for lines in map_blocks(lines_of, len(frame), max(1, _BLOCK_CELLS // frame.shape[1])):
+        file.write(lines)
 
 
 def joined(texts: pa.Array) -> pa.Buffer:

@@ -19,6 +19,11 @@ _BANDS, _CLOSE, _MOST_PAIRS = 5, 0.85, 20  # of a number; the correlation of two
 _FEWEST_ROWS, _MOST_ROWS, _HARDLY = 500, 20_000, 0.005  # the last is a share of what chance would put in two bands
 
 
+def blanks(size: int) -> np.ndarray:
+    """Returns an array of empty texts, several times faster than `np.full` does."""
+    return np.array([""], object).repeat(size)
+
+
 @dataclass(frozen=True, eq=False)
 class _Banded:
     number: Numeric
@@ -90,7 +95,7 @@ class ExtrapolationCheck:
         unusual |= off_plane
         for a, b, never in self.unseen_pairs:
             unusual |= never[a.positions(table, rows), b.positions(table, rows)]
-        phrases = np.full(len(rows), "", object)
+        phrases = blanks(len(rows))
         phrases[unusual] = "each value is in range, but this combination was not seen"
         for one, other, rare in reversed(self.rare_pairs):
             phrases[rare[one.bands(table, rows), other.bands(table, rows)]] = (
@@ -100,7 +105,7 @@ class ExtrapolationCheck:
             labels, codes = category.labels_of(column := table[category.column]), category.codes_of(column, rows)
             new = np.append(~np.isin(labels, category.choices()), False)[codes]
             phrases[new] = f"{category.column} has a level that the model never saw, which counts as a rare one"
-        outside = np.full(len(rows), "", object)
+        outside = blanks(len(rows))
         for number, (low, high, phrase) in reversed(self.ranges.items()):
             values = number.actual(table, rows)
             beyond = (values < low) | (values > high)

@@ -35,7 +35,7 @@ def read_new_rows(
     """
     reading = overrides or Reading()
     needed = [analysis.spec.target if name == unknown else name for name in analysis.spec.inputs]
-    alone = read(data, reading, locale=locale).table
+    alone = (first := read(data, reading, locale=locale)).table
     if any(name in analysis.spec.over_time and not matching(alone, name) for name in needed):
         roles = filter(None, [analysis.spec.time, analysis.spec.group])
         needed = [name for name in needed if name not in analysis.spec.over_time] + list(roles)
@@ -43,6 +43,8 @@ def read_new_rows(
     if absent := [name for name in needed if names[name] is None]:
         raise FileError(f"The new rows lack {listing(map(quoted, absent))}; give them a column for every feature.")
     known = {match: analysis.table[name] for name, match in names.items() if match}
+    if not first.remarks and all(_written_alike(alone[match], column) for match, column in known.items()):
+        return first
     reading = replace(
         reading,
         kinds=tuple(
@@ -50,8 +52,14 @@ def read_new_rows(
             for match, column in known.items()
         ),
     )
-    del alone
+    del alone, first
     return read(data, reading, locale=locale, like={match: column.notation for match, column in known.items()})
+
+
+def _written_alike(one: Column, other: Column) -> bool:
+    """If so, to read the one as the other was would change nothing."""
+    mine, theirs = (replace(each.notation, column_number=None, first_line=None) for each in (one, other))
+    return one.kind is other.kind is Kind.NUMBER and mine == theirs
 
 
 def as_written(data: bytes, dataset: Dataset, locale: str = "") -> pd.DataFrame:

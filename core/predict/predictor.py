@@ -11,14 +11,15 @@ import pandas as pd
 
 from core.analysis import Analysis
 from core.data.table import Table
-from core.predict.extrapolation import ExtrapolationCheck
+from core.predict.extrapolation import ExtrapolationCheck, blanks
 from core.predict.gaps import gap_variance, gaps_of
 from core.predict.intervals import margins
 from core.predict.new_rows import conformed
 from core.rows.sampling import sample
+from core.threads import map_blocks
 from core.words import count, listing, percent
 
-_MOST_SEEN = 20_000
+_MOST_SEEN, _BLOCK_ROWS = 20_000, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +46,14 @@ class Predictor:
 
     def predict(self, new: Table, rows: np.ndarray | None = None) -> Predictions:
         """`new` has a column for every feature; `rows` picks some of its rows."""
-        analysis, model, design = self.analysis, self.analysis.model, self.analysis.design
         rows = np.arange(len(new)) if rows is None else rows
         table = new if new is self.analysis.table else conformed(self.analysis, new)
-        notes = np.full(len(rows), "", dtype=object)
+        blocks = map_blocks(lambda some: self._predict(table, rows[some]), max(1, len(rows)), _BLOCK_ROWS)
+        return Predictions(*map(np.concatenate, zip(*(vars(block).values() for block in blocks), strict=True)))
+
+    def _predict(self, table: Table, rows: np.ndarray) -> Predictions:
+        analysis, model, design = self.analysis, self.analysis.model, self.analysis.design
+        notes = blanks(len(rows))
         for encoder in reversed(design.encoders):
             for faulty, reason in encoder.faults(table, rows):
                 notes[faulty] = reason
@@ -72,7 +77,7 @@ class Predictor:
         columns[:, good] = np.where(np.isfinite(found), found, np.nan)
         estimate, low, high, average_low, average_high = columns
 
-        extrapolated, filled, out_of_range = np.zeros_like(good), np.zeros_like(good), np.full(len(good), "", object)
+        extrapolated, filled, out_of_range = np.zeros_like(good), np.zeros_like(good), blanks(len(good))
         extrapolated[good], filled[good], out_of_range[good] = warnings != "", gaps.any(axis=1), outside
         notes[good] = warnings
         notes[filled] += np.where(extrapolated[filled], "; ", "") + self._fill_notes(gaps[gaps.any(axis=1)])

@@ -30,8 +30,9 @@ def test_the_plane_predicts_sixteen():
     assert found.extrapolated[0]
 
 
-@pytest.mark.parametrize("weighted", [False, True])
-def test_classical_intervals_agree_with_statsmodels(weighted):
+@pytest.mark.parametrize(("weighted", "block_rows"), [(False, 50), (True, 50), (True, 3)])
+def test_classical_intervals_agree_with_statsmodels(monkeypatch, weighted, block_rows):
+    monkeypatch.setattr("core.predict.predictor._BLOCK_ROWS", block_rows)
     new, spec = mixed_frame(1, 10), spec_of("y", "a kind", "se=classical&confidence=0.9" + "&weights=w" * weighted)
     found = Predictor(analyse(table_of(FRAME), spec)).predict(table_of(new))
     fit = smf.wls("y ~ a + kind", FRAME, weights=FRAME.w if weighted else 1).fit()
