@@ -92,7 +92,7 @@ def _starts(root: Path) -> list[Callable[[], object]]:
         return lambda: subprocess.run(whole, cwd=root, env=_COMPILING, capture_output=True, check=True)
 
     def first_page() -> None:
-        with serving(root) as server, closing(Visitor(server)) as visitor:
+        with serving(root, PYTHONDONTWRITEBYTECODE="") as server, closing(Visitor(server)) as visitor:
             assert visitor.open().headline
 
     return [command("read"), command("fit", "--target", "mpg", "--features", "weight", "horsepower"), first_page]
