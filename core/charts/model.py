@@ -45,7 +45,7 @@ def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
     terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
     largest = np.sort(np.argsort([-abs(c.standardized.value) * _reach(analysis, c) for c in terms])[: limits.MAX_BARS])
     picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]
-    name = "Standardized: per standard deviation" if standardized else "Raw: per unit of each term"
+    name = "Standardized" if standardized else "Raw: per unit"
     points = [(term, each.value, each.low, each.high) for term, each in picked]
     return interval_plot(points, name, step=36 if analysis.spec.interactions else 24)
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.charts import base
 from core.charts.filled import Filled, described, in_order, named
-from core.words import count, number, short
+from core.words import count, decimals, number
 
 _MOST_BARS = 15
 
@@ -25,9 +25,10 @@ def waterfall_chart(
     level = first[1]
     rows = [(first[0], level, level, number(level, digits), base.GREY)]
     for name, change in steps:
-        size = short(round(abs(change), places))  # all to the same decimal place
+        rounded = round(abs(change), places)  # all to the same decimal place
+        size = decimals(rounded, max(0, places)) if abs(places) < 9 else number(rounded)
         text, colour = (f"+{size}", base.BLUE) if change >= 0 else (f"−{size}", base.ORANGE)
-        text = "0" if size == "0" else text
+        text = text if rounded else "0"
         rows.append((name, level, level := level + change, text, colour))
     rows.append((last, level, level, number(level, digits), base.GREY))
     frame = pd.DataFrame(rows, columns=["step", "start", "end", "text", "colour"])

@@ -79,18 +79,21 @@ def _sampled(correlations: np.ndarray, owners: np.ndarray, orders: int) -> np.nd
     return totals / (2 * len(drawn))
 
 
+def shared_out(analysis: Analysis, found: Shares) -> tuple[float, str]:
+    """Returns the whole that a share is told as a part of, and its name."""
+    if analysis.design.target.generalised:
+        return found.total or 1, "what the model explains"
+    within = f" within each {listing(analysis.spec.absorb)}" * bool(analysis.spec.absorb)
+    return 1, f"the differences in {analysis.design.target.label}{within}"
+
+
 def shares_sentence(analysis: Analysis, found: Shares) -> str:
     (first, share), *rest = found.by_feature.items()
     if found.total < 0.005:
         return "No feature accounts for anything to speak of."
-    whole = found.total if analysis.design.target.generalised else 1.0
-    what = "what the model explains"
-    if not analysis.design.target.generalised:
-        within = f" within each {listing(analysis.spec.absorb)}" * bool(analysis.spec.absorb)
-        what = f"the differences in {analysis.design.target.label}{within}"
+    whole, what = shared_out(analysis, found)
     sentence = f"{first} matters most: it accounts for {percent(share / whole)} of {what}."
     if runners_up := [f"{name} ({percent(own / whole)})" for name, own in rest[:2] if own >= 0.005 * whole]:
         sentence += f" Next {'come' if runners_up[1:] else 'comes'} {listing(runners_up)}."
-    return sentence + f" On the rows that it learnt from, all together account for {percent(found.total)}." * (
-        whole == 1
-    )
+    together = f" On the rows that it learnt from, all together account for {percent(found.total)}."
+    return sentence + together * (whole == 1)

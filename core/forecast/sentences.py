@@ -171,7 +171,8 @@ def _past_change(forecast: Forecast, outlook: Outlook) -> str:
     if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
         return ""
     size = _relative(outlook, abs(change), first.mean())
-    return f" It has {'risen' if change > 0 else 'fallen'} by {size} since the start."
+    size, start = _relative(outlook, abs(change), first.mean()), int(outlook.index[outlook.used.argmax()])
+    return f" It has {'risen' if change > 0 else 'fallen'} by {size} since {forecast.period.name(start)}."
 
 
 def season_sentences(outlook: Outlook) -> Iterator[str]:

@@ -78,13 +78,11 @@ def _of_prediction(analysis: Analysis, memo: Memo) -> Brief:
         memo(Effects, analysis),
         analysis.spec.feature_names,
     )
-    by_feature = memo(shares.shares, analysis).by_feature
-    total = sum(by_feature.values())
+    found = memo(shares.shares, analysis)
+    by_feature, (whole, what) = found.by_feature, shares.shared_out(analysis, found)
 
     def named(feature: str) -> str:
-        return feature + f" ({percent(by_feature[feature] / (total or 1))} of what the model explains)" * bool(
-            features[1:]
-        )
+        return f"{feature} ({percent(by_feature[feature] / whole)} of {what})" if features[1:] else feature
 
     source = listing(features) if len(features) <= 4 else f"{len(features)} other columns"
     trust = [

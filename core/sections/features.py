@@ -18,7 +18,7 @@ def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if not analysis.spec.features[1:]:
         return
     found = memo(lmg.shares, analysis)
-    whole = (found.total or 1) if analysis.design.target.generalised else 1
+    whole, _ = lmg.shared_out(analysis, found)
     bars = tuple((name, 100 * share / whole, percent(share / whole)) for name, share in found.by_feature.items())
     title = "Share of what the model explains (%)" if analysis.design.target.generalised else "Share of R² (%)"
     how = "Features that overlap share the credit." + " With so many features, the shares are approximate." * bool(

@@ -1,10 +1,12 @@
 """The report as a Word document, with real headings, tables and pictures, so that it can be edited."""
 
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import docx
+import numpy as np
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
@@ -16,6 +18,7 @@ from core.share.report.document import Document, printable
 from core.share.report.pictures import NOT_DRAWN, images
 
 _PAGE, _MARGIN = (Mm(210), Mm(297)), Mm(20)
+_LETTER = Mm(1.7)  # of a table's text
 _WIDTH, _FRONT_HEIGHT = _PAGE[0] - 2 * _MARGIN, Mm(68)
 _INK, _GREY = RGBColor(0x1D, 0x23, 0x30), RGBColor(0x56, 0x5E, 0x6C)
 # Each style of our own: its size in points, whether it is bold, its colour and its font.
@@ -68,6 +71,16 @@ def as_word(document: Document) -> bytes:
     return saved.getvalue()
 
 
+def _widths(rows: Sequence[Sequence[str]], width: int) -> list[int]:
+    """Each column gets room for its longest word. What is left goes to those whose cells would wrap."""
+    columns = list(zip(*rows, strict=True))
+    least = np.array([2 + min(12, max(map(len, re.split(r"[\s-]", " ".join(cells))))) for cells in columns])
+    wanted = np.array([2 + min(60, max(map(len, cells[1:]), default=0)) for cells in columns])
+    lacking, spare = np.maximum(wanted - least, 0), max(0, width / _LETTER - least.sum())
+    letters = least + spare * lacking / max(1, lacking.sum())
+    return (width * letters / letters.sum()).astype(int).tolist()
+
+
 class _Writer:
     """A `place` is the document, or a cell of one of its tables."""
 
@@ -95,7 +108,8 @@ class _Writer:
                 case Text(sentences, tone) if sentences:
                     self.say(place, " ".join(sentences), _TONES.get(tone, "Normal"))
                 case Picture() if image := self.images.get((block, width < _WIDTH)):
-                    (line := place.add_paragraph()).add_run().add_picture(io.BytesIO(image), width=width)
+                    shape = (line := place.add_paragraph()).add_run().add_picture(io.BytesIO(image), width=width)
+                    shape._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice shifts and clips it
                     line.paragraph_format.keep_with_next = width == _WIDTH  # its caption
                 case Picture():
                     self.say(place, NOT_DRAWN, "Aside")
@@ -118,9 +132,8 @@ class _Writer:
         table = place.add_table(0, len(rows[0]))
         table.style, table.autofit = "Light Shading", False
         table._tbl.tblPr.find(qn("w:tblLook")).attrib.update({qn("w:noHBand"): "1", qn("w:val"): "0620"})  # no stripes
-        lengths = [12 + min(30 if numbers else 90, max(map(len, column))) for column in zip(*rows, strict=True)]
-        for column, length in zip(table.columns, lengths, strict=True):
-            column.width = width * length // sum(lengths)
+        for column, own in zip(table.columns, _widths(rows, width), strict=True):
+            column.width = own
         style = self.file.styles["Cell"].style_id
         for values in rows:
             for at, (cell, value) in enumerate(zip(table.add_row().cells, values, strict=True)):
