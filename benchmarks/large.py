@@ -22,7 +22,7 @@ from core.large.table import open_large
 from core.spec.reading import Reading
 from core.spec.spec import Spec
 
-FILES, ROWS, FEATURES = 100, 250_000, 20
+FILES, ROWS, FEATURES, REPEATS = 100, 250_000, 20, 2
 WORKER_BYTES = 500_000_000
 
 
@@ -74,17 +74,24 @@ def run() -> None:
         size = FILES * ROWS * (FEATURES + 1) * 8
         print(f"The table holds {size / 1e9:.1f} GB, {size / 2 / WORKER_BYTES:.1f} times two workers' limit.\n")
         header("work", "rows", "workers", "seconds", "of which the sample", "a worker's peak memory")
+        os.sync()  # or the disk would still be busy during the first runs
         seconds, warm_up = {}, Path(folder) / "00[0-3].parquet"
-        for count, pattern, rows in ((2, f"{folder}/00*", FILES // 10), (2, folder, FILES), (1, folder, FILES)):
-            with _workers(count, warm_up) as client:
-                sampling, fitting, coefficients = _ours(client, pattern)
-                seconds[count] = sampling + fitting
-                row("Slopewise", f"{rows * ROWS:,}", count, f"{seconds[count]:.1f}", f"{sampling:.1f}", _peak(client))
+        cases = [(2, f"{folder}/00*", FILES // 10), (2, folder, FILES), (1, folder, FILES)]
+        runs: dict[tuple[int, str, int], list[tuple[float, float, str]]] = {case: [] for case in cases}
+        for case in cases * REPEATS:
+            with _workers(case[0], warm_up) as client:
+                sampling, fitting, coefficients = _ours(client, case[1])
+                runs[case].append((sampling + fitting, sampling, _peak(client)))
+        for (count, _, parts), own in runs.items():
+            seconds[count], sampling, peak = min(own)
+            row("Slopewise", f"{parts * ROWS:,}", count, f"{seconds[count]:.1f}", f"{sampling:.1f}", peak)
         with _workers(2, warm_up, None) as client:
-            reading, _ = _timed(lambda: client.gather(client.map(_read, files)))
+            reading = min(
+                _timed(lambda: client.gather(client.map(_read, files, pure=False)))[0] for _ in range(REPEATS)
+            )
             row("only reading the files", f"{FILES * ROWS:,}", 2, f"{reading:.1f}", "", "")
         with _workers(2, warm_up, None) as client:
-            solving, theirs = _timed(lambda: _lstsq(files))
+            solving, theirs = min((_timed(lambda: _lstsq(files)) for _ in range(REPEATS)), key=lambda run: run[0])
             row("Dask's `lstsq`, with no memory limit", f"{FILES * ROWS:,}", 2, f"{solving:.1f}", "", _peak(client))
     print(f"\nTwo workers are {seconds[1] / seconds[2]:.2f} times as fast as one.")
     print(f"The fit takes {seconds[2] / reading:.1f} times the reading, and {seconds[2] / solving:.2f} of `lstsq`.")
