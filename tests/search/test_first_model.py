@@ -54,6 +54,10 @@ def test_a_measurement_is_not_taken_for_an_id_or_a_year(name):
         ("rooms rent floor", "rent"),
         ("age dose uptake", "uptake"),
         ("ozone a b", "ozone"),
+        ("discount sales price", "sales"),
+        ("min_price price max_price", "price"),
+        ("a b passengers fare c lfare", "fare"),
+        ("salary a b Y", "Y"),
     ],
 )
 def test_the_target_is_told_by_its_name_or_its_place(names, target):
