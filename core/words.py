@@ -75,3 +75,8 @@ def superscript(exponent: int) -> str:
 def sentence_case(phrase: str) -> str:
     """Returns a phrase as the start of a sentence. Unlike `str.capitalize`, it leaves the other letters alone."""
     return phrase[:1].upper() + phrase[1:]
+
+
+def readable(values: Iterable[float]) -> list[float]:
+    """Returns the values with four digits, or as whole numbers if they have more, for a table that can be sorted."""
+    return [float(f"{value:.{max(4, len(f'{abs(value):.0f}'))}g}") for value in values]

@@ -62,7 +62,8 @@ def y(field: str, name: str, values: Any = None, zero: bool = False, **scale: An
 
 def date_x(field: str, name: str) -> alt.X:
     """For milliseconds since 1970."""
-    return alt.X(f"{field}:T", title=title(name), scale=alt.Scale(type="utc"), axis=alt.Axis(tickCount=5))
+    axis = alt.Axis(tickCount=5, format=dict.fromkeys(("month", "quarter"), "%b %Y"), labelOverlap=True)
+    return alt.X(f"{field}:T", title=title(name), scale=alt.Scale(type="utc"), axis=axis)
 
 
 def names_y(field: str) -> alt.Y:

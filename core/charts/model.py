@@ -41,9 +41,12 @@ def _against_actual(name: str, values: tuple[int, ...], style: tuple[int, float]
 
 
 def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
-    """The terms that move the predictions most, in the table's order."""
+    """The terms that move the predictions most, and any that is asked about, in the table's order."""
     terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
-    largest = np.sort(np.argsort([-abs(c.standardized.value) * _reach(analysis, c) for c in terms])[: limits.MAX_BARS])
+    order = [
+        (analysis.spec.effect not in c.term.features, -abs(c.standardized.value) * _reach(analysis, c)) for c in terms
+    ]
+    largest = sorted(sorted(range(len(terms)), key=order.__getitem__)[: limits.MAX_BARS])
     picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]
     name = "Standardized" if standardized else "Raw: per unit"
     points = [(term, each.value, each.low, each.high) for term, each in picked]

@@ -15,7 +15,7 @@ from core.design.terms import SEASONS
 from core.spec.reading import Kind
 
 _RESIDUAL_TITLE = "Miss (actual − predicted)"
-_SCALE_TITLE = "Size of the miss (√ standardized)"
+_SCALE_TITLE = "Size of the miss (root scale)"
 _STANDARDIZED_TITLE = "Miss, in standard deviations"
 _MOST_LEVELS, _MOST_SERIES = 25, 4
 

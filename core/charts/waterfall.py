@@ -10,18 +10,21 @@ from core.charts import base
 from core.charts.filled import Filled, described, in_order, named
 from core.words import count, decimals, number
 
-_MOST_BARS = 15
-
 
 def waterfall_chart(
-    first: tuple[str, float], changes: Sequence[tuple[str, float]], last: str, title: str, digits: int = 4
+    first: tuple[str, float],
+    changes: Sequence[tuple[str, float]],
+    last: str,
+    title: str,
+    digits: int = 4,
+    most: int = 15,
 ) -> base.Chart:
     """`first` is the starting level with its name, and `last` names the level that the changes lead to."""
     largest = max(1e-8 * abs(first[1]), *(abs(change) for _, change in changes), 1e-300)
     places, steps = 2 - math.floor(math.log10(largest)), list(changes)
-    if len(steps) > _MOST_BARS:
-        rest = steps[_MOST_BARS - 1 :]
-        steps[_MOST_BARS - 1 :] = [(count(len(rest), "other feature"), sum(change for _, change in rest))]
+    if len(steps) > most:
+        rest = steps[most - 1 :]
+        steps[most - 1 :] = [(count(len(rest), "other feature"), sum(change for _, change in rest))]
     level = first[1]
     rows = [(first[0], level, level, number(level, digits), base.GREY)]
     for name, change in steps:

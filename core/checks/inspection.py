@@ -7,6 +7,7 @@ from core.analysis import Analysis
 from core.data.table import Column
 from core.rows.sampling import sample
 from core.spec.reading import Kind
+from core.words import readable
 
 MOST_LISTED = 200
 _MOST_COMPARED = 2_000
@@ -25,8 +26,7 @@ def listed(analysis: Analysis, rows: np.ndarray) -> pd.DataFrame:
     names = dict.fromkeys(filter(None, [table.label_column, target.column, *others]))
     frame = table.frame(names).iloc[rows].set_axis(pd.Index(rows + 1, name=_unused("Row", table.names)))
     predicted = analysis.model.back_transform(in_sample.fitted[places] - target.centre)
-    rounded = [float(f"{value:.{max(4, len(f'{abs(value):.0f}'))}g}") for value in predicted]
-    frame.insert(list(names).index(target.column) + 1, _unused("Predicted", table.names), rounded)
+    frame.insert(list(names).index(target.column) + 1, _unused("Predicted", table.names), readable(predicted))
     return frame
 
 

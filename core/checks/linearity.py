@@ -140,7 +140,7 @@ def _interaction(analysis: Analysis, pair: _Pattern) -> Finding:
         f"separately. {_cost(pair.share)}"
     )
     joined = Fix(f"Add the interaction of {first} and {second}", spec.with_interaction(*pair.features))
-    fixes, gist = (joined, *log_fix(analysis, spec.target)), f"{first} and {second} act together"
+    fixes, gist = (joined, *log_fix(analysis, spec.target)), f"the effect of {first} depends on {second}"
     return Finding("linearity", pair.status, message, fixes, Plot(View.INTERACTION, pair.features), gist=gist)
 
 

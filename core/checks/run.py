@@ -62,7 +62,7 @@ CHECKS: dict[Callable[[Analysis], Finding | None], Callable[[Analysis], bool]] =
 _OF_SHAPE = (linearity, variance, normality)
 _MANY_ROWS = 50_000  # with more, what all rows do not show, the training rows will not show either
 _TEST_ROWS_ONLY = (
-    "The training rows alone do not call for a fix, and one chosen by the test rows would flatter the score."
+    "This shows only once the test rows are included. No fix is offered, since it would flatter the test score."
 )
 
 

@@ -35,7 +35,7 @@ def threat(analysis: Analysis, finding: Finding) -> Threat:
     if finding.name in ("variance", "normality"):
         if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
             return Threat("the intervals", finding.name == "variance" or not spec.effect)
-        return Threat("only that some predictions are less precise than others", False)
+        return Threat("the precision of some predictions, but not the answer", False)
     if finding.plot and finding.plot.view is View.HISTOGRAM:
         return Threat("the predictions near that value, and the size of the effects", bool(spec.effect))
     return _AT_STAKE[finding.name][bool(spec.effect)]

@@ -63,7 +63,7 @@ def huber_fix(analysis: Analysis) -> Iterator[Fix]:
 
 def ridge_fix(analysis: Analysis) -> Iterator[Fix]:
     if not analysis.spec.estimator.penalised:
-        yield Fix("Steady the coefficients (ridge)", analysis.spec.with_estimator(Ridge()))
+        yield Fix("Steady the coefficients, and lose their intervals (ridge)", analysis.spec.with_estimator(Ridge()))
 
 
 def errors_fix(analysis: Analysis) -> Iterator[Fix]:

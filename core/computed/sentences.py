@@ -11,7 +11,8 @@ from core.words import count, listing, quoted
 def definitions(spec: Spec) -> list[str]:
     described = ((each.name, calculation(each).describe()) for each in spec.computed)
     return [
-        f"{quoted(name)} is {'computed as its name says' if name == words else words}." for name, words in described
+        f"{quoted(name)} is {'computed as its name says' if words.endswith(name) else words}."
+        for name, words in described
     ]
 
 

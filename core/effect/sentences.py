@@ -55,10 +55,28 @@ def headline(answer: Answer, means: Means | None) -> str:
         estimate, opening = means.between(*answer.estimand.levels), "the widest gap is this: "
     elif answer.effects.partners(feature) or analysis.spec.feature(feature).degree > 1:
         opening = "on average, "
-    sentence = sentence_case(opening + _claim(answer, estimate, "".join(f", {each}" for each in conditions))) + "."
+    if estimate.spans_zero and conditions:  # one sentence would be too long to say
+        sentence = f"{sentence_case(opening + _claim(answer, estimate))}. That is {', '.join(conditions)}."
+    else:
+        sentence = sentence_case(opening + _claim(answer, estimate, "".join(f", {each}" for each in conditions))) + "."
     if analysis.covariance and math.isnan(estimate.low):
         sentence += f" This has no interval: {no_interval_reason(analysis)}."
     return sentence
+
+
+def undecided(answer: Answer) -> list[str]:
+    """Returns how to read an interval that spans zero; nothing for any other."""
+    if not answer.estimate.spans_zero:
+        return []
+    return ["The data do not settle which way the effect goes. That does not show that there is none."]
+
+
+def grouped(answer: Answer) -> list[str]:
+    """Returns why the interval may be wider than the number of rows suggests."""
+    column = answer.analysis.spec.cluster_column
+    return [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."] * bool(
+        column
+    )
 
 
 def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
@@ -73,15 +91,15 @@ def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
 def hidden_factor(answer: Answer, found: Sensitivity) -> str:
     value, feature = found.robustness_value, answer.estimand.feature
     sentence = (
-        "A factor that is not in the table would erase the effect if it explained "
+        "A factor that is not in the table would bring the estimate to zero if it explained "
         f"{percent(value, int(value < 0.1))} of "
         f"what the controls leave unexplained, in both {feature} and {answer.analysis.spec.target}."
     )
     if not found.controls:
         return sentence
     name, strength = next(iter(found.controls.items()))
-    verdict = "so one no stronger than that could do it" if strength >= value else "so it would have to beat that"
-    return f"{sentence} The strongest control, {name}, comes to {percent(strength, int(strength < 0.1))}, {verdict}."
+    verdict = "so such a factor is quite possible" if strength >= value else "so it would have to be stronger than that"
+    return f"{sentence} The strongest control, {name}, explains {percent(strength, int(strength < 0.1))}, {verdict}."
 
 
 def few_rows(answer: Answer, found: Fragility) -> str:
@@ -89,15 +107,15 @@ def few_rows(answer: Answer, found: Fragility) -> str:
 
     def some(rows: Sequence[int]) -> str:
         which = "the row" if len(rows) == 1 else f"the {count(len(rows), 'row')}"
-        return f"{which} ({percent(len(rows) / total, 1)}) that most {'favours' if len(rows) == 1 else 'favour'} it"
+        return f"{which} ({percent(len(rows) / total, 1)}) that {'supports' if len(rows) == 1 else 'support'} it most"
 
-    findings = [f"leaving out {some(found.to_unclear)} makes it unclear"] if found.to_unclear else []
+    findings = [f"without {some(found.to_unclear)}, the estimate cannot be told from zero"] if found.to_unclear else []
     if found.to_flip:
-        findings.append(f"leaving out {some(found.to_flip)} flips its sign")
+        findings.append(f"without {some(found.to_flip)}, the estimate changes sign")
     else:
         unclear = " or makes it unclear" * (answer.estimate.clear and not found.to_unclear)
         findings.append(f"no set of up to {count(found.most, 'row')} was found that flips its sign{unclear}")
-    return sentence_case(", and ".join(findings)) + "."
+    return " ".join(f"{sentence_case(finding)}." for finding in findings)
 
 
 def other_choices(answer: Answer, tried: Sequence[Contrast]) -> str:

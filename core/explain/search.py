@@ -4,6 +4,8 @@ from core.analysis import Analysis
 from core.search.improve import Search, Step
 from core.words import count, listing, number, percent, sentence_case
 
+_UNCONFIRMED = "So the gain is not confirmed, and the simpler model from before the search is as good a choice."
+
 
 def step_phrase(step: Step) -> str:
     return f"{sentence_case(listing(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
@@ -26,7 +28,7 @@ def outcome(search: Search, start: Analysis, chosen: Analysis) -> str:
     if not (start.test and chosen.test):
         return "There are no test rows to judge the result, and the search's own gains are too hopeful."
     before, after = start.test.scores.rmse, chosen.test.scores.rmse
-    verdict = "They do not bear the search out." if after > before else f"That is {percent(1 - after / before)} less."
+    verdict = f"That is {percent(1 - after / before)} less." if after < before else _UNCONFIRMED
     return (
         f"On the {count(len(chosen.test.rows), 'test row')}, which the search never saw, this model's "
         f"{chosen.design.target.family.error_name} is {number(after)}, against {number(before)} before. {verdict}"

@@ -26,10 +26,10 @@ _USUAL_AHEAD = {"hour": 24, "day": 28, "working day": 20, "week": 13, "month": 1
 
 
 def time_choices(table: Table) -> list[str]:
-    """Returns the columns that a forecast can run along: dates, and then years."""
+    """Returns the columns that a forecast can run along: dates, and then years, the finest first."""
     numbers = (table[name] for name in table.named(Kind.NUMBER))
     years = [c.name for c in numbers if c.name_words & {"year", "yr", "time", "date", "jahr", "año"} and times_of(c)[1]]
-    return table.named(Kind.DATE) + years
+    return table.named(Kind.DATE) + sorted(years, key=lambda name: -table[name].values.nunique())
 
 
 def group_choices(table: Table) -> list[str]:
@@ -68,6 +68,11 @@ def period_choices(table: Table, spec: Spec) -> list[str]:
 def with_period(table: Table, spec: Spec, name: PeriodName | None) -> Spec:
     """Returns the Spec with another period, and the horizon that suits it: 28 days do not become 28 months."""
     return _with_usual_horizon(table, spec.but(period=name, future=()))
+
+
+def with_time(table: Table, spec: Spec, name: str | None) -> Spec:
+    """Returns the Spec along another column, with that column's own period and horizon."""
+    return with_period(table, spec.but(time=name), None) if name else spec.but(time=None)
 
 
 def planned_features(table: Table, spec: Spec) -> list[str]:

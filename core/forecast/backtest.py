@@ -68,15 +68,23 @@ def plan(known: np.ndarray, ahead: int, fewest: int) -> tuple[list[int], int]:
 
 def backtest(y: np.ndarray, first: int, bands: dict[int, Band], seasons: Sequence[Season]) -> Backtest | None:
     """`bands` has the model's forecast from each start, and `first` is the number of the first period."""
-    lags = {LAST_VALUE: 1} | {f"The same {s.period.noun} a {s.name} before": s.naive_lag for s in seasons}
     frames = []
     for start, band in bands.items():
         steps = np.arange(len(band.estimate) - 1)
         frame = {"start": first + start, "place": first + start + steps, "actual": y[start + steps]}
         frame |= {"low": band.low[:-1], "high": band.high[:-1], MODEL: band.estimate[:-1]}
-        frames.append(pd.DataFrame(frame | {name: _naive(y[:start], lag, steps) for name, lag in lags.items()}))
+        frames.append(pd.DataFrame(frame | naive_forecasts(y[:start], seasons, len(steps))))
     trials = pd.concat(frames, ignore_index=True).dropna(subset="actual")
-    return Backtest(trials, (MODEL, *lags), len(steps)) if len(trials) else None
+    return Backtest(trials, (MODEL, *_lags(seasons)), len(steps)) if len(trials) else None
+
+
+def _lags(seasons: Sequence[Season]) -> dict[str, int]:
+    return {LAST_VALUE: 1} | {f"The same {s.period.noun} a {s.name} before": s.naive_lag for s in seasons}
+
+
+def naive_forecasts(past: np.ndarray, seasons: Sequence[Season], ahead: int) -> dict[str, np.ndarray]:
+    """Returns what each simple rule gives for the periods that follow this past."""
+    return {name: _naive(past, lag, np.arange(ahead)) for name, lag in _lags(seasons).items()}
 
 
 def _naive(past: np.ndarray, lag: int, steps: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ def naive(forecast: Forecast) -> Finding:
         return Finding("naive", Status.OK, message)
     status = Status.PROBLEM if tried.gain < -_MUCH_WORSE else Status.CAUTION
     fixes = [Fix("Forecast without the features", forecast.spec.with_features(()), "They may add only noise.")]
-    gist = "a simple rule did better from earlier dates"
+    gist = "a simple rule would have forecast the past better"
     return Finding("naive", status, message, tuple(fixes * bool(forecast.spec.features)), gist=gist, threat=_FORECAST)
 
 
@@ -43,7 +43,7 @@ def band(forecast: Forecast) -> Finding:
     if not narrow_band(forecast):
         return Finding("band", Status.OK, message)
     message += " The series has lately moved more than its earlier past suggested, and may do so again."
-    return Finding("band", Status.CAUTION, message, gist="the band held too little from earlier dates", threat=_BAND)
+    return Finding("band", Status.CAUTION, message, gist="the range is probably too narrow", threat=_BAND)
 
 
 def _surprises(forecast: Forecast) -> Iterator[tuple[float, str, int]]:
@@ -72,7 +72,7 @@ def unusual(forecast: Forecast) -> Finding:
     fixes: tuple[Fix, ...] = ()
     if 0 < len(rows) <= limits.MAX_LEFT_OUT - len(spec.left_out):
         label = f"Leave out {names[0] if len(names) == 1 else f'these {period.counted(len(names))}'}"
-        fixes = (Fix(label, spec.leaving_out(rows), "The model then steps over what is left out."),)
+        fixes = (Fix(label, spec.leaving_out(rows), "The model then treats it as a gap."),)
     status = Status.PROBLEM if latest else Status.CAUTION
     return Finding("unusual", status, message, fixes, gist=f"{names[0]} is unusual", threat=_FORECAST)
 

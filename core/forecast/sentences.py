@@ -7,7 +7,7 @@ import numpy as np
 
 from core.computed.sentences import divisions_by_zero
 from core.evaluate.coefficients import Coefficient
-from core.forecast.backtest import MODEL, Backtest
+from core.forecast.backtest import MODEL, Backtest, naive_forecasts
 from core.forecast.components import patterns, trend
 from core.forecast.ensemble import Band
 from core.forecast.forecast import Forecast
@@ -36,8 +36,7 @@ def answer(forecast: Forecast, band: Band, of: str = "") -> str:
 
 
 def headline(forecast: Forecast) -> str:
-    groups = len(forecast.outlooks)
-    return answer(forecast, forecast.band, f", across {groups} groups" * (groups > 1))
+    return answer(forecast, forecast.band, f", for every {forecast.spec.group} together" * bool(forecast.outlooks[1:]))
 
 
 def scope(forecast: Forecast) -> Iterator[str]:
@@ -64,7 +63,7 @@ def scope(forecast: Forecast) -> Iterator[str]:
             f"With no row at all, {period.counted(found.zeroed)} {'counts' if found.zeroed == 1 else 'count'} as zero."
         )
     if gaps := sum(int((~each.used[each.used.argmax() :]).sum()) for each in forecast.outlooks):
-        yield f"The model steps over {period.counted(gaps)} with a missing value."
+        yield f"For lack of a value, {period.counted(gaps)} {'is' if gaps == 1 else 'are'} not used."
     if found.blank:
         yield f"Left out for a missing value: {count(found.blank, 'row')}."
     if spec.left_out:
@@ -105,7 +104,7 @@ def narrow_band(forecast: Forecast) -> list[str]:
     """Returns a warning if the band held far too little from earlier dates."""
     if not (tried := forecast.backtest) or tried.coverage >= forecast.spec.confidence - _TOO_FEW_HELD:
         return []
-    return [f"Take the range as too narrow: from earlier dates it held only {percent(tried.coverage)} of the values."]
+    return [f"The range is probably too narrow: in trials on the past, only {percent(tried.coverage)} fell inside it."]
 
 
 def _part(forecast: Forecast, place: int) -> str:
@@ -120,14 +119,27 @@ def against_naive(forecast: Forecast, tried: Backtest | None) -> str:
     rival, period = tried.best_naive[0].lower() + tried.best_naive[1:], forecast.period
     dates = count(tried.starts, "earlier date")
     verdict = f"The forecast's error is {percent(tried.gain)} smaller."
-    if tried.gain < ABOUT_THE_SAME:
-        verdict = (
-            "That simple rule did better." if tried.gain < -ABOUT_THE_SAME else "That simple rule does about as well."
-        )
+    if tried.gain < -ABOUT_THE_SAME:
+        verdict = f"That simple rule did better.{_second_opinion(forecast, tried.best_naive)}"
+    elif tried.gain < ABOUT_THE_SAME:
+        verdict = "That simple rule does about as well."
+    each = f"one {forecast.spec.group} and {period.noun}" if forecast.outlooks[1:] else f"a {period.noun}"
     return (
-        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast for a "
-        f"{period.noun} was typically off by {ours}. Repeating {rival} was off by {theirs}. {verdict}"
+        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast for {each} was typically "
+        f"off by {ours}. Repeating {rival} was off by {theirs}. {verdict}"
     )
+
+
+def _second_opinion(forecast: Forecast, rule: str) -> str:
+    """Returns what a simple rule gives in the headline's place."""
+    found = [naive_forecasts(each.actual, each.seasons, forecast.spec.ahead).get(rule) for each in forecast.outlooks]
+    if len(values := [own for own in found if own is not None]) < len(found):
+        return ""
+    value, (_, low, high) = (
+        np.sum(values) if forecast.adds_up else np.mean(values),
+        forecast.over_horizon(forecast.band),
+    )
+    return f" Take its answer as a second opinion: about {to_interval(high - low, value)[0]} for {horizon(forecast)}."
 
 
 def backtest_details(forecast: Forecast, tried: Backtest) -> list[str]:
@@ -170,7 +182,6 @@ def _past_change(forecast: Forecast, outlook: Outlook) -> str:
     change = last.mean() - first.mean()
     if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
         return ""
-    size = _relative(outlook, abs(change), first.mean())
     size, start = _relative(outlook, abs(change), first.mean()), int(outlook.index[outlook.used.argmax()])
     return f" It has {'risen' if change > 0 else 'fallen'} by {size} since {forecast.period.name(start)}."
 

@@ -93,10 +93,12 @@ class ExtrapolationCheck:
             codes = category.positions(table, rows)
             unusual &= category.shares[codes] > category.shares[category.shares > 0].min()
         unusual |= off_plane
-        for a, b, never in self.unseen_pairs:
-            unusual |= never[a.positions(table, rows), b.positions(table, rows)]
         phrases = blanks(len(rows))
         phrases[unusual] = "each value is in range, but this combination was not seen"
+        for a, b, never in reversed(self.unseen_pairs):
+            phrases[never[a.positions(table, rows), b.positions(table, rows)]] = (
+                f"no row has this {a.column} together with this {b.column}"
+            )
         for one, other, rare in reversed(self.rare_pairs):
             phrases[rare[one.bands(table, rows), other.bands(table, rows)]] = (
                 f"{one.number.column} and {other.number.column} go together, and rarely have two such values"

@@ -7,14 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.predict.predictor import Predictions
 from core.spec.reading import Kind
-from core.words import count, decimals, number, percent, short
-
-
-def _rounded(width: float, *values: float) -> list[str]:
-    """To the digits that an interval of this width supports."""
-    if not 1e-6 < width < 1e15:
-        return [number(value, 6) for value in values]
-    return [decimals(value, max(0, 2 - math.floor(math.log10(width * 1.5)))) for value in values]
+from core.words import count, percent, short, to_interval
 
 
 def _chance(share: float) -> str:
@@ -35,10 +28,11 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
         interval = f" The data leave {near} to {far} plausible ({level} interval)." * (not math.isnan(low))
         return [f"For these values the chance of {target} is {chance}.{interval}"]
     if math.isnan(high - low) or analysis.in_sample.exact:
-        return [f"For these values the model predicts {target} of {short(value)}."]
-    value, low, high, near, far = _rounded(high - low, value, low, high, found.average_low[0], found.average_high[0])
+        return [f"For these values, {target} is predicted to be {short(value)}."]
+    width = 0.15 * (high - low)  # a digit more than the interval supports, so that a small change of an input shows
+    value, low, high, near, far = to_interval(width, value, low, high, found.average_low[0], found.average_high[0])
     sentences = [
-        f"For these values the model predicts {target} of {value}. The real value is likely to lie between {low} "
+        f"For these values, {target} is predicted to be {value}. The real value is likely to lie between {low} "
         f"and {high} ({level} prediction interval)."
     ]
     if not math.isnan(found.average_low[0]) and not analysis.nonstationary:

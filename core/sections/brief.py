@@ -106,9 +106,11 @@ def _of_prediction(analysis: Analysis, memo: Memo) -> Brief:
 def _of_effect(analysis: Analysis, memo: Memo) -> Brief:
     answer, matters = memo(Answer, analysis), []
     feature, sound = answer.estimand.feature, effect.has_estimate(answer)
+    if undecided := effect_words.undecided(answer) * sound:
+        matters.append(("No clear answer", " ".join(undecided)))
     if sound and (parts := answer.once(explained)):
         matters.append(("What is allowed for", effect_words.unadjusted(answer, parts)))
-    if sound and not effect.survival_cost(analysis):
+    if sound and not undecided and not effect.survival_cost(analysis):
         if sensitive := answer.once(sensitivity):
             matters.append(("What is not in the table", effect_words.hidden_factor(answer, sensitive)))
         if (fragile := answer.once(fragility)) and fragile.path[1:]:
@@ -118,6 +120,7 @@ def _of_effect(analysis: Analysis, memo: Memo) -> Brief:
     trust = [
         f"The range in brackets is the {100 * analysis.spec.confidence:g}% interval: the values that the data "
         "leave plausible.",
+        *effect_words.grouped(answer),
         performance.rows_used(analysis),
         *warnings(analysis),
         _checked(memo(findings, analysis)),

@@ -19,7 +19,7 @@ from core.sections import pictures
 from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
 from core.words import NO_NUMBER, count, listing, number, p_value, percent
 
-_MOST_LISTED = 30
+_MOST_LISTED, _MOST_CONTROLS = 30, 6
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -27,7 +27,7 @@ def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([sentences.headline(answer, answer.once(adjusted_means))], Tone.LEAD)
     unfilled = ["Gaps are not filled here, since a filled control is only partly allowed for."]
     lost = analysis.selection.incomplete and not analysis.spec.fill
-    yield Text([performance.rows_used(analysis), *unfilled * bool(lost)], Tone.ASIDE)
+    yield Text([performance.rows_used(analysis), *unfilled * bool(lost), *sentences.grouped(answer)], Tone.ASIDE)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 
 
@@ -45,9 +45,9 @@ def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     )
     steps = tuple(sorted(((name, part * rate) for name, part in parts.items()), key=lambda step: -abs(step[1])))
     picture = pictures.of_data(
-        "waterfall.waterfall_chart", ("Unadjusted", start), steps, "The estimate", amounts.axis, 3
+        "waterfall.waterfall_chart", ("Unadjusted", start), steps, "The estimate", amounts.axis, 3, _MOST_CONTROLS
     )
-    caption = Text(["Each bar is how far allowing for one control moves the figure, in whatever order."], Tone.CAPTION)
+    caption = Text(["Each bar shows how much the estimate moves once that control is allowed for."], Tone.CAPTION)
     yield SideBySide([[picture, caption], [Text([sentences.unadjusted(answer, parts)]), reminder]])
 
 
@@ -59,10 +59,11 @@ def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     means = tuple((each.label, each.change.value, each.change.low, each.change.high) for each in found.means)
     rows = [(label, number(value), _span(number(low), number(high))) for label, value, low, high in means]
     left: list[Block] = [
-        Text([f"The average {name} if every row had that level and kept its other values."], Tone.ASIDE),
+        Text([f"What {name} would average if every row had that {answer.estimand.feature}."], Tone.ASIDE),
         pictures.of_data("intervals.interval_plot", means, f"Adjusted mean {name}", False),
     ]
-    yield SideBySide([left, [Grid(pd.DataFrame(rows, columns=[answer.estimand.feature, "Adjusted mean", "Interval"]))]])
+    frame = pd.DataFrame(rows, columns=[answer.estimand.feature, "Adjusted mean", "Interval"])
+    yield SideBySide([left, [Grid(frame.iloc[:, :2] if all(row[2] == NO_NUMBER for row in rows) else frame)]])
     if answer.many_levels:
         clear = sum(pair.difference.clear for pair in found.pairs)
         yield Text(
@@ -112,8 +113,10 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if not has_estimate(answer):
         return
     amounts = sentences.amounts(answer)
+    if undecided := sentences.undecided(answer):
+        yield Text([*undecided, "Nothing below can make the answer any firmer."])
     if found := answer.once(sensitivity):
-        strengths = {"Needed to erase it": found.robustness_value, **dict(list(found.controls.items())[:4])}
+        strengths = {"Needed to reach zero": found.robustness_value, **dict(list(found.controls.items())[:4])}
         bars = tuple((name, 100 * value, percent(value, 1)) for name, value in strengths.items())
         picture = pictures.of_data("bars.bar_chart", bars, "Strength, in percent (robustness value)")
         words = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]

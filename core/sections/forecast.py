@@ -71,7 +71,7 @@ def coefficients(forecast: Forecast, memo: Memo) -> Iterator[Block]:
             yield Text([sentences.effect_sentence(forecast, only, each) for each in only.leading[:3]])
         yield Grid(rows, COEFFICIENT_TIPS, ("Standardized interval",))
         yield Text(
-            [f"Each is how {forecast.target} differs with one more of the term, beyond the level, trend and season."],
+            [f"Each is the change in {forecast.target} when the term rises by 1, after allowing for trend and season."],
             Tone.ASIDE,
         )
 

@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 
 from core.errors import SlopewiseError
 from core.forecast import tables
-from core.forecast.asking import asking_forecast, period_choices, with_period
+from core.forecast.asking import asking_forecast, period_choices, with_period, with_time
 from core.forecast.checks import forecast_findings
 from core.forecast.forecast import forecast
-from core.forecast.sentences import notes, scope
+from core.forecast.sentences import against_naive, notes, scope
 from tests.making import monthly_frame, spec_of, table_of
 
 
@@ -44,7 +44,7 @@ def test_a_month_that_ends_on_a_weekend_is_finished_on_its_friday():
 
 def test_a_missing_month_is_a_gap_but_a_day_without_an_order_is_zero():
     found = of(monthly_frame(30).drop([4, 5]))
-    assert found.history.isna().sum() == 2 and "steps over 2 months" in said(found)
+    assert found.history.isna().sum() == 2 and "2 months are not used" in said(found)
     counts = np.r_[1, np.random.default_rng(0).poisson(2.5, 80), 1]
     found = of(pd.DataFrame({"month": pd.date_range("2024-01-01", periods=82).repeat(counts), "sales": 10.0}))
     assert_allclose(found.history, 10 * counts)
@@ -105,3 +105,18 @@ def test_only_longer_periods_are_offered_and_each_brings_its_own_horizon():
     week, month, *longer = period_choices(table, spec)
     assert [week, month, *longer] == ["week", "month", "quarter", "year"]
     assert (with_period(table, spec, week).ahead, with_period(table, spec, month).ahead) == (13, 12)
+
+
+def test_the_finest_time_is_chosen_and_another_brings_its_own_horizon():
+    months = np.arange(120)
+    table = table_of(year=2000 + months // 12, date=2000 + months / 12, sales=50.0 + months % 12)
+    spec = asking_forecast(table, spec_of("sales", ""))
+    assert (spec.time, spec.ahead, with_time(table, spec, "year").ahead) == ("date", 12, 3)
+
+
+def test_a_simple_rule_that_wins_gives_its_own_answer():
+    year = np.array([3, 90, 7, 41, 66, 12, 98, 25, 54, 1, 77, 30])
+    frame = pd.DataFrame({"month": pd.date_range("2020-01-01", periods=36, freq="MS"), "sales": np.tile(year, 3)})
+    frame.loc[:9, "sales"] *= 3
+    found = of(frame)
+    assert "second opinion: about 100 for the next 3 months" in against_naive(found, found.backtest)

@@ -1,3 +1,6 @@
+import numpy as np
+import pandas as pd
+
 from tests.making import mixed_frame
 from tests.pages.reading import headline, words
 
@@ -8,7 +11,7 @@ MODEL = "v=1&upload=0&target=y&feature=a&feature=b"
 def test_inputs_travel_in_the_link_and_extrapolation_is_marked(open_page):
     app = open_page("predict", f"{MODEL}&at=a:3", file=PLANE)
     app.number_input(key="at b").set_value(5.0).run()
-    assert headline(app) == "For these values the model predicts y of 16."
+    assert headline(app) == "For these values, y is predicted to be 16."
     assert app.session_state.link.inputs == (("a", "3"), ("b", "5"))
     assert "a is outside the range seen (1 to 2)" in words(app)
 
@@ -18,7 +21,7 @@ def test_classical_intervals_are_those_of_r_for_a_row_of_the_table(open_page):
     features = "&feature=weight&feature=horsepower&feature=year&feature=origin"
     app = open_page("predict", f"v=1&sample=cars&target=mpg{features}&se=classical")
     app.number_input(key="from row").set_value(1).run()
-    assert "mpg of 15.0. The real value is likely to lie between 8.4 and 21.6" in headline(app)
+    assert "mpg is predicted to be 15.0. The real value is likely to lie between 8.4 and 21.6" in headline(app)
     assert "between 14.3 and 15.7" in words(app)
     assert "of 79 test rows" in words(app)
 
@@ -38,3 +41,17 @@ def test_a_date_is_an_input(open_page):
     app.date_input(key="at day").set_value("2021-03-02").run()
     assert app.session_state.link.inputs == (("day", "2021-03-02"),)
     assert headline(app) != before
+
+
+def test_a_postcode_follows_its_city_and_an_unrelated_category_stays(open_page):
+    rng = np.random.default_rng(0)
+    code = rng.choice(["a1", "a2", "b1", "c1"], 200, p=[0.4, 0.2, 0.3, 0.1])
+    frame = pd.DataFrame({"city": [each[0] for each in code], "area": code, "y": rng.normal(size=200)})
+    frame["roof"] = np.where(frame.city == "c", "flat", rng.choice(["flat", "tiled"], 200, p=[0.3, 0.7]))
+    query = "upload=0&target=y&feature=city&feature=area&feature=roof"
+    app = open_page("predict", query, file=frame.to_csv(index=False))
+    app.selectbox("at city").set_value("c").run()
+    assert [app.selectbox(f"at {name}").value for name in ("city", "area", "roof")] == ["c", "c1", "tiled"]
+    assert "area is now" in app.warning[0].value
+    app.selectbox("at area").set_value("a2").run()
+    assert app.selectbox("at city").value == "a"

@@ -54,7 +54,7 @@ def test_a_measurement_is_not_taken_for_an_id_or_a_year(name):
         ("rooms rent floor", "rent"),
         ("age dose uptake", "uptake"),
         ("ozone a b", "ozone"),
-        ("discount sales price", "sales"),
+        ("a sales price b", "sales"),
         ("min_price price max_price", "price"),
         ("a b passengers fare c lfare", "fare"),
         ("salary a b Y", "Y"),

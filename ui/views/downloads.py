@@ -89,7 +89,9 @@ def _report(result: Result, upload: Upload | None) -> None:
         return write
 
     name = _file_name(link)
-    _offer("Report", f"{name}.html", written("html", "as_html"), "A web page that works offline. Its charts show rows.")
+    _offer(
+        "Report", f"{name}.html", written("html", "as_html"), "A web page that works offline. Its dots are your rows."
+    )
     _offer("Word", f"{name}.docx", written("word", "as_word"), "The same report, to edit.")
     _offer(
         "Workbook", f"{name}.xlsx", written("workbook", "as_workbook"), "For Excel: the rows used, and a calculator."

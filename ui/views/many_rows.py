@@ -14,7 +14,7 @@ from core.predict.new_rows import as_written, read_new_rows
 from core.predict.predictor import Predictions, Predictor, blank_target_rows, with_predictions
 from core.predict.sentences import many_predictions
 from core.spec.reading import Reading
-from core.words import count
+from core.words import count, readable
 from ui import cache, download, draw, state, text
 from ui.upload import Upload
 from ui.views.overrides import DECIMALS, ORDERS, USUAL_CODES
@@ -93,7 +93,8 @@ def _show(analysis: Analysis, listed: Callable[[Analysis], Listed]) -> None:
     rows, sentences = listed(analysis)
     some = [f"The first {draw.PREVIEW_ROWS} are shown."] if len(rows) > draw.PREVIEW_ROWS else []
     text.say(*sentences, *some, help=text.tip("extrapolation"))
-    draw.preview(rows)
+    shown, first = rows.head(draw.PREVIEW_ROWS), int(analysis.design.target.family.predicts_chance)  # after the rank
+    draw.preview(shown.assign(**{name: readable(shown[name]) for name in shown.columns[first : first + 3]}))
     download.button(
         "Download predictions", "predictions.csv", lambda _, found: to_csv(listed(found)[0], for_excel=True)
     )

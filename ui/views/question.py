@@ -5,7 +5,15 @@ import streamlit as st
 from core import limits
 from core.data.table import Table
 from core.data.yes_no import is_two_valued, yes_level
-from core.forecast.asking import asking_forecast, defaults, group_choices, period_choices, time_choices, with_period
+from core.forecast.asking import (
+    asking_forecast,
+    defaults,
+    group_choices,
+    period_choices,
+    time_choices,
+    with_period,
+    with_time,
+)
 from core.search.first_model import first_model
 from core.search.roles import is_amount
 from core.search.target import target_guesses
@@ -79,7 +87,8 @@ def _horizon(table: Table, spec: Spec) -> None:
         width=_NARROW - 20,
     )
     if len(times := controls.including(cache.result(time_choices, table), spec.time)) != 1 or not spec.time:
-        controls.on_field(st.selectbox, "along", "time", options=times, index=None, width=_WIDTH)
+        along = current.editing(with_time)
+        controls.on_spec(st.selectbox, "along", "time", spec.time, along, options=times, index=None, width=_WIDTH)
     if groups := controls.including(cache.result(group_choices, table), spec.group):
         controls.on_field(
             st.selectbox, "for each", "group", options=groups, index=None, placeholder="All together", width=_WIDTH

@@ -15,6 +15,7 @@ from core.data.table import label
 from core.explain.averages import Averages
 from core.explain.effects import Effects
 from core.predict import sentences
+from core.predict.nested import following
 from core.predict.predictor import Predictor, coverage
 from core.predict.profile import profile
 from core.predict.solve import solvable, solved_sentence
@@ -22,7 +23,7 @@ from core.predict.what_if import Field, complete_inputs, input_fields, one_row, 
 from core.spec.link import Link
 from core.spec.reading import Kind
 from core.spec.setting import Pair
-from core.words import count
+from core.words import count, listing, quoted
 from ui import cache, controls, current, draw, state, text
 
 _MOST_OFFERED, _LEADING = 1_000, 6
@@ -134,7 +135,13 @@ def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
 
 
 def _set(column: str, link: Link, value: object) -> Link:
-    return link.but(inputs=tuple((dict(link.inputs) | {column: label(value)}).items()))
+    given, analysis = dict(link.inputs) | {column: label(value)}, current.result()
+    assert isinstance(analysis, Analysis)
+    inputs = cache.result(input_fields, analysis)
+    if moved := following(analysis, inputs, complete_inputs(inputs, given)[0], column):
+        now = listing(f"{name} is now {quoted(level)}" for name, level in moved.items())
+        state.tell(f"To go with {quoted(given[column])}, {now}.")
+    return link.but(inputs=tuple((given | moved).items()))
 
 
 def _input(field: Field, value: str) -> None:

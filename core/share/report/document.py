@@ -20,6 +20,7 @@ from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
 from core.words import listing
 
+_MOST_NAMED = 4  # inputs, on the first page
 _MOST_CARDS = 12  # the other features are in the table of coefficients
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -36,7 +37,11 @@ class Document:
 
     @cached_property
     def brief(self) -> Brief:
-        return brief(self.result, self.memo)
+        """A case that was set on the Predict page is what its reader most wants to see."""
+        found = brief(self.result, self.memo)
+        if not (isinstance(self.result, Analysis) and (case := _what_if(self.result, dict(self.link.inputs), True))):
+            return found
+        return replace(found, matters=[("The case asked about", " ".join(case)), *found.matters])
 
     @property
     def title(self) -> str:
@@ -102,15 +107,22 @@ def _pictures(blocks: Iterable[Block], narrow: bool) -> Iterator[tuple[Picture, 
             yield from _pictures((each for column in block.columns for each in column), True)
 
 
-def _what_if(analysis: Analysis, given: dict[str, str]) -> list[str]:
+def _what_if(analysis: Analysis, given: dict[str, str], briefly: bool = False) -> list[str]:
     """The prediction set on the Predict page, if any was."""
     if given.keys().isdisjoint(analysis.spec.inputs):
         return []
     inputs = input_fields(analysis)
     values, problems = complete_inputs(inputs, given)
     found = Predictor(analysis).predict(one_row(inputs, values))
-    asked = f"Take {listing((f'{name} = {value}' for name, value in values.items()), len(values))}."
-    return [asked, *problems, *one_prediction(analysis, found), *extrapolation(analysis, found)]
+    named = [name for name in values if name in given][:_MOST_NAMED] if briefly else list(values)
+    rest = ["the other values in the appendix"] * (len(named) < len(values))
+    asked = f"Take {listing([*(f'{name} = {values[name]}' for name in named), *rest], len(values) + 1)}."
+    return [
+        asked,
+        *problems,
+        *one_prediction(analysis, found)[: 1 if briefly else None],
+        *extrapolation(analysis, found),
+    ]
 
 
 def _solved(analysis: Analysis, link: Link) -> list[str]:
