@@ -24,7 +24,7 @@ def test_large_files_that_differ_in_one_cell_reach_their_own_visitors(new_page, 
     pages = {letter: new_page() for letter in "ab"}
     for letter, page in pages.items():
         frame.loc[1_000, "note"] = letter * 300
-        visit(page, app + "?v=1&upload=abc&target=y&feature=x")
+        visit(page, app + "/data?v=1&upload=abc&target=y&feature=x")
         upload(page, "table.csv", frame.to_csv(index=False))
         open_downloads(page)
     files = {letter: download_rows(page) for letter, page in pages.items()}
@@ -36,7 +36,7 @@ def test_large_files_that_differ_in_one_cell_reach_their_own_visitors(new_page, 
 def test_a_download_after_deletion_says_why_and_logs_no_traceback(page, houses, capfd):
     entry, secret = Store().put(houses, Contents(tuple(houses.names)))
     with serving() as server:
-        visit(page, f"{server.url}?v=1&shared={entry.id}")
+        visit(page, f"{server.url}/data?v=1&shared={entry.id}")
         open_downloads(page)
         for _ in range(2):
             assert len(pd.read_csv(download_rows(page).path())) == 10

@@ -82,9 +82,9 @@ def test_awkward_names_show_literally_and_charts_still_draw(app, page):
     frame["![y](x) $a$"] = frame["a.b"] ** 2 + frame["it's"] + rng.normal(size=80) / 5
     trouble = []
     page.on("request", lambda request: request.url.endswith("/x") and trouble.append(request.url))
-    visit(page, app)
+    visit(page, f"{app}/data")
     upload(page, "![](x).csv", frame.to_csv(index=False))
-    for name in ("Data", "Explore", "Model", "Diagnostics", "Predict", "Compare"):
+    for name in ("Explore", "Model", "Diagnostics", "Predict", "Compare", "Data"):
         go_to(page, name)
         shown = page.get_by_test_id("stApp")
         assert not shown.locator("img[src='x'], .katex, a[href^='http'][href*='a.org'], em").count()

@@ -25,7 +25,7 @@ def word_report(page):
 
 
 def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
-    visit(page, app)
+    visit(page, f"{app}/?v=1&upload=0&target=sales&feature=month&feature=ads")
     upload(page, "sales.csv", monthly_frame(40).to_csv(index=False))
     for question, opening, drawn in (
         ("know the effect of", "goes with", "Unadjusted"),
