@@ -8,7 +8,7 @@ from core.charts import base
 from core.compare.degrees import DegreeCurve
 from core.compare.paths import CoefficientPath
 from core.compare.run import Comparison
-from core.compare.tables import label
+from core.compare.tables import label, score_names
 from core.words import sentence_case
 
 MOST_PATHS = 40
@@ -33,7 +33,7 @@ def error_plot(comparison: Comparison) -> base.Chart:
         .axis(labelLimit=220, labelOverlap=False, labelFlush=False)
     )
     chart = base.on(frame.dropna(subset="rmse")).encode(
-        y, tooltip=[alt.Tooltip("model:N", title="Model"), base.tip("rmse", "RMSE")]
+        y, tooltip=[alt.Tooltip("model:N", title="Model"), base.tip("rmse", "Error")]
     )
     points = chart.mark_point(filled=True, size=90, opacity=1, color=base.BLUE).encode(base.x("rmse", axis, padding=8))
     bars = chart.mark_rule(color=base.BLUE, strokeWidth=2).encode(base.x("low", axis), x2="high:Q")
@@ -53,7 +53,7 @@ def error_by_degree(errors: pd.DataFrame, axis: str, marked: int, mark: str) -> 
     names, legend = list(errors.columns), alt.Legend(orient="top", title=None, symbolType="stroke")
     colour = alt.Color("rows:N", scale=alt.Scale(domain=names, range=[base.GREY, base.BLUE]), legend=legend)
     dash = alt.StrokeDash("rows:N", scale=alt.Scale(domain=names, range=[[4, 3], [1, 0]]), legend=legend)
-    tips = [base.tip("degree", "Degree"), alt.Tooltip("rows:N", title="Rows"), base.tip("rmse", "RMSE")]
+    tips = [base.tip("degree", "Degree"), alt.Tooltip("rows:N", title="Rows"), base.tip("rmse", axis)]
     lines = base.on(frame).mark_line().encode(x, y, colour, dash)
     frame = frame[frame["rows"] == unseen]
     points = base.dots(frame[frame["rmse"] <= top], opacity=1).encode(x, y, tooltip=tips)
@@ -68,7 +68,7 @@ def error_by_degree(errors: pd.DataFrame, axis: str, marked: int, mark: str) -> 
 def degree_plot(curve: DegreeCurve) -> base.Chart:
     errors = {degree: (result.training_rmse, result.scores.rmse) for degree, result in curve.results.items()}
     frame = pd.DataFrame.from_dict(errors, orient="index", columns=["Training", "Cross-validated"])
-    return error_by_degree(frame, "RMSE", curve.best, "best")
+    return error_by_degree(frame, score_names(curve.results[1])[0], curve.best, "best")
 
 
 def path_plot(path: CoefficientPath) -> base.Chart:

@@ -26,7 +26,10 @@ def names_for(spec: Spec) -> list[str]:
 
 
 def label_for(spec: Spec, name: str) -> str:
-    return spec.family.capitalize() if name == OLS.name and spec.family is not FamilyName.LINEAR else LABELS[name]
+    """A logistic or Poisson model is fitted by its likelihood, so no label may speak of least squares."""
+    if spec.family is FamilyName.LINEAR:
+        return LABELS[name]
+    return spec.family.capitalize() if name == OLS.name else LABELS[name].removesuffix(" least squares")
 
 
 def _spec(shared: SharedFolds, name: str) -> Spec:

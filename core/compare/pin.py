@@ -74,7 +74,7 @@ def _sentence(shared: SharedFolds, pinned: Result, current: Result) -> str:
         claim = f"The pinned model errs {saving(pinned, current)} less than this one"
     else:
         claim = "Neither model is clearly better"
-    return f"{claim}. The change in RMSE since the pin is {_with_interval(difference)}."
+    return f"{claim}. The change in the error since the pin is {_with_interval(difference)}."
 
 
 def _with_interval(estimate: Estimate) -> str:

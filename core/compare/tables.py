@@ -14,7 +14,7 @@ from core.words import NO_NUMBER, count, decimals, listing, number
 SCORE_TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "√Brier": "brier", "Log loss": "log loss", "AUC": "auc"}
 
 
-def _headings(result: Result) -> list[str]:
+def score_names(result: Result) -> list[str]:
     """Models are judged by the first. For chances, the RMSE is the root of the Brier score."""
     return list(SCORE_TIPS)[3:] if result.scores.more else list(SCORE_TIPS)[:3]
 
@@ -50,7 +50,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
             value, low, high = (_beside(v, ours) for v in (difference.value, difference.low, difference.high))
             cells = [*_scores(result), "+" * (difference.value > 0) + value, f"{low} to {high}"]
         rows.append([label(comparison, name), *cells])
-    headings = _headings(comparison.results.get(comparison.current, Result()))
+    headings = score_names(comparison.results.get(comparison.current, Result()))
     return pd.DataFrame(rows, columns=["Model", *headings, f"{headings[0]} less yours", "95% interval"])
 
 
@@ -65,15 +65,17 @@ def basis(shared: SharedFolds) -> str:
     if shared.sampled:
         rows = f"one seeded sample of {shared.rows:,} of {rows}, a size that keeps this quick"
     forward = " Each fold learns from earlier rows only." if shared.split.forward else ""
+    target = shared.design.target
+    units = "in chances, from 0 to 1" if target.family.predicts_chance else f"in the units of {target.name}"
     return (
         f"Every model is cross-validated on the same {count(len(shared.folds), 'fold')} of {rows}.{forward} "
-        f"Errors are in the units of {shared.design.target.name}."
+        f"Errors are {units}."
     )
 
 
 def pinned_scores(results: tuple[Result, Result]) -> pd.DataFrame:
     rows = [[name, *_scores(result)] for name, result in zip(("Pinned", "Current"), results, strict=True)]
-    return pd.DataFrame(rows, columns=["Model", *_headings(results[1])])
+    return pd.DataFrame(rows, columns=["Model", *score_names(results[1])])
 
 
 def pinned_coefficients(current: Analysis, pinned: Analysis) -> pd.DataFrame:

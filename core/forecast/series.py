@@ -21,7 +21,7 @@ _FEW_EVENTS = 8  # with fewer rows than this in a usual period, one without any 
 _LEVELS = set(
     """price prices rate rates ratio share percent percentage pct average avg mean median index score rating level
     temp temperature humidity pressure speed concentration ppm balance stock inventory headcount population close
-    closing weight unemployment cpi yield per""".split()
+    closing weight unemployment cpi yield per mpg efficiency expectancy density margin depth height age""".split()
 )
 
 
