@@ -59,7 +59,7 @@ def drag(page, left, top, right, bottom):
 def test_a_box_takes_exactly_the_points_inside_it(page, app):
     visit(page, app + LINK)
     upload(page, "doses.csv", table())
-    for x_title, series in [("dose", True), ("site", False), ("day", False), ("size (log", False)]:
+    for x_title, series in [("dose", True), ("dose", False), ("site", False), ("day", False), ("size (log", False)]:
         rows, x, y = points_of(page, x_title, series)
         # On a category, the left edge is nearer to the level outside the box than to the one inside.
         left, right, top, bottom = in_a_gap(x, 0.2), in_a_gap(x, 0.8), in_a_gap(y, 0.2), in_a_gap(y, 0.8)

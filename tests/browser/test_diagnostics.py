@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import headline, main_text, settle, visit
 
+THIRD = "/diagnostics?v=1&sample=anscombe&keep=set:III"
+
 
 def point(page, row):
     """In the first chart."""
@@ -26,11 +28,11 @@ def left_out(page):
 
 
 def test_a_fix_changes_the_model_and_back_undoes_it(page, app):
-    visit(page, f"{app}/diagnostics?v=1&sample=cars")
+    visit(page, f"{app}/diagnostics?v=1&sample=concrete")
     before = headline(page)
-    assert "bends with “weight”" in before
-    press(page, "Add the square of “weight”")
-    assert headline(page) != before and "degree=weight" in page.url
+    assert "bends with “age”" in before
+    press(page, "Use the log of “age”")
+    assert headline(page) != before and "log" in page.url
     page.go_back()
     settle(page)
     assert headline(page) == before
@@ -48,3 +50,15 @@ def test_a_point_is_named_on_hover_and_left_out_after_a_click(page, app):
     page.go_back()
     settle(page)
     assert "All 392 rows are used." in main_text(page)
+
+
+def test_a_brush_lists_its_rows_and_leaves_them_out(page, app):
+    visit(page, app + THIRD)
+    # Rows 28 and 30 have the highest leverage, and 25 is the stray above them.
+    (x, y), (_, top) = middle(point(page, 28)), middle(point(page, 25))
+    page.mouse.move(x - 25, y + 12)
+    page.mouse.down()
+    page.mouse.move(x + 8, (y + top) / 2, steps=5)
+    page.mouse.up()
+    press(page, "Leave out these 2 rows")
+    assert left_out(page) == ["28,30"]

@@ -3,15 +3,9 @@
 import docx
 from playwright.sync_api import expect
 
-from tests.browser.driver import headline, settle, upload, visit
+from tests.browser.driver import choose, headline, upload, visit
 from tests.browser.sharing import press
 from tests.making import monthly_frame
-
-
-def ask(page, question):
-    page.get_by_test_id("stMain").get_by_role("combobox").first.click()
-    page.get_by_role("option", name=question, exact=True).click()
-    settle(page)
 
 
 def word_report(page):
@@ -31,7 +25,7 @@ def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
         ("know the effect of", "goes with", "Unadjusted"),
         ("forecast", "next 12 months", "2022"),
     ):
-        ask(page, question)
+        choose(page, "I want to", question)
         assert opening in (answer := headline(page))
         expect(page.locator(".vega-embed").first).to_contain_text(drawn, ignore_case=True)
         assert answer in word_report(page)

@@ -7,8 +7,8 @@ import threading
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-from tests.browser.driver import go_to, headline, main_text, serving, visit
-from tests.browser.sharing import analyse_upload, create_link, delete, press
+from tests.browser.driver import go_to, main_text, serving, visit
+from tests.browser.sharing import analyse_upload, create_link, delete, numbers, press
 from tests.share.bucket import BUCKET, seaweedfs, settings
 
 
@@ -52,10 +52,10 @@ def test_replicas_share_links_and_deletions_but_no_half_entry(new_page):
     ):
         owner, colleague = new_page(), new_page()
         analyse_upload(owner, first.url)
-        expected = headline(owner)
+        expected = numbers(owner)
         link, secret = create_link(owner)
         visit(colleague, link.replace(first.url, second.url))
-        assert headline(colleague) == expected
+        assert numbers(colleague) == expected
 
         remover = new_page()
         visit(remover, link.replace("/?", "/data?"))

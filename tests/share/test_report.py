@@ -54,7 +54,8 @@ def test_the_report_tells_the_whole_analysis(cars):
     used = cars.frame().drop(index=6).query("horsepower >= 60")
     fit = sm.OLS(used["mpg"], sm.add_constant(used[["weight", "year"]])).fit()
     slope = fit.params["year"]
-    assert f"mpg is predicted to be {fit.params @ [1, 3000, 1980]:.1f}" in page.text.partition("Appendix")[0]
+    for part in page.text.partition("Appendix")[::2]:
+        assert f"mpg is predicted to be {fit.params @ [1, 3000, 1980]:.1f}" in part
     for words in (f"{len(used)} of 392 rows", "row 7", "horsepower from 60", f"{slope:.4f}", "goes with", "seed 42"):
         assert words in page.text
     assert all(finding.message in page.text for finding in findings(analysis))
