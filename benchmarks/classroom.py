@@ -30,7 +30,7 @@ from core.spec.spec import Spec
 CROWD, CHANGES, FEATURES, AFTER_LEAVING = 20, 3, 8, 15
 SPEC = Spec("y").with_features(f"x{place}" for place in range(FEATURES))
 # An installed program starts from compiled modules.
-_COMPILING = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+_COMPILING = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 @contextmanager
@@ -52,10 +52,13 @@ def _changes(server: Server, source: Source, number: int) -> list[tuple[Spec, Re
     return found
 
 
+def _cpu_so_far(server: Server) -> float:
+    return sum(psutil.Process(server.pid).cpu_times()[:2])
+
+
 def _cpu(server: Server, source: Source) -> float:
-    process = psutil.Process(server.pid)
-    before, visits = sum(process.cpu_times()[:2]), [_changes(server, source, CROWD + k) for k in range(3)]
-    return (sum(process.cpu_times()[:2]) - before) / len(visits) / CHANGES
+    before, visits = _cpu_so_far(server), [_changes(server, source, CROWD + k) for k in range(3)]
+    return (_cpu_so_far(server) - before) / len(visits) / CHANGES
 
 
 def _in_the_app(root: Path) -> list[float]:
@@ -80,19 +83,18 @@ def _abandoned(root: Path) -> float:
             for seed in range(4):
                 visitor.ask(query=Link(source, spec=spec.but(seed=seed)).query())
                 time.sleep(1)
-        process = psutil.Process(server.pid)
-        before = sum(process.cpu_times()[:2])
+        before = _cpu_so_far(server)
         time.sleep(AFTER_LEAVING)
-        return sum(process.cpu_times()[:2]) - before
+        return _cpu_so_far(server) - before
 
 
 def _starts(root: Path) -> list[Callable[[], object]]:
     def command(*arguments: str) -> Callable[[], object]:
         whole = [sys.executable, "slopewise.py", arguments[0], str(ROOT / "core/data/samples/cars.csv"), *arguments[1:]]
-        return lambda: subprocess.run(whole, cwd=root, env=_COMPILING, capture_output=True, check=True)
+        return lambda: subprocess.run(whole, cwd=root, env=os.environ | _COMPILING, capture_output=True, check=True)
 
     def first_page() -> None:
-        with serving(root, PYTHONDONTWRITEBYTECODE="") as server, closing(Visitor(server)) as visitor:
+        with serving(root, **_COMPILING) as server, closing(Visitor(server)) as visitor:
             assert visitor.open().headline
 
     return [command("read"), command("fit", "--target", "mpg", "--features", "weight", "horsepower"), first_page]

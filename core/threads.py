@@ -4,7 +4,6 @@ On blocks that fit the processor's cache, the numeric libraries' own threads gai
 else has the core, which makes a fit many times slower on a busy server. Whole blocks of rows do gain from threads.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as once
@@ -13,7 +12,13 @@ from typing import TypeVar
 from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
-_AT_ONCE = min(os.cpu_count() or 1, 4)
+
+
+def at_once() -> int:
+    """Returns how many threads are worth starting. Arrow's count follows the limits that the host has set."""
+    import pyarrow as pa  # --help should not wait for it
+
+    return min(pa.cpu_count(), 4)
 
 
 def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]:
@@ -22,9 +27,9 @@ def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]
     if len(blocks) < 2:
         yield from map(work, blocks)
         return
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        for first in range(0, len(blocks), _AT_ONCE):
-            yield from pool.map(work, blocks[first : first + _AT_ONCE])
+    with ThreadPoolExecutor(threads := at_once()) as pool:
+        for first in range(0, len(blocks), threads):
+            yield from pool.map(work, blocks[first : first + threads])
 
 
 @once

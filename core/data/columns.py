@@ -6,7 +6,6 @@ from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from core import words
@@ -25,6 +24,7 @@ from core.data.values.missing_codes import without_missing_codes
 from core.data.values.resolve import resolve_columns
 from core.data.values.rules import rules_for
 from core.errors import FileError
+from core.threads import at_once
 
 
 def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[Column]:
@@ -77,7 +77,7 @@ def _finished(columns: list[Column], log: Log) -> list[Column]:
 def _parse_columns(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[ParsedColumn]:
     parsed = []
     # pyarrow lets go of the interpreter's lock, which pays on long columns.
-    with ThreadPoolExecutor(min(pa.cpu_count(), 4) if len(grid) > 10_000 else 1) as pool:
+    with ThreadPoolExecutor(at_once() if len(grid) > 10_000 else 1) as pool:
         for done in pool.map(parse_column, names, grid.columns, [rules_for(name, log) for name in names]):
             parsed.append(done)
             progress(len(parsed) / len(names))

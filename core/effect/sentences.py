@@ -18,6 +18,7 @@ REMINDER = (
     "Leave out any control that {0} itself changes: allowing for it hides part of the effect. And however many "
     "controls there are, this says what goes with {0}. To show a cause takes an experiment, or something like one."
 )
+UNDECIDED = "The data do not settle which way the effect goes. That does not show that there is none."
 
 
 def amounts(answer: Answer) -> Amounts:
@@ -62,13 +63,6 @@ def headline(answer: Answer, means: Means | None) -> str:
     if analysis.covariance and math.isnan(estimate.low):
         sentence += f" This has no interval: {no_interval_reason(analysis)}."
     return sentence
-
-
-def undecided(answer: Answer) -> list[str]:
-    """Returns how to read an interval that spans zero; nothing for any other."""
-    if not answer.estimate.spans_zero:
-        return []
-    return ["The data do not settle which way the effect goes. That does not show that there is none."]
 
 
 def grouped(answer: Answer) -> list[str]:

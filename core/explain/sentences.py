@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 from core.analysis import Analysis
-from core.design.terms.levels import OTHER
 from core.explain.amounts import Amounts
 from core.explain.effects import Contrast, Effect, Variation
 from core.explain.notes import FEW_ROWS, constancy, no_interval_reason
@@ -72,8 +71,8 @@ class _EffectWriter:
 
     def _named(self, level: str) -> str:
         rows = self._rows_of(level)
-        pooled = " (the rare levels together)" * (level == OTHER)
-        return quoted(level) + pooled + f" (only {count(rows, 'row')})" * (rows <= FEW_ROWS)
+        named = self.analysis.design.categories[self.feature].in_words(level)
+        return named + f" (only {count(rows, 'row')})" * (rows <= FEW_ROWS)
 
     def _level(self, contrast: Contrast) -> str:
         if (change := contrast.change).spans_zero:

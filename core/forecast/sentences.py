@@ -135,10 +135,8 @@ def _second_opinion(forecast: Forecast, rule: str) -> str:
     found = [naive_forecasts(each.actual, each.seasons, forecast.spec.ahead).get(rule) for each in forecast.outlooks]
     if len(values := [own for own in found if own is not None]) < len(found):
         return ""
-    value, (_, low, high) = (
-        np.sum(values) if forecast.adds_up else np.mean(values),
-        forecast.over_horizon(forecast.band),
-    )
+    value = np.sum(values) if forecast.adds_up else np.mean(values)
+    _, low, high = forecast.over_horizon(forecast.band)
     return f" Take its answer as a second opinion: about {to_interval(high - low, value)[0]} for {horizon(forecast)}."
 
 

@@ -106,8 +106,8 @@ def _of_prediction(analysis: Analysis, memo: Memo) -> Brief:
 def _of_effect(analysis: Analysis, memo: Memo) -> Brief:
     answer, matters = memo(Answer, analysis), []
     feature, sound = answer.estimand.feature, effect.has_estimate(answer)
-    if undecided := effect_words.undecided(answer) * sound:
-        matters.append(("No clear answer", " ".join(undecided)))
+    if undecided := sound and answer.estimate.spans_zero:
+        matters.append(("No clear answer", effect_words.UNDECIDED))
     if sound and (parts := answer.once(explained)):
         matters.append(("What is allowed for", effect_words.unadjusted(answer, parts)))
     if sound and not undecided and not effect.survival_cost(analysis):

@@ -113,8 +113,8 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if not has_estimate(answer):
         return
     amounts = sentences.amounts(answer)
-    if undecided := sentences.undecided(answer):
-        yield Text([*undecided, "Nothing below can make the answer any firmer."])
+    if answer.estimate.spans_zero:
+        yield Text([sentences.UNDECIDED, "Nothing below can make the answer any firmer."])
     if found := answer.once(sensitivity):
         strengths = {"Needed to reach zero": found.robustness_value, **dict(list(found.controls.items())[:4])}
         bars = tuple((name, 100 * value, percent(value, 1)) for name, value in strengths.items())

@@ -48,8 +48,8 @@ def drop_later_tables(
     if kept.all() or not (starts := list(_starts(grid, np.flatnonzero(kept), comments, names, profile))):
         return
     first, heading = starts[0]
-    left_out = words.count(int(np.count_nonzero(wanted[first:] & ~comments[first:])), "row")
-    wanted[np.flatnonzero(wanted[:first] & ~comments[:first])[-1] + 1 :] = False
+    left_out = words.count(int(np.count_nonzero(kept[first:])), "row")
+    wanted[np.flatnonzero(kept[:first])[-1] + 1 :] = False
     log.doubt(
         f"Another table seems to start on line {heading.line}, so the {left_out} from line {grid.lines[first]} on "
         "were left out.",

@@ -104,6 +104,10 @@ class Categorical(Encoder):
     def name(self, k: int) -> str:
         return f"{self.label} = {self.levels[k]}"
 
+    def in_words(self, level: str) -> str:
+        """Returns a level as a sentence names it."""
+        return quoted(level)
+
     def commonest(self, most: int) -> np.ndarray:
         """Returns up to `most` of the known levels: those with the most rows, in their own order."""
         return np.sort(np.argsort(-self.shares, kind="stable")[: min(most, np.count_nonzero(self.shares))])

@@ -88,6 +88,9 @@ class Levels(Categorical):
             else super().choices()
         )
 
+    def in_words(self, level: str) -> str:
+        return quoted(level) + " (the rare levels together)" * bool(self.fewest and level == self.levels[-1])
+
     def indicator(self, k: int) -> Indicator:
         if self.fewest and k == len(self.levels) - 1:
             own = [level for j, level in enumerate(self.levels[:-1]) if j not in self.pooled]

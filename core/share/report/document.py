@@ -39,9 +39,13 @@ class Document:
     def brief(self) -> Brief:
         """A case that was set on the Predict page is what its reader most wants to see."""
         found = brief(self.result, self.memo)
-        if not (isinstance(self.result, Analysis) and (case := _what_if(self.result, dict(self.link.inputs), True))):
+        if not (case := self._case):
             return found
-        return replace(found, matters=[("The case asked about", " ".join(case)), *found.matters])
+        return replace(found, matters=[("The case asked about", " ".join(case.briefly)), *found.matters])
+
+    @cached_property
+    def _case(self) -> "_Case | None":
+        return _what_if(self.result, dict(self.link.inputs)) if isinstance(self.result, Analysis) else None
 
     @property
     def title(self) -> str:
@@ -59,7 +63,7 @@ class Document:
         wanted = (s for s in sections_for(result, Medium.REPORT) if not (s.cost and s.cost(result)))
         sections = [(section.title, list(_spelt_out(section.blocks(result, self.memo)))) for section in wanted]
         if isinstance(result, Analysis):
-            what_if = _what_if(result, dict(self.link.inputs)) + _solved(result, self.link)
+            what_if = (self._case.in_full if self._case else []) + _solved(result, self.link)
             sections += [("What if", [Text(what_if)])] * bool(what_if)
         return [(title, blocks) for title, blocks in sections if blocks]
 
@@ -107,22 +111,31 @@ def _pictures(blocks: Iterable[Block], narrow: bool) -> Iterator[tuple[Picture, 
             yield from _pictures((each for column in block.columns for each in column), True)
 
 
-def _what_if(analysis: Analysis, given: dict[str, str], briefly: bool = False) -> list[str]:
+@dataclass(frozen=True)
+class _Case:
+    """The sentences about a prediction: for the first page, and for the appendix."""
+
+    briefly: list[str]
+    in_full: list[str]
+
+
+def _what_if(analysis: Analysis, given: dict[str, str]) -> _Case | None:
     """The prediction set on the Predict page, if any was."""
     if given.keys().isdisjoint(analysis.spec.inputs):
-        return []
+        return None
     inputs = input_fields(analysis)
     values, problems = complete_inputs(inputs, given)
     found = Predictor(analysis).predict(one_row(inputs, values))
-    named = [name for name in values if name in given][:_MOST_NAMED] if briefly else list(values)
-    rest = ["the other values in the appendix"] * (len(named) < len(values))
-    asked = f"Take {listing([*(f'{name} = {values[name]}' for name in named), *rest], len(values) + 1)}."
-    return [
-        asked,
-        *problems,
-        *one_prediction(analysis, found)[: 1 if briefly else None],
-        *extrapolation(analysis, found),
-    ]
+    (answer, *average), warnings = one_prediction(analysis, found), extrapolation(analysis, found)
+
+    def take(names: list[str]) -> str:
+        rest = ["the other values in the appendix"] * (len(names) < len(values))
+        return f"Take {listing([*(f'{name} = {values[name]}' for name in names), *rest], len(values) + 1)}."
+
+    chosen = [name for name in values if name in given][:_MOST_NAMED]
+    return _Case(
+        [take(chosen), *problems, answer, *warnings], [take(list(values)), *problems, answer, *average, *warnings]
+    )
 
 
 def _solved(analysis: Analysis, link: Link) -> list[str]:
