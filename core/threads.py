@@ -11,6 +11,8 @@ from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from core.pacing import checkpoint
+
 T = TypeVar("T")
 
 
@@ -29,6 +31,7 @@ def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]
         return
     with ThreadPoolExecutor(threads := at_once()) as pool:
         for first in range(0, len(blocks), threads):
+            checkpoint()
             yield from pool.map(work, blocks[first : first + threads])
 
 

@@ -1,7 +1,9 @@
-"""Work that is abandoned stops at its next fit."""
+"""Work that is abandoned stops at its next fit, or its next few blocks of rows."""
 
 import itertools
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from core import pacing
@@ -10,14 +12,16 @@ from core.checks.run import findings
 from core.compare.degrees import degree_curve
 from core.compare.models import result_of
 from core.compare.shared_folds import shared_folds
+from core.data.write import to_csv
 from core.estimators import ESTIMATORS
 from core.explain.ranking import rank_features
 from core.forecast.forecast import forecast
+from core.predict.predictor import Predictor
 from core.search.improve import improve
 from tests.making import mixed_frame, monthly_frame, spec_of, table_of
 
 TABLE, LINE = table_of(mixed_frame().assign(yes=lambda frame: frame.y > 38)), spec_of("y", "a b kind")
-# Each kind of work, with the fewest fits that it makes.
+# Each kind of work, with the fewest times that it asks.
 WORK = {
     "a ranking": (rank_features, 4 * 5),
     "the checks": (findings, 9),
@@ -26,6 +30,8 @@ WORK = {
     "trees": (lambda analysis: result_of(shared_folds(analysis), "tree"), 5),
     "a logistic model": (lambda _: analyse(TABLE, spec_of("yes", "b", "family=logistic")).cv, 7),
     "a forecast": (lambda _: forecast(table_of(monthly_frame(30)), spec_of("sales", "", "time=month&ahead=3")), 4),
+    "many predictions": (lambda analysis: Predictor(analysis).predict(TABLE, np.zeros(250_000, int)), 2),
+    "a long CSV": (lambda _: to_csv(pd.DataFrame({"a": np.zeros(5_000_000, int)})), 2),
     **{
         name: (lambda _, estimator=estimator: analyse(TABLE, LINE.with_estimator(estimator)).cv, 5)
         for name, estimator in ESTIMATORS.items()
