@@ -17,7 +17,7 @@ from core.predict.intervals import margins
 from core.predict.new_rows import conformed
 from core.rows.sampling import sample
 from core.threads import map_blocks
-from core.words import count, listing, percent
+from core.words import count, listing, percent, readable
 
 _MOST_SEEN, _BLOCK_ROWS = 20_000, 50_000
 
@@ -163,6 +163,12 @@ def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predic
             name += " (new)"
         frame.insert(place, name, values)
     return frame
+
+
+def rounded_predictions(analysis: Analysis, frame: pd.DataFrame) -> pd.DataFrame:
+    """Returns rows of `with_predictions` with the estimate and its interval rounded for reading."""
+    first = int(analysis.design.target.family.predicts_chance)  # after the rank
+    return frame.assign(**{name: readable(frame[name]) for name in frame.columns[first : first + 3]})
 
 
 def coverage(analysis: Analysis) -> str | None:

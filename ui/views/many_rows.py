@@ -11,10 +11,10 @@ from core.analysis import Analysis
 from core.data.write import to_csv
 from core.explain.spreadsheet import spreadsheet_formula
 from core.predict.new_rows import as_written, read_new_rows
-from core.predict.predictor import Predictions, Predictor, blank_target_rows, with_predictions
+from core.predict.predictor import Predictions, Predictor, blank_target_rows, rounded_predictions, with_predictions
 from core.predict.sentences import many_predictions
 from core.spec.reading import Reading
-from core.words import count, readable
+from core.words import count
 from ui import cache, download, draw, state, text
 from ui.upload import Upload
 from ui.views.overrides import DECIMALS, ORDERS, USUAL_CODES
@@ -93,8 +93,7 @@ def _show(analysis: Analysis, listed: Callable[[Analysis], Listed]) -> None:
     rows, sentences = listed(analysis)
     some = [f"The first {draw.PREVIEW_ROWS} are shown."] if len(rows) > draw.PREVIEW_ROWS else []
     text.say(*sentences, *some, help=text.tip("extrapolation"))
-    shown, first = rows.head(draw.PREVIEW_ROWS), int(analysis.design.target.family.predicts_chance)  # after the rank
-    draw.preview(shown.assign(**{name: readable(shown[name]) for name in shown.columns[first : first + 3]}))
+    draw.preview(rounded_predictions(analysis, rows.head(draw.PREVIEW_ROWS)))
     download.button(
         "Download predictions", "predictions.csv", lambda _, found: to_csv(listed(found)[0], for_excel=True)
     )
