@@ -57,9 +57,7 @@ def _peaks(browser: Browser, data: bytes) -> list[int]:
         note()
         sharing.press(page, "Download", "tab")
         for name in ("Report", "Word", "Workbook", "Rows", "Python script"):
-            with page.expect_download() as arriving:
-                page.get_by_role("button", name=name, exact=True).click()
-            arriving.value.path()
+            sharing.download(page, name).path()
         note()
         page.close()
         colleague.close()

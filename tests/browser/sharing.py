@@ -17,6 +17,17 @@ def press(page, name, role="button"):
     settle(page)
 
 
+def open_downloads(page):
+    press(page, "Share")
+    press(page, "Download", "tab")
+
+
+def download(page, label):
+    with page.expect_download() as arriving:
+        page.get_by_role("button", name=label, exact=True).click()
+    return arriving.value
+
+
 def create_link(page):
     """Returns the link and the secret."""
     press(page, "Share")

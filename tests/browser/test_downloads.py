@@ -4,19 +4,13 @@ import pandas as pd
 from core.share.contents import Contents
 from core.share.store import Store
 from tests.browser.driver import serving, upload, visit
-from tests.browser.sharing import press
-
-
-def open_downloads(page):
-    press(page, "Share")
-    press(page, "Download", "tab")
+from tests.browser.sharing import download, open_downloads, press
 
 
 def download_rows(page):
-    with page.expect_download() as arriving:
-        page.get_by_role("button", name="Rows", exact=True).click()
-    assert arriving.value.suggested_filename == "rows.csv"
-    return arriving.value
+    file = download(page, "Rows")
+    assert file.suggested_filename == "rows.csv"
+    return file
 
 
 def test_large_files_that_differ_in_one_cell_reach_their_own_visitors(new_page, app):
@@ -45,4 +39,5 @@ def test_a_download_after_deletion_says_why_and_logs_no_traceback(page, houses, 
         page.on("download", lambda file: files.append(file))
         press(page, "Rows")
         page.get_by_role("dialog").get_by_text("deleted by its owner").first.wait_for()
-    assert not files and "Traceback" not in capfd.readouterr().err
+    log = capfd.readouterr().err
+    assert not files and "Traceback" not in log and "ScriptRunContext" not in log

@@ -11,7 +11,7 @@ import pandas as pd
 import psutil
 
 from tests.browser.driver import ROOT, free_port, headline, serving, visit
-from tests.browser.sharing import analyse_upload, create_link, press
+from tests.browser.sharing import analyse_upload, create_link, download, press
 from tests.making import unavailable
 from tests.share.scripts import shop
 
@@ -62,9 +62,7 @@ def test_an_upload_a_download_and_a_link_that_outlives_its_replica(new_page, tmp
         expected, (link, _) = headline(owner), create_link(owner)
         assert link.startswith(proxy.url)
         press(owner, "Download", "tab")
-        with owner.expect_download() as arriving:
-            owner.get_by_role("button", name="Rows", exact=True).click()
-        np.testing.assert_allclose(pd.read_csv(arriving.value.path())["sales"], frame["sales"])
+        np.testing.assert_allclose(pd.read_csv(download(owner, "Rows").path())["sales"], frame["sales"])
         assert "temporary file" not in (tmp_path / "error.log").read_text()
 
         reached = {f"http://127.0.0.1:{each.raddr.port}" for each in proxy.net_connections() if each.raddr}

@@ -4,17 +4,15 @@ import docx
 from playwright.sync_api import expect
 
 from tests.browser.driver import choose, headline, upload, visit
-from tests.browser.sharing import press
+from tests.browser.sharing import download, open_downloads
 from tests.making import monthly_frame
 
 
 def word_report(page):
-    press(page, "Share")
-    press(page, "Download", "tab")
-    with page.expect_download() as arriving:
-        page.get_by_role("button", name="Word", exact=True).click()
+    open_downloads(page)
+    report = download(page, "Word")
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
-    with arriving.value.path().open("rb") as file:
+    with report.path().open("rb") as file:
         return [paragraph.text for paragraph in docx.Document(file).paragraphs]
 
 

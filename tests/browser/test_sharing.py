@@ -3,7 +3,7 @@ import zipfile
 import pandas as pd
 
 from tests.browser.driver import choose, free_port, go_to, headline, main_text, serving, settle, unfold, upload, visit
-from tests.browser.sharing import FILE, analyse_upload, create_link, delete, numbers, press
+from tests.browser.sharing import FILE, analyse_upload, create_link, delete, download, numbers, press
 from tests.share.scripts import run, shop
 
 
@@ -69,10 +69,9 @@ def test_an_unshared_address_gives_nothing_away(new_page, app):
 def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     page = new_page()
 
-    def download(label):
-        with page.expect_download() as arriving:
-            page.get_by_role("button", name=label, exact=True).click()
-        arriving.value.save_as(path := tmp_path / arriving.value.suggested_filename)
+    def saved(label):
+        file = download(page, label)
+        file.save_as(path := tmp_path / file.suggested_filename)
         return path
 
     analyse_upload(page, app)
@@ -85,13 +84,13 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     press(page, "Done")
     assert "title=Shops" in page.url
     (tmp_path / "shops.csv").write_text(FILE)
-    assert "Everything matches" in run(download("Python script"), tmp_path / "shops.csv")[1]
-    assert len(pd.read_csv(download("Rows"))) == 120
-    assert list(pd.read_csv(download("Coefficients"))["term"][:3]) == ["Intercept", "price", "price²"]
+    assert "Everything matches" in run(saved("Python script"), tmp_path / "shops.csv")[1]
+    assert len(pd.read_csv(saved("Rows"))) == 120
+    assert list(pd.read_csv(saved("Coefficients"))["term"][:3]) == ["Intercept", "price", "price²"]
 
     reader, requests = new_page(offline=True), []
     reader.on("request", lambda request: requests.append(request.url))
-    reader.goto(report := download("Report").as_uri())
+    reader.goto(report := saved("Report").as_uri())
     assert all(text in reader.inner_text("body") for text in (expected, "Shops: <b>May</b>", "For the *board*"))
     assert reader.locator("svg").first.is_visible() and requests == [report]
 
@@ -99,5 +98,5 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     upload(page, "german.csv", FILE.replace(",", ";").replace(".", ","))
     press(page, "Share")
     press(page, "Download", "tab")
-    zipfile.ZipFile(download("Python script")).extractall(tmp_path / "zip")
+    zipfile.ZipFile(saved("Python script")).extractall(tmp_path / "zip")
     assert "Everything matches" in run(tmp_path / "zip" / "analysis.py")[1]
