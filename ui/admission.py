@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
 from ui import allocator, state
@@ -114,7 +113,7 @@ def _reminder() -> Callable[[], None]:
     def waiting() -> None:
         nonlocal due
         state.stop_if_abandoned()
-        if time.monotonic() > due and get_script_run_ctx(suppress_warning=True):
+        if time.monotonic() > due and state.has_page():
             due += _MESSAGE_SECONDS
             st.toast(_WAITING, duration="long")
 

@@ -1,5 +1,7 @@
 """Analyses and forecasts, shared between visitors through the cache."""
 
+from contextlib import nullcontext
+
 import streamlit as st
 
 from core import limits
@@ -10,7 +12,7 @@ from core.evaluate.fitting import fit
 from core.forecast.forecast import forecast
 from core.sections.blocks import Result
 from core.spec.spec import Spec
-from ui import cache, progress
+from ui import cache, progress, state
 
 _FORECAST_BYTES = 50 * limits.MB
 
@@ -37,5 +39,5 @@ def result(table: Table, spec: Spec) -> Result:
             lambda tick: forecast(table, spec, tick),
             _FORECAST_BYTES,
         )
-    with st.spinner("Fitting"):
+    with st.spinner("Fitting") if state.has_page() else nullcontext():
         return of(table, spec)

@@ -51,7 +51,3 @@ def _without_traceback(record: logging.LogRecord) -> bool:
 
 
 logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_without_traceback)
-# A file is made on a thread that has no page. Streamlit would log a warning for each spinner that it cannot show there.
-logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").addFilter(
-    lambda record: "missing ScriptRunContext" not in record.getMessage()
-)

@@ -39,6 +39,8 @@ def watched(key: Hashable, label: str, work: Callable[[Tick], T], needs: int = 0
     """Returns `work(tick)`, cached. The label is Markdown, and `needs` is the memory that the work may take."""
     if key not in cache.entries:
         admission.need(needs)
+    if not state.has_page():
+        return cache.cached(key, lambda: work(lambda _: None))
     bar = st.empty()
     try:
         return cache.cached(key, lambda: work(ticker(bar, label)))

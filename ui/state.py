@@ -38,9 +38,14 @@ def locale() -> str:
     return st.context.locale or ""
 
 
+def has_page() -> bool:
+    """Whether this thread may draw. The one that makes a download may not."""
+    return get_script_run_ctx(suppress_warning=True) is not None
+
+
 def stop_if_abandoned() -> None:
     """Ends this run if its visitor has moved on: Streamlit checks for that at any use of the session."""
-    if get_script_run_ctx(suppress_warning=True):
+    if has_page():
         st.session_state.get("link")
 
 

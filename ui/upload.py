@@ -84,7 +84,7 @@ class Upload:
         admission.need(self._needs)
 
     def _read(self, reading: Reading, locale: str) -> Dataset:
-        if self.size < _PROGRESS_BYTES:
+        if self.size < _PROGRESS_BYTES or not state.has_page():
             return read(self.data, reading, locale=locale)
         bar = st.progress(0.0, "Reading the file")
         try:
