@@ -92,7 +92,9 @@ def test_the_naive_forecasts_are_made_at_the_same_horizon():
 def test_a_naive_forecast_that_wins_is_said_to():
     sales = np.r_[100 + 10 * np.arange(30), [390] * 12] + np.sin(np.arange(42))
     found = of(monthly_frame(42).assign(sales=sales))
-    assert "That simple rule did better." in against_naive(found, found.backtest)
+    assert against_naive(found, found.backtest).endswith(  # twelve times the last value, 390
+        "That simple rule did better. Take its answer as a second opinion: about 4,680 for the next 12 months."
+    )
 
 
 @pytest.mark.parametrize(("months", "seasons"), [(23, 0), (24, 1)])
