@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,17 +59,31 @@ class Greedy:
         self.start = self._refit(spec)
 
     def path(self) -> Iterator[Taken]:
-        """Yields each move that is taken."""
+        """Yields each move that is taken, on the scale of the target that looks the more promising."""
         if self._exact:
             return
+        move = self._moves.rescaled(spec := self.start.spec)
+        yield from self._path_after(move if move and self._outlook(move.spec) < 0.99 * self._outlook(spec) else None)
+
+    def paths_above_zero(self, reached: Scored) -> Iterator[list[Taken]]:
+        """If a model predicts below zero for a target that never is, yields a search on each scale that cannot."""
+        if self._exact or not (moves := self._moves.above_zero(self.start.spec)):
+            return
+        if (self._screen.table[reached.spec.target].numbers[self._held] < reached.residuals).any():
+            for move in moves:
+                with suppress(SlopewiseError):  # not every estimator suits every family
+                    yield list(self._path_after(move))
+
+    def clearly_better(self, model: Scored, rival: Scored) -> bool:
+        return self._merit(rival.losses, model.losses) > _ABOUT_AS_GOOD
+
+    def _path_after(self, opening: Move | None) -> Iterator[Taken]:
         present, merits = self.start, dict[str, float]()
-        if (move := self._moves.rescaled(present.spec)) and self._outlook(move.spec) < 0.99 * self._outlook(
-            present.spec
-        ):
-            present = self._refit(move.spec)
-            yield [move.label], present
-        for done in range(_MOST_STEPS):
-            self._done = 0.1 + 0.8 * (1 - 0.8**done)
+        if opening and opening.spec != present.spec:
+            present = self._refit(opening.spec)
+            yield [opening.label], present
+        for _ in range(_MOST_STEPS):
+            self._done += 0.15 * (0.9 - self._done)
             neighbours = Neighbours(self._screen, present.spec)
             moves = list(self._moves.every(present.spec, neighbours.strongest()))
             # A move that gained little before seldom gains much now, so those wait until the others have failed.

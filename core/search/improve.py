@@ -1,11 +1,11 @@
 """Improve: a search for better terms, as the steps that its user sees. docs/improve.md gives its rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from core.analysis import Analysis
 from core.evaluate.folds import Tick, unwatched
-from core.search.greedy import LEAST_GAIN, Greedy, Scored
+from core.search.greedy import LEAST_GAIN, Greedy, Scored, Taken
 from core.spec.spec import Spec
 
 
@@ -46,12 +46,23 @@ class Search:
 def improve(analysis: Analysis, tick: Tick = unwatched) -> Iterator[Search]:
     """Yields the search after each step, and once more when it has finished. `tick` may raise, to stop it."""
     greedy = Greedy(analysis, tick)
-    search, last, waiting = Search(analysis.spec, len(greedy.folds.split.rows)), greedy.start, []
-    for labels, scored in greedy.path():
+    search, best = Search(analysis.spec, len(greedy.folds.split.rows)), greedy.start
+    for step, scored in _steps(greedy.path(), greedy.start):
+        search, best = replace(search, steps=(*search.steps, step)), scored
+        yield search
+    for path in greedy.paths_above_zero(best):
+        if (found := list(_steps(path, greedy.start))) and not greedy.clearly_better(best, rival := found[-1][1]):
+            search, best = replace(search, steps=tuple(step for step, _ in found)), rival
+            break
+    labels, small = greedy.pruned(best)
+    yield replace(search, smallest=Step.of(labels, small, best) if labels else None, finished=True)
+
+
+def _steps(path: Iterable[Taken], last: Scored) -> Iterator[tuple[Step, Scored]]:
+    """Gathers moves into steps that each lower the error."""
+    waiting: list[str] = []
+    for labels, scored in path:
         waiting += labels
         if scored.error < (1 - LEAST_GAIN / 2) * last.error:
-            search = replace(search, steps=(*search.steps, Step.of(waiting, scored, last)))
+            yield Step.of(waiting, scored, last), scored
             last, waiting = scored, []
-            yield search
-    labels, small = greedy.pruned(last)
-    yield replace(search, smallest=Step.of(labels, small, last) if labels else None, finished=True)

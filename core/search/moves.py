@@ -38,7 +38,7 @@ class Move:
 
 @dataclass(frozen=True, eq=False)
 class _Values:
-    """What a column's usable rows allow. No target's value is looked at, beyond whether it has a log."""
+    """What a column's usable rows allow. No target's value is looked at, beyond its range."""
 
     column: Column
     rows: np.ndarray
@@ -49,10 +49,13 @@ class _Values:
         return (counts := values.value_counts().to_numpy())[counts > 0]
 
     @cached_property
+    def lowest(self) -> float:
+        return np.fmin.reduce(self.column.numbers[self.rows])
+
+    @cached_property
     def has_log(self) -> bool:
         """Over a narrow range, such as that of years, a log is all but a straight line."""
-        values = self.column.numbers[self.rows]
-        return self.column.kind is Kind.NUMBER and 0 < 2 * np.fmin.reduce(values) < np.fmax.reduce(values)
+        return self.column.kind is Kind.NUMBER and 0 < 2 * self.lowest < np.fmax.reduce(self.column.numbers[self.rows])
 
     @cached_property
     def ranks(self) -> np.ndarray:
@@ -72,14 +75,23 @@ class Moves:
 
     def rescaled(self, spec: Spec) -> Move | None:
         """Returns the move to the target's other scale, if it has one."""
-        if spec.effect or spec.family is not FamilyName.LINEAR:
+        if not self._can_rescale(spec):
             return None
         if spec.log_target:
             return Move(f"model {spec.target} itself, not its log", spec.but(log_target=False))
+        return _logged(spec) if self._values[spec.target].has_log else None
+
+    def above_zero(self, spec: Spec) -> list[Move]:
+        """Returns the moves after which no prediction can be negative, for a target that never is."""
         target = self._values[spec.target]
-        if not spec.yes and target.has_log and len(target.counts) > 2:
-            return Move(f"model the log of {spec.target}", spec.but(log_target=True))
-        return None
+        if not self._can_rescale(spec) or target.lowest < 0:
+            return []
+        poisson = Move(f"model {spec.target} as a count or an amount (Poisson)", spec.with_family(FamilyName.POISSON))
+        return [_logged(spec), poisson] if target.lowest > 0 else [poisson]
+
+    def _can_rescale(self, spec: Spec) -> bool:
+        is_number = spec.family is FamilyName.LINEAR and not spec.yes and len(self._values[spec.target].counts) > 2
+        return is_number and not spec.effect
 
     def every(self, spec: Spec, strongest: Sequence[str]) -> Iterator[Move]:
         """Yields all the moves that keep the target's scale."""
@@ -165,6 +177,10 @@ class Moves:
         for pair in spec.interactions:
             others = tuple(other for other in spec.interactions if other != pair)
             yield Move("drop the interaction of {} and {}".format(*pair), spec.but(interactions=others))
+
+
+def _logged(spec: Spec) -> Move:
+    return Move(f"model the log of {spec.target}", spec.but(log_target=True))
 
 
 def _ridge(spec: Spec, penalty: float) -> Move:

@@ -7,11 +7,14 @@ from numpy.testing import assert_allclose
 
 from core.analysis import analyse
 from core.cli.main import run
+from core.data.read import read
 from core.errors import SpecError
 from core.evaluate.folds import Folds
+from core.search.first_model import first_model
 from core.search.improve import improve
 from core.search.screen import Neighbours, Screen
 from core.spec.link import Link, parse
+from core.spec.spec import Spec
 from tests.making import mixed_frame, spec_of, table_of
 
 
@@ -51,6 +54,29 @@ def test_the_test_rows_have_no_say():
 def test_a_target_that_multiplies_gets_its_log():
     frame = planted().eval("y = exp(0.4 * a + 0.2 * b + y / 30)")
     assert searched(frame).best.log_target
+
+
+def test_counts_with_zeros_get_no_negative_prediction():
+    frame = planted()
+    frame["y"] = np.floor(np.exp(3 - 0.3 * (frame.a - 5) ** 2) * np.random.default_rng(0).gamma(2, 0.5, len(frame)))
+    table, search = table_of(frame), searched(frame)
+    assert analyse(table, search.best).model.predict(table, np.arange(len(frame))).min() > 0
+    errors = [np.sqrt(np.mean(analyse(table, spec).cv.residuals ** 2)) for spec in (search.start, search.best)]
+    assert_allclose(np.prod([1 - step.gain for step in search.steps]), errors[1] / errors[0])
+
+
+def test_no_wage_is_predicted_below_zero(shared):
+    table = read((shared / "tables/predict/cps1988.csv").read_bytes()).table
+    *_, search = improve(analyse(table, first_model(table, Spec("wage", shuffle=False, test_size=0.25)).spec))
+    assert analyse(table, search.best).model.predict(table, np.arange(len(table))).min() > 0
+
+
+def test_a_line_that_is_clearly_better_stays_though_it_dips_below_zero():
+    frame = planted()
+    sums = 4 * np.sin(frame.a) + 2 * (frame.b + frame.c + frame.d) + np.random.default_rng(1).normal(0, 0.3, len(frame))
+    frame["y"] = (sums - sums.quantile(0.004)).clip(0)
+    best = analyse(table_of(frame), searched(frame).best)
+    assert best.design.target.family.identity_link and best.in_sample.fitted.min() < 0
 
 
 def test_a_true_line_gets_no_terms_in_nine_runs_of_ten():
