@@ -11,6 +11,7 @@ NAMES = [
     "reading",
     "checks",
     "intervals",
+    "targets",
     "improve",
     "effect",
     "families",

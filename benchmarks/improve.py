@@ -16,7 +16,6 @@ from core.data.table import Table
 from core.predict.predictor import Predictor
 from core.search.first_model import first_model
 from core.search.improve import improve
-from core.search.target import target_guesses
 from core.spec.spec import Spec
 from core.threads import use_one_thread
 
@@ -61,10 +60,7 @@ def run() -> None:
     if not FOLDER.exists():
         print("\nSkipped the rest: the tables are not in ../shared/tables.")
         return
-    usual = json.loads((FOLDER / "targets/targets.json").read_text())
-    right = sum(target_guesses(read((FOLDER / "targets" / n).read_bytes()).table)[0] in usual[n] for n in usual)
-    print(f"\nThe target was guessed in {right} of {len(usual)} tables.\n")
-
+    print()
     header("table", "first model", "Improve", "EBM", "Improve, s", "EBM, s", "terms", "95% intervals hold", "negative")
     results = []
     for name, about in json.loads((FOLDER / "predict/targets.json").read_text()).items():

@@ -1,6 +1,7 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
+import re
 from collections.abc import Iterable
 
 NO_NUMBER = "–"
@@ -80,3 +81,8 @@ def sentence_case(phrase: str) -> str:
 def readable(values: Iterable[float]) -> list[float]:
     """Returns the values with four digits, or as whole numbers if they have more, for a table that can be sorted."""
     return [float(f"{value:.{max(4, len(f'{abs(value):.0f}'))}g}") for value in values]
+
+
+def name_words(name: str) -> list[str]:
+    """Returns the words of a name, in lower case: 'customerID_2' has 'customer' and 'id'."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())

@@ -47,6 +47,11 @@ def uploads() -> dict[Source, Upload]:
     return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads] if upload.kept}
 
 
+def file_name(source: Source) -> str:
+    """Returns the name of this visitor's upload, or an empty text for any other source."""
+    return upload.name if (upload := uploads().get(source)) else ""
+
+
 def home() -> Link:
     return Link(launched.source) if (launched := _launched_with()) else Link()
 
@@ -129,7 +134,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     if own:
         lacking = listing(quoted(name) for name in spec.file_columns if name not in table)
         state.tell(f"This table lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
-    return Link(upload.source, reading, cache.result(first_model, table).spec)
+    return Link(upload.source, reading, cache.result(first_model, table, Spec(), upload.name).spec)
 
 
 def _reading_that_suits(upload: Upload, spec: Spec, readings: list[Reading]) -> Reading | None:
@@ -154,7 +159,8 @@ def reread(link: Link, reading: Reading) -> Link:
         before, after = _open(link).table, _open(link.but(reading=reading)).table
         if link.spec == cache.result(first_model, before, unchosen(link.spec)).spec:
             kept = spec.target in after and can_be_target(after[spec.target])
-            spec = first_model(after, unchosen(spec).with_target(spec.target if kept else "")).spec
+            start = unchosen(spec).with_target(spec.target if kept else "")
+            spec = first_model(after, start, file_name(link.source)).spec
     return link.but(reading=reading, spec=spec)
 
 
@@ -210,7 +216,7 @@ def _opening(source: Source, table: Table, spec: Spec) -> Spec:
             return usual
         model = usual.with_target(spec.target or usual.target)
     else:
-        model = cache.result(first_model, table, spec).spec
+        model = cache.result(first_model, table, spec, file_name(source)).spec
         if not spec.features:
             return model
     spec = spec.with_target(model.target)

@@ -8,7 +8,8 @@ from core.data.table import Table
 from core.errors import SpecError
 from core.forecast.asking import planned_features
 from core.search.first_model import first_model
-from core.search.target import target_guesses, targeting
+from core.search.guess.ranking import target_guesses
+from core.search.target import targeting
 from core.spec import fields
 from core.spec.computed import Computed
 from core.spec.link import REPORT_SETTINGS, Link
@@ -32,10 +33,11 @@ def with_model(link: Link, table: Table, options: Namespace) -> Link:
     terms, asked = list(given(options, TERMS, table)), list(given(options, QUESTION, table))
     unchosen, effect = not spec.features, dict(asked).get("effect")
     spec = applied(link.but(spec=spec.adding(*filter(None, [effect]))), asked).spec
+    file_name = options.file or ""
     if spec.ahead:
-        spec = _for_forecast(table, spec, unchosen and not options.link)
+        spec = _for_forecast(table, spec, unchosen and not options.link, file_name)
     elif not spec.target or unchosen:
-        first = first_model(table, spec)
+        first = first_model(table, spec, file_name)
         if first.spec.target and not spec.target:
             note(f"The target is a guess: {quoted(first.spec.target)}. Choose another with --target.")
         if unchosen:
@@ -48,9 +50,10 @@ def with_model(link: Link, table: Table, options: Namespace) -> Link:
     return applied(link.but(spec=spec), terms)
 
 
-def _for_forecast(table: Table, spec: Spec, unchosen: bool) -> Spec:
+def _for_forecast(table: Table, spec: Spec, unchosen: bool, file_name: str) -> Spec:
     if not spec.target:
-        spec = spec.with_target(next((n for n in target_guesses(table) if n not in (spec.time, spec.group)), ""))
+        guesses = (name for name in target_guesses(table, file_name) if name not in (spec.time, spec.group))
+        spec = spec.with_target(next(guesses, ""))
         note(f"The target is a guess: {quoted(spec.target)}. Choose another with --target.")
     return spec.with_features(planned_features(table, spec)) if unchosen and spec.target else spec
 

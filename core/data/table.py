@@ -1,7 +1,6 @@
 """A typed table. A column's kind follows from its pandas type, so it survives a trip through Parquet."""
 
 import hashlib
-import re
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -77,8 +76,7 @@ class Column:
 
     @cached_property
     def name_words(self) -> set[str]:
-        """'customerID_2' has 'customer' and 'id'."""
-        return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name).lower()))
+        return set(words.name_words(self.name))
 
     @cached_property
     def missing(self) -> np.ndarray:

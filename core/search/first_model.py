@@ -16,15 +16,15 @@ from core.design.validate import can_be_target
 from core.errors import SlopewiseError
 from core.rows.sampling import sample
 from core.rows.select import eligible_rows
-from core.search.roles import ID_WORDS, is_id, is_year
+from core.search.guess.ranking import target_guesses
+from core.search.roles import FULLEST_EMPTY, ID_WORDS, is_id, is_year
 from core.search.selection import most_useful
-from core.search.target import target_guesses, targeting
+from core.search.target import targeting
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 from core.words import quoted
 
 _MOST_LOST = 0.05  # the share of the rows that gaps may cost
-_FULLEST_EMPTY = 0.1  # a number that fewer rows have than this share is left out
 _MOST_LEVELS = 100
 _ROWS_A_TERM = 3
 _ID = "it looks like an ID or a code"
@@ -42,12 +42,12 @@ def unchosen(spec: Spec) -> Spec:
     return spec.with_features(filter(None, [spec.effect])).but(fill=False, blank_level=False, searched=False)
 
 
-def first_model(table: Table, spec: Spec | None = None) -> FirstModel:
-    """Returns features for `spec`, and a target if it has none. Its other settings stay."""
+def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> FirstModel:
+    """Returns features for `spec`, and a target if it has none, of which the file's name is a clue. The rest stays."""
     spec = spec or Spec()
     table = with_computed(table, spec)
     if not spec.target:
-        guesses = (name for name in target_guesses(table) if name not in (spec.effect, *spec.absorb))
+        guesses = (name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.absorb))
         spec = targeting(table, spec, next(guesses, ""))
     if not spec.target:
         return FirstModel(spec, ())
@@ -114,7 +114,7 @@ def _unusable(column: Column, rows: np.ndarray) -> str | None:
         return "it is the same in every row" if len(counts) < 2 and not with_gaps else None
     if np.nanmin(column.numbers) == np.nanmax(column.numbers):
         return "it is the same in every row"
-    if column.count < len(column.values) and column.missing[rows].sum() > (1 - _FULLEST_EMPTY) * len(rows):
+    if column.count < len(column.values) and column.missing[rows].sum() > (1 - FULLEST_EMPTY) * len(rows):
         return "it is nearly empty"
     if is_row_number(column):
         return "it numbers the rows"

@@ -9,6 +9,7 @@ from core.data.table import Column, Table
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 
+FULLEST_EMPTY = 0.1  # a column that fewer rows have than this share is as good as empty
 ID_WORDS = set("id uuid guid index idx key row rowid rownames obs serial unnamed case seqno".split())
 _NUMBERING_WORDS = set("no nr num number serial key pid parcel order invoice ticket account".split())
 _CODE_WORDS = set("code zip zipcode postcode postal fips phone sku isbn plz cep".split())
@@ -31,9 +32,9 @@ def is_id(column: Column) -> bool:
     """Returns whether a column labels its rows, as an order number or a postcode does."""
     if column.kind is Kind.CATEGORY:
         return _is_numbered(column)
-    if not _is_whole(column):
+    if not _is_whole(column) or np.ptp(some_values(column)) == 1:  # a 'phone' of 0 and 1 says who has one
         return False
-    words, values = column.name_words, column.numbers[~column.missing]
+    words, values = column.name_words, column.numbers[np.isfinite(column.numbers)]
     if words & _CODE_WORDS or "id" in words or is_row_number(column):
         return True
     if is_calendar_part(column):
@@ -107,5 +108,5 @@ def is_design_factor(column: Column) -> bool:
         return False
     values = column.numbers if column.kind is Kind.NUMBER else column.levels.codes
     counts = np.unique(values[:100_000], return_counts=True)[1]
-    in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (np.diff(values) >= 0).all()
+    in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (values[1:] >= values[:-1]).all()
     return bool(counts.min() == counts.max() > 2 or (in_order and np.ptp(values) < 2 * len(counts)))

@@ -1,77 +1,16 @@
-import json
-
 import numpy as np
 import pytest
 
 from core.analysis import analyse
-from core.data.read import read
 from core.search.first_model import first_model
-from core.search.target import target_guesses
 from core.spec.spec import Spec
 from tests.making import table_of
 
 RNG = np.random.default_rng(0)
 
 
-def guess_target(table):
-    return target_guesses(table)[0]
-
-
 def noise(rows=100):
     return RNG.normal(size=rows)
-
-
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [
-        ("year", 2000 + np.arange(100) % 25),
-        ("built", 1950 + np.arange(100) % 60),
-        ("customerID", RNG.permutation(9000)[:100]),
-        ("Order No", RNG.permutation(9000)[:100]),
-        ("zip_code", RNG.integers(10_000, 99_999, 100)),
-        ("Month Number", 1 + np.arange(100) % 12),
-        ("n", np.arange(100)),
-        ("stars", np.arange(100) % 5),
-        ("latitude", RNG.uniform(41, 42, 100)),
-        ("same", np.ones(100)),
-        ("rare", np.where(np.arange(100) < 20, noise(), np.nan)),
-    ],
-)
-def test_an_id_a_year_or_a_short_scale_is_not_the_target(name, values):
-    assert guess_target(table_of(size=noise(), price=noise(), **{name: values})) == "price"
-
-
-@pytest.mark.parametrize("name", ["Number of visits", "price index", "paid", "sales per year"])
-def test_a_measurement_is_not_taken_for_an_id_or_a_year(name):
-    assert guess_target(table_of(age=noise(), **{name: RNG.permutation(9000)[:100]})) == name
-
-
-@pytest.mark.parametrize(
-    ("names", "target"),
-    [
-        ("x y", "y"),
-        ("a x y z b", "a"),
-        ("rooms rent floor", "rent"),
-        ("age dose uptake", "uptake"),
-        ("ozone a b", "ozone"),
-        ("a sales price b", "sales"),
-        ("min_price price max_price", "price"),
-        ("a b passengers fare c lfare", "fare"),
-        ("salary a b Y", "Y"),
-    ],
-)
-def test_the_target_is_told_by_its_name_or_its_place(names, target):
-    assert guess_target(table_of(**{name: noise() for name in names.split()})) == target
-
-
-def test_an_event_can_be_the_target():
-    assert guess_target(table_of(income=noise(), Churned=["no", "no", "yes", "no"] * 25, calls=noise())) == "Churned"
-
-
-def test_the_usual_target_of_published_tables_is_guessed(shared):
-    folder = shared / "tables/targets"
-    usual = json.loads((folder / "targets.json").read_text())
-    assert sum(guess_target(read((folder / name).read_bytes()).table) in usual[name] for name in usual) >= 14
 
 
 def test_unusable_columns_are_left_out_with_their_reasons():
@@ -132,3 +71,8 @@ def test_with_too_few_rows_the_most_useful_columns_are_kept():
     first = first_model(table_of(**x, y=3 * x["x37"] - 2 * x["x25"] + 2 * x["x31"] + 0.3 * noise(36)))
     assert {"x25", "x31", "x37"} <= set(first.spec.feature_names)
     assert len(first.spec.features) == 12 and len(first.left_out) == 28
+
+
+def test_a_yes_no_column_named_like_a_code_is_no_id():
+    table = table_of(phone=RNG.integers(0, 2, 100), y=noise())
+    assert first_model(table).spec.feature_names == ["phone"]

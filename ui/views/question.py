@@ -15,12 +15,12 @@ from core.forecast.asking import (
     with_time,
 )
 from core.search.first_model import first_model
+from core.search.guess.ranking import target_guesses
 from core.search.roles import is_amount
-from core.search.target import target_guesses
 from core.spec.link import Origin
 from core.spec.reading import Kind
 from core.spec.spec import Combine, FamilyName, PeriodName, Spec
-from ui import cache, controls, current, state, text
+from ui import cache, controls, current, state, text, workspace
 from ui.sidebar.model import retarget, target_picker
 
 PREDICT, EFFECT, FORECAST = "predict", "know the effect of", "forecast"
@@ -146,10 +146,11 @@ def _is_two_valued(table: Table, name: str) -> bool:
 
 def _guesses(table: Table, spec: Spec) -> None:
     """For as long as an upload has its first model."""
-    if state.link().source.origin is Origin.UPLOAD and spec == cache.result(first_model, table).spec:
+    file_name = workspace.file_name(source := state.link().source)
+    if source.origin is Origin.UPLOAD and spec == cache.result(first_model, table, Spec(), file_name).spec:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.caption("We guessed what you want to predict. Or is it", width="content")
-            for name in cache.result(target_guesses, table)[1:_GUESSES]:
+            for name in cache.result(target_guesses, table, file_name)[1:_GUESSES]:
                 st.button(
                     text.literal(name),
                     f"guess {name}",

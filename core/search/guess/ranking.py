@@ -1,0 +1,53 @@
+"""The columns in the order of their merit as a target: the weighted sum of their clues."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.data.table import Column, Table
+from core.design.validate import can_be_target
+from core.search.guess.candidates import Candidates
+from core.search.guess.names import is_called_the_target, name_clues
+from core.search.guess.places import place_clues
+from core.search.guess.relations import relation_clues
+from core.search.guess.values import value_clues
+from core.search.roles import FULLEST_EMPTY, is_calendar_part, is_coordinate, is_id, some_values
+from core.spec.reading import Kind
+
+WEIGHTS = Path(__file__).with_name("weights.json")  # a conditional logit's, fitted by benchmarks/fit_targets.py
+_SET = ["sorted", "rises and restarts", "values equally common"]
+
+
+def target_guesses(table: Table, file_name: str = "") -> list[str]:
+    """Returns the columns that can be a target, the likeliest first. Of equals, the later column comes first."""
+    found, weights = clues(table, file_name), pd.Series(json.loads(WEIGHTS.read_text()))
+    merits = (found @ weights).to_dict() if len(found) else {}
+
+    def standing(column: Column) -> tuple[bool, bool, float, bool]:
+        name = column.name
+        return name in merits, is_called_the_target(name, table), merits.get(name, 0), name in merits or _varies(column)
+
+    return [column.name for column in sorted(filter(can_be_target, table.columns), key=standing)][::-1]
+
+
+def clues(table: Table, file_name: str = "") -> pd.DataFrame:
+    """Returns a row for each column that measures something, and a column for each clue."""
+    if not (columns := [column for column in table.columns if _is_candidate(column, table)]):
+        return pd.DataFrame()
+    candidates = Candidates(table, columns, file_name)
+    found = pd.DataFrame(name_clues(candidates) | value_clues(candidates) | relation_clues(candidates))
+    # A time at which readings were taken is a feature, where a time that something took is an outcome.
+    found["time that was set"] = found["time word"] * found[_SET].any(axis=1)
+    return found.assign(**place_clues(candidates, found)).astype(float).set_axis([column.name for column in columns])
+
+
+def _is_candidate(column: Column, table: Table) -> bool:
+    if not can_be_target(column) or not _varies(column) or column.count < FULLEST_EMPTY * len(table):
+        return False
+    return not (is_id(column) or is_calendar_part(column) or is_coordinate(column, table))
+
+
+def _varies(column: Column) -> bool:
+    return column.kind is not Kind.NUMBER or len(np.unique(some_values(column))) > 1

@@ -1,0 +1,1 @@
+"""An ordinary package, so that no installed package called tests can take its place."""
