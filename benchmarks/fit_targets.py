@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 from benchmarks.labelled import Labelled, from_folder, from_rdatasets
 from core.search.guess.ranking import WEIGHTS, clues
 
-_FOLDER_WEIGHT, _PENALTY = 3.0, 0.5
+_FOLDER_WEIGHT, _PENALTY = 2.0, 0.5
 
 
 def conditional_logit(tables: Iterable[tuple[Labelled, float]]) -> pd.Series:

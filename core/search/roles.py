@@ -13,7 +13,8 @@ FULLEST_EMPTY = 0.1  # a column that fewer rows have than this share is as good 
 ID_WORDS = set("id uuid guid index idx key row rowid rownames obs serial unnamed case seqno".split())
 _NUMBERING_WORDS = set("no nr num number serial key pid parcel order invoice ticket account".split())
 _CODE_WORDS = set("code zip zipcode postcode postal fips phone sku isbn plz cep".split())
-_CALENDAR_WORDS = set("quarter qtr month mo mm week wk weekday wday dow day dd hour hr hh year yr".split())
+_HOUR_WORDS = {"hr", "hh"}
+_CALENDAR_WORDS = _HOUR_WORDS | set("quarter qtr month mo mm week wk weekday wday dow day dd hour year yr".split())
 _YEAR_WORDS = set("year yr yyyy jahr ano año année anno".split())
 _COORDINATE_WORDS = set("lat latitude lon long lng longitude easting northing coord coordinate".split())
 
@@ -82,7 +83,8 @@ def is_year(column: Column) -> bool:
 def is_calendar_part(column: Column) -> bool:
     """'Month number', 'day of week' or 'month sold', but not 'days' or 'visits per month'."""
     words = column.name_words - {"number", "no", "of", "sold"}
-    return is_year(column) or (bool(words) and words <= _CALENDAR_WORDS and (some_values(column) <= 366).all().item())
+    most = 24 if words <= _HOUR_WORDS else 366  # an 'HR' of 80 is a heart rate
+    return is_year(column) or (bool(words) and words <= _CALENDAR_WORDS and (some_values(column) <= most).all().item())
 
 
 def is_amount(column: Column) -> bool:
@@ -91,8 +93,9 @@ def is_amount(column: Column) -> bool:
 
 def is_coordinate(column: Column, table: Table) -> bool:
     """Beside x alone, y is the thing to explain. Beside x and z, or beside words such as 'position', it is a place."""
-    names, words = {name.lower() for name in table.names}, column.name_words
+    words = column.name_words
     if column.name.lower() in ("x", "y", "z"):
+        names = {name.lower() for name in table.names}
         return names >= {"x", "y", "z"} and len(names) > 4
     on_the_globe = bool(words & _COORDINATE_WORDS) and (np.abs(some_values(column)) <= 360).all().item()
     return (

@@ -68,6 +68,11 @@ def test_the_target_is_told_by_its_name_or_its_place(names, target):
     assert guess_target(table_of(**{name: noise() for name in names.split()})) == target
 
 
+def test_hr_is_an_hour_only_if_it_fits_in_a_day():
+    assert guess_target(table_of(age=noise(), HR=RNG.integers(60, 120, 100))) == "HR"
+    assert guess_target(table_of(age=noise(), HR=RNG.integers(0, 24, 100))) == "age"
+
+
 def test_an_event_can_be_the_target():
     assert guess_target(table_of(income=noise(), Churned=["no", "no", "yes", "no"] * 25, calls=noise())) == "Churned"
 

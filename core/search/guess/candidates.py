@@ -42,6 +42,10 @@ class Candidates:
         return self.values.nunique().to_numpy()
 
     @cached_property
+    def whole(self) -> np.ndarray:
+        return ~(self.values % 1 > 0).any().to_numpy()
+
+    @cached_property
     def two_valued(self) -> np.ndarray:
         return self.distinct <= 2
 

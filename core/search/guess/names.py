@@ -15,6 +15,7 @@ from core.words import name_words
 _LOGS = ("log", "ln")
 _PREPOSITIONS = set("per of to in at on by for since".split())
 _AFTER_PREPOSITION = 0.4  # 'years since sale' is about years, and less about a sale
+_DEMAND = set("income quantity qty volume units sales demand consumption".split())
 _ID_ENDINGS = ("id", "no", "num", "code")
 _IN_ANY_FILE_NAME = set("data dataset train training test sample final clean cleaned export copy sheet book".split())
 _SHORTEST_PART, _LONGEST_PART = 4, 60  # of a name, in letters
@@ -41,6 +42,7 @@ def _meaning(candidates: Candidates) -> Clues:
     outcome = means("amount", "price", "result")
     named = np.where(yes_no, means("event"), outcome) == 1
     money = ~yes_no & (means("amount", "price") == 1) & np.array([" " not in name for name in plain])
+    of_demand = any(column.name_words & _DEMAND for column in candidates.table.columns)
     numbered = np.array([name[-1:].isdigit() for name in names])
     return {
         **{f"{sense} word": means(sense) * ~yes_no for sense in ("amount", "price", "result", "time", "size")},
@@ -51,11 +53,14 @@ def _meaning(candidates: Candidates) -> Clues:
         "status word": means("status") * (1 - means("person")) * yes_no,
         "outcome word, yes/no": outcome * (1 - means("event")) * yes_no,
         "person word, yes/no": means("person") * yes_no,
+        # Where the table also says how much was bought, or what the buyers earn, it is a study of demand.
+        "price beside demand": [of_demand and "pric" in name for name in plain],
         "only outcome word": named & (named.sum() == 1),
         "money word alone": money,
         "only money word": money & (money.sum() == 1),
         # These count only as a whole name: 'y1' and 'cabin class' are features.
         "called y": ~numbered & (np.isin(plain, ["y", "dv", "resp", "label"]) | (np.isin(plain, ["class"]) & yes_no)),
+        "y beside x, among many": np.isin(plain, ["y"]) & ~numbered & ("x" in plain and len(names) > 4),
         "called x or n": [bool(re.fullmatch(r"x\d*|n", name.lower())) for name in names],
     }
 
@@ -78,6 +83,8 @@ def _neighbours(candidates: Candidates) -> Clues:
     every = {name.lower() for name in candidates.table.names}
     names = [column.name.lower() for column in candidates.columns]
     uses = Counter(word for column in candidates.table.columns for word in column.name_words)
+    stem_uses = Counter(stems := [name.rstrip("0123456789_.")[:_SHORTEST_PART] for name in names])
+    could_number = candidates.whole & ~candidates.two_valued
 
     def extends_another(name: str) -> bool:
         """As 'min price' does beside 'price'."""
@@ -87,10 +94,11 @@ def _neighbours(candidates: Candidates) -> Clues:
     return {
         # Whoever took a column's log has modelled it before.
         "has a log beside it": [any(log + n in every for log in ("l", "ln", "log", "log_", "log ")) for n in names],
-        "is a log": [name.startswith(_LOGS) or (name[:1] == "l" and name[1:] in every) for name in names],
+        "is a log": [name.startswith(_LOGS) for name in names],
         "extends another name": list(map(extends_another, names)),
         "shares a word with several": [any(uses[w] > 2 for w in column.name_words) for column in candidates.columns],
-        "ends like an ID": [name.endswith(_ID_ENDINGS) and not senses(name) for name in names],
+        "starts like another name": [len(stem) > 1 and stem_uses[stem] > 1 for stem in stems],
+        "ends like an ID": could_number & [name.endswith(_ID_ENDINGS) and not senses(name) for name in names],
     }
 
 

@@ -11,7 +11,7 @@ def value_clues(candidates: Candidates) -> Clues:
     values, distinct, two = candidates.values, candidates.distinct, candidates.two_valued
     counts = [np.unique(own[~np.isnan(own)], return_counts=True)[1] for own in values.to_numpy().T]
     shares = [own / max(1, own.sum()) for own in counts]
-    whole = ~(values % 1 > 0).any()
+    counts_up = ~two & candidates.whole & (values.min() == 0)
 
     steps = candidates.leading_values.diff()
     rises, falls, repeats = (steps > 0).sum(), (steps < 0).sum(), (steps == 0).sum() / steps.count().clip(1)
@@ -19,7 +19,7 @@ def value_clues(candidates: Candidates) -> Clues:
     return {
         "yes/no": two,
         "many values": np.log(np.maximum(distinct, 1)) / np.log(2 + distinct.max()),
-        "counts from zero": ~two & whole & (values.min() == 0) & ((values == 0).sum() > 0.1 * values.count()),
+        "counts from zero": counts_up & ((values == 0).sum() > 0.1 * values.count()),
         "goes below zero": values.min() < 0,
         "rare event": two & np.array([own.min(initial=1) < _RARE for own in shares]),
         "values equally common": [len(n) > 2 and n.mean() > 2 and n.std() < n.mean() / 4 for n in counts],
