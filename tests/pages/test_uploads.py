@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 
 from core.spec.link import Source, parse
@@ -74,3 +75,10 @@ def test_explores_choices_are_in_the_link(open_page):
     app.selectbox(key="scatter colour").set_value("").run()
     other = open_page("explore", app.session_state.link.query())
     assert [other.selectbox(key=f"scatter {role}").value for role in ("across", "colour")] == ["bill_depth_mm", ""]
+
+
+def test_the_files_name_guides_the_guess_and_no_year_is_a_runner_up(open_page):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["silt", "algae", "reeds"])
+    app = send(open_page(), "algae survey.csv", frame.assign(year=2000 + frame.index % 7))
+    assert app.session_state.link.spec.target == "algae"
+    assert {button.label for button in app.button if str(button.key).startswith("guess ")} == {"silt", "reeds"}

@@ -15,7 +15,7 @@ from core.forecast.asking import (
     with_time,
 )
 from core.search.first_model import first_model
-from core.search.guess.ranking import target_guesses
+from core.search.guess.ranking import runners_up
 from core.search.roles import is_amount
 from core.spec.link import Origin
 from core.spec.reading import Kind
@@ -24,7 +24,7 @@ from ui import cache, controls, current, state, text, workspace
 from ui.sidebar.model import retarget, target_picker
 
 PREDICT, EFFECT, FORECAST = "predict", "know the effect of", "forecast"
-_WIDTH, _NARROW, _GUESSES, _MOST_LEVELS = 178, 120, 4, 200
+_WIDTH, _NARROW, _MOST_LEVELS = 178, 120, 200
 
 
 def show(table: Table) -> None:
@@ -149,8 +149,9 @@ def _guesses(table: Table, spec: Spec) -> None:
     file_name = workspace.file_name(source := state.link().source)
     if source.origin is Origin.UPLOAD and spec == cache.result(first_model, table, Spec(), file_name).spec:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption("We guessed what you want to predict. Or is it", width="content")
-            for name in cache.result(target_guesses, table, file_name)[1:_GUESSES]:
+            others = cache.result(runners_up, table, file_name)
+            st.caption("We guessed what you want to predict." + " Or is it" * bool(others), width="content")
+            for name in others:
                 st.button(
                     text.literal(name),
                     f"guess {name}",

@@ -17,6 +17,7 @@ from core.search.roles import FULLEST_EMPTY, is_calendar_part, is_coordinate, is
 from core.spec.reading import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # a conditional logit's, fitted by benchmarks/fit_targets.py
+RUNNERS_UP = 3
 _SET = ["sorted", "rises and restarts", "values equally common"]
 
 
@@ -30,6 +31,11 @@ def target_guesses(table: Table, file_name: str = "") -> list[str]:
         return name in merits, is_called_the_target(name, table), merits.get(name, 0), name in merits or _varies(column)
 
     return [column.name for column in sorted(filter(can_be_target, table.columns), key=standing)][::-1]
+
+
+def runners_up(table: Table, file_name: str = "") -> list[str]:
+    """Returns the next likeliest targets after the guess. An ID or a year is not worth offering."""
+    return [name for name in target_guesses(table, file_name)[1 : 1 + RUNNERS_UP] if _is_candidate(table[name], table)]
 
 
 def clues(table: Table, file_name: str = "") -> pd.DataFrame:
