@@ -3,7 +3,7 @@ import zipfile
 import pandas as pd
 
 from tests.browser.driver import choose, free_port, go_to, headline, main_text, serving, settle, unfold, upload, visit
-from tests.browser.sharing import FILE, analyse_upload, create_link, delete, download, numbers, press
+from tests.browser.sharing import FILE, analyse_upload, create_link, delete, download, numbers, open_downloads, press
 from tests.share.scripts import run, shop
 
 
@@ -96,7 +96,6 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
 
     page.keyboard.press("Escape")
     upload(page, "german.csv", FILE.replace(",", ";").replace(".", ","))
-    press(page, "Share")
-    press(page, "Download", "tab")
+    open_downloads(page)
     zipfile.ZipFile(saved("Python script")).extractall(tmp_path / "zip")
     assert "Everything matches" in run(tmp_path / "zip" / "analysis.py")[1]
