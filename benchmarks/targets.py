@@ -15,7 +15,7 @@ SHARED = Path(__file__).parents[2] / "shared/tables/targets"
 
 def hits(each: Labelled) -> list[bool]:
     guesses, unnamed = target_guesses(each.table, each.file_name), target_guesses(each.table)
-    tried = (guesses[:1], [*guesses[:1], *runners_up(each.table, each.file_name)], unnamed[:1])
+    tried = (guesses[:1], [*guesses[:1], *runners_up(each.table, guesses)], unnamed[:1])
     return [*(not set(some).isdisjoint(each.targets) for some in tried), guesses[:1] == each.targets[:1]]
 
 

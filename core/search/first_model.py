@@ -16,7 +16,7 @@ from core.design.validate import can_be_target
 from core.errors import SlopewiseError
 from core.rows.sampling import sample
 from core.rows.select import eligible_rows
-from core.search.guess.ranking import target_guesses
+from core.search.guess.ranking import runners_up, target_guesses
 from core.search.roles import FULLEST_EMPTY, ID_WORDS, is_id, is_year
 from core.search.selection import most_useful
 from core.search.target import targeting
@@ -35,6 +35,7 @@ _NEAR_COPY, _FEWEST_TO_JUDGE = 0.99, 20  # the R² of one column alone, and the 
 class FirstModel:
     spec: Spec
     left_out: tuple[tuple[str, str], ...]  # (column, the reason)
+    runners_up: tuple[str, ...] = ()  # the next likeliest targets, where the target was guessed
 
 
 def unchosen(spec: Spec) -> Spec:
@@ -46,9 +47,10 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
     """Returns features for `spec`, and a target if it has none, of which the file's name is a clue. The rest stays."""
     spec = spec or Spec()
     table = with_computed(table, spec)
+    guesses: list[str] = []
     if not spec.target:
-        guesses = (name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.absorb))
-        spec = targeting(table, spec, next(guesses, ""))
+        guesses = [name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.absorb)]
+        spec = targeting(table, spec, next(iter(guesses), ""))
     if not spec.target:
         return FirstModel(spec, ())
     rows = np.flatnonzero(~table[spec.target].missing)
@@ -81,7 +83,8 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
         why = "the model has enough terms" if most == limits.MAX_TERMS - 1 else "too few rows for more terms"
         reasons |= {name: f"{why}, and others predict better" for name in features if name not in useful}
         chosen = chosen.with_features(name for name in features if name in useful)
-    return FirstModel(_with_gaps_kept(table, chosen, rows), tuple((n, why) for n, why in reasons.items() if why))
+    left_out = tuple((name, why) for name, why in reasons.items() if why)
+    return FirstModel(_with_gaps_kept(table, chosen, rows), left_out, runners_up(table, guesses))
 
 
 def _with_gaps_kept(table: Table, spec: Spec, rows: np.ndarray) -> Spec:

@@ -109,7 +109,7 @@ def is_design_factor(column: Column) -> bool:
     """Returns whether the values were set rather than observed: all equally common, or numbering groups in order."""
     if column.count < 20:
         return False
-    values = column.numbers if column.kind is Kind.NUMBER else column.levels.codes
+    values = column.numbers if column.kind in (Kind.NUMBER, Kind.DATE) else column.levels.codes
     counts = np.unique(values[:100_000], return_counts=True)[1]
     in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (values[1:] >= values[:-1]).all()
     return bool(counts.min() == counts.max() > 2 or (in_order and np.ptp(values) < 2 * len(counts)))

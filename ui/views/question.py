@@ -15,7 +15,6 @@ from core.forecast.asking import (
     with_time,
 )
 from core.search.first_model import first_model
-from core.search.guess.ranking import runners_up
 from core.search.roles import is_amount
 from core.spec.link import Origin
 from core.spec.reading import Kind
@@ -146,12 +145,13 @@ def _is_two_valued(table: Table, name: str) -> bool:
 
 def _guesses(table: Table, spec: Spec) -> None:
     """For as long as an upload has its first model."""
-    file_name = workspace.file_name(source := state.link().source)
-    if source.origin is Origin.UPLOAD and spec == cache.result(first_model, table, Spec(), file_name).spec:
+    if (source := state.link().source).origin is not Origin.UPLOAD:
+        return
+    first = cache.result(first_model, table, Spec(), workspace.file_name(source))
+    if spec == first.spec:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            others = cache.result(runners_up, table, file_name)
-            st.caption("We guessed what you want to predict." + " Or is it" * bool(others), width="content")
-            for name in others:
+            st.caption("We guessed what you want to predict." + " Or is it" * bool(first.runners_up), width="content")
+            for name in first.runners_up:
                 st.button(
                     text.literal(name),
                     f"guess {name}",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from core.data.table import Column, Table
 from core.lazy import cached_property
 from core.rows.sampling import sample
+from core.search.roles import is_design_factor, is_id
 from core.spec.reading import Kind
 
 Clues = dict[str, ArrayLike]  # for each clue, one number for each candidate: mostly 1 where it holds, and 0 where not
@@ -38,8 +39,13 @@ class Candidates:
         return as_numbers(self.columns, np.arange(len(self.rows)))
 
     @cached_property
+    def counts(self) -> list[np.ndarray]:
+        """For each candidate, how many of the sampled rows have each of its values."""
+        return [np.unique(own[~np.isnan(own)], return_counts=True)[1] for own in self.values.to_numpy().T]
+
+    @cached_property
     def distinct(self) -> np.ndarray:
-        return self.values.nunique().to_numpy()
+        return np.array([len(own) for own in self.counts])
 
     @cached_property
     def whole(self) -> np.ndarray:
@@ -48,6 +54,20 @@ class Candidates:
     @cached_property
     def two_valued(self) -> np.ndarray:
         return self.distinct <= 2
+
+    @cached_property
+    def others(self) -> list[Column]:
+        """The table's other columns, apart from free text."""
+        own = set(self.columns)
+        return [column for column in self.table.columns if column not in own and column.kind is not Kind.TEXT]
+
+    @cached_property
+    def ids(self) -> set[Column]:
+        return set(filter(is_id, self.others))
+
+    @cached_property
+    def design_factors(self) -> set[Column]:
+        return set(filter(is_design_factor, [*self.columns, *self.others]))
 
 
 def as_numbers(columns: list[Column], rows: np.ndarray) -> pd.DataFrame:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from core.search.guess.candidates import Candidates, Clues
-from core.search.roles import is_design_factor, is_id
 from core.spec.reading import Kind
 
 _USUAL_COLUMNS, _USUAL_LETTERS, _LETTERS = 6, 7, (5, 20)
@@ -19,11 +18,11 @@ def place_clues(candidates: Candidates, others: pd.DataFrame) -> Clues:
     columns, two, places = candidates.columns, candidates.two_valued, np.arange(len(candidates.columns))
     passed = (others[_LABELS].max(axis=1) == 1) & (others[_OUTCOMES].max(axis=1) < 1)
     passed |= others[["repeats an earlier column", "ends like an ID"]].any(axis=1)
-    passed |= np.array([is_design_factor(column) for column in columns])
+    passed |= np.array([column in candidates.design_factors for column in columns])
     inner = places if passed.all() else places[~passed]
     first, last = places == inner[0], places == inner[-1]
 
-    outer = [c for c in candidates.table.columns if c.kind is not Kind.TEXT and not is_id(c)]
+    outer = [c for c in candidates.table.columns if c.kind is not Kind.TEXT and c not in candidates.ids]
     very_first, very_last = (np.array([column is outer[end] for column in columns]) for end in (0, -1))
     width = math.log(len(candidates.table.columns) / _USUAL_COLUMNS)  # the wider the table, the more an end stands out
     # Researchers, who abbreviate, tend to put the outcome first. Those who spell their names out tend to put it last.

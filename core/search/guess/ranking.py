@@ -17,7 +17,7 @@ from core.search.roles import FULLEST_EMPTY, is_calendar_part, is_coordinate, is
 from core.spec.reading import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # a conditional logit's, fitted by benchmarks/fit_targets.py
-RUNNERS_UP = 3
+_RUNNERS_UP = 3
 _SET = ["sorted", "rises and restarts", "values equally common"]
 
 
@@ -33,9 +33,9 @@ def target_guesses(table: Table, file_name: str = "") -> list[str]:
     return [column.name for column in sorted(filter(can_be_target, table.columns), key=standing)][::-1]
 
 
-def runners_up(table: Table, file_name: str = "") -> list[str]:
-    """Returns the next likeliest targets after the guess. An ID or a year is not worth offering."""
-    return [name for name in target_guesses(table, file_name)[1 : 1 + RUNNERS_UP] if _is_candidate(table[name], table)]
+def runners_up(table: Table, guesses: list[str]) -> tuple[str, ...]:
+    """Returns the guesses to offer beside the first. An ID or a year is not worth offering."""
+    return tuple(name for name in guesses[1 : 1 + _RUNNERS_UP] if _is_candidate(table[name], table))
 
 
 def clues(table: Table, file_name: str = "") -> pd.DataFrame:

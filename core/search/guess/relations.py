@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from core.search.guess.candidates import Candidates, Clues, as_numbers
-from core.search.roles import is_design_factor, is_id
 from core.spec.reading import Kind
 
 _MOST_COLUMNS, _MOST_LEVELS, _MOST_GROUPINGS = 200, 12, 6
@@ -30,7 +29,7 @@ def relation_clues(candidates: Candidates) -> Clues:
 
 def _rank_correlations(candidates: Candidates) -> np.ndarray:
     """The candidates come first, and then the table's other numbers, dates and levels. A gap takes the middle rank."""
-    rows, others = candidates.rows, [c for c in candidates.table.columns if c not in candidates.columns]
+    rows, others = candidates.rows, candidates.others
     levels = [
         pd.get_dummies(column.levels.codes[rows], drop_first=True)
         for column in others
@@ -44,7 +43,8 @@ def _rank_correlations(candidates: Candidates) -> np.ndarray:
 
 def _constant_within_groups(candidates: Candidates) -> np.ndarray:
     """Such a column describes the patient or the shop, while the rows record something else about them."""
-    groupings = [c for c in candidates.table.columns if c.kind is Kind.CATEGORY or is_id(c) or is_design_factor(c)]
+    labelling = candidates.ids | candidates.design_factors
+    groupings = [c for c in candidates.table.columns if c.kind is Kind.CATEGORY or c in labelling]
     labels = as_numbers(groupings, candidates.rows)
     found = np.zeros(len(candidates.columns), bool)
     for place in np.flatnonzero(labels.nunique().between(6, len(labels) / 2))[:_MOST_GROUPINGS]:

@@ -8,8 +8,7 @@ _RARE = 0.04  # the share of the rows with the rarer of two values
 
 
 def value_clues(candidates: Candidates) -> Clues:
-    values, distinct, two = candidates.values, candidates.distinct, candidates.two_valued
-    counts = [np.unique(own[~np.isnan(own)], return_counts=True)[1] for own in values.to_numpy().T]
+    values, counts, distinct, two = candidates.values, candidates.counts, candidates.distinct, candidates.two_valued
     shares = [own / max(1, own.sum()) for own in counts]
     counts_up = ~two & candidates.whole & (values.min() == 0)
 
