@@ -48,14 +48,17 @@ def serving(port=None, **environment):
 
 
 def settle(page):
-    """Wait until the script has run to its end and stays there."""
+    """Wait until the script has run to its end and nothing slides open, and both stay so."""
     page.wait_for_selector('[data-testid="stPageLink"]')
     page.wait_for_function(
         """() => new Promise(resolve => {
             let calm = 0;
             const timer = setInterval(() => {
                 const state = document.querySelector('[data-testid="stApp"]').dataset.testScriptState;
-                calm = state === 'notRunning' ? calm + 1 : 0;
+                const moving = document.getAnimations().some(
+                    each => each.playState === 'running' && each.effect.getComputedTiming().endTime < Infinity
+                );
+                calm = state === 'notRunning' && !moving ? calm + 1 : 0;
                 if (calm > 8) { clearInterval(timer); resolve(true); }
             }, 50);
         })"""
@@ -83,12 +86,14 @@ def upload(page, name, content):
 
 def unfold(page, label):
     page.locator("summary").filter(has_text=label).click()
+    settle(page)
 
 
 def choose(page, label, option):
-    """In a select box or a multiselect."""
+    """In a select box or a multiselect. Any scrolling closes its list, so that is done first."""
     boxes = page.locator('[data-testid="stSelectbox"], [data-testid="stMultiSelect"]')
     box = boxes.filter(has=page.get_by_test_id("stWidgetLabel").get_by_text(label, exact=True)).locator("input")
+    box.scroll_into_view_if_needed()
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
