@@ -1,12 +1,13 @@
 import socket
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
 from core.data.read import read
 from core.threads import use_one_thread
-from tests.making import unavailable
+from tests.making import RNG, unavailable
 
 ROOT = Path(__file__).parent.parent
 
@@ -33,6 +34,12 @@ def no_network(monkeypatch):
         return resolve(host, *args, **kwargs)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
+
+
+@pytest.fixture(autouse=True)
+def same_noise():
+    """A test draws the same numbers whichever tests ran before it."""
+    RNG.bit_generator.state = np.random.PCG64(0).state
 
 
 @pytest.fixture(autouse=True)

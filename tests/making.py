@@ -11,6 +11,12 @@ import pytest
 from core.data.table import Table
 from core.spec.link import parse
 
+RNG = np.random.default_rng(0)  # conftest.py rewinds it before each test
+
+
+def noise(rows=100):
+    return RNG.normal(size=rows)
+
 
 def table_of(frame=None, **columns):
     return Table.from_frame(pd.DataFrame(columns) if frame is None else frame)

@@ -1,6 +1,7 @@
 """Columns that say which row it is, or where and when, and so are no measurement of it."""
 
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 
@@ -92,11 +93,14 @@ def is_amount(column: Column) -> bool:
 
 
 def is_coordinate(column: Column, table: Table) -> bool:
-    """Beside x alone, y is the thing to explain. Beside x and z, or beside words such as 'position', it is a place."""
+    """Mostly y is the thing to explain. It is a place as 'y position', or as x, y or x, y, z among many columns."""
     words = column.name_words
     if column.name.lower() in ("x", "y", "z"):
-        names = {name.lower() for name in table.names}
-        return names >= {"x", "y", "z"} and len(names) > 4
+        names = [name.lower() for name in table.names]
+        if {"x", "y", "z"} <= {*names}:
+            return len(names) > 4
+        pairs = (pair for pair in pairwise(table.columns) if [each.name.lower() for each in pair] == ["x", "y"])
+        return len(names) > 5 and any(all(map(is_amount, pair)) for pair in pairs)  # R calls its row numbers X
     on_the_globe = bool(words & _COORDINATE_WORDS) and (np.abs(some_values(column)) <= 360).all().item()
     return (
         on_the_globe

@@ -4,13 +4,7 @@ import pytest
 from core.analysis import analyse
 from core.search.first_model import first_model
 from core.spec.spec import Spec
-from tests.making import table_of
-
-RNG = np.random.default_rng(0)
-
-
-def noise(rows=100):
-    return RNG.normal(size=rows)
+from tests.making import RNG, noise, table_of
 
 
 def test_unusable_columns_are_left_out_with_their_reasons():

@@ -7,17 +7,11 @@ from core.cli.main import run
 from core.data.read import read
 from core.search.guess.ranking import WEIGHTS, clues, target_guesses
 from core.search.guess.vocabulary import senses
-from tests.making import table_of
-
-RNG = np.random.default_rng(0)
+from tests.making import RNG, noise, table_of
 
 
 def guess_target(table, file_name=""):
     return target_guesses(table, file_name)[0]
-
-
-def noise(rows=100):
-    return RNG.normal(size=rows)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +57,6 @@ def test_a_measurement_is_not_taken_for_an_id_or_a_year(name):
         ("ozone a b", "ozone"),
         ("a sales price b", "sales"),
         ("min_price price max_price", "price"),
-        ("a b passengers fare c lfare", "fare"),
         ("salary a b Y", "Y"),
     ],
 )
@@ -86,8 +79,24 @@ def test_the_usual_target_of_published_tables_is_guessed(shared):
     assert sum(guess_target(read((folder / name).read_bytes()).table) in usual[name] for name in usual) >= 14
 
 
-def test_coordinates_come_last():
-    assert set(target_guesses(table_of(**{name: noise() for name in "axyzb"}))[:2]) == {"a", "b"}
+@pytest.mark.parametrize("names", ["axyzb", "XYabcd", "abcdxy"])
+def test_coordinates_come_last(names):
+    guesses, places = target_guesses(table_of(**{name: noise() for name in names})), set(names) & set("xyzXY")
+    assert set(guesses[-len(places) :]) == places
+
+
+def test_y_is_no_coordinate_beside_row_numbers_or_apart_from_x():
+    others = {name: noise() for name in "abcd"}
+    assert guess_target(table_of(X=1 + np.arange(100), y=noise(), **others)) == "y"
+    assert guess_target(table_of(y=noise(), x=noise(), **others)) == "y"
+
+
+def test_a_column_comes_before_its_log():
+    fare = np.exp(noise())
+    assert (
+        guess_target(table_of(a=noise(), b=noise(), passengers=noise(), fare=fare, c=noise(), lfare=np.log(fare)))
+        == "fare"
+    )
 
 
 @pytest.mark.parametrize(

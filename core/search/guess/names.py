@@ -60,7 +60,6 @@ def _meaning(candidates: Candidates) -> Clues:
         "only money word": money & (money.sum() == 1),
         # These count only as a whole name: 'y1' and 'cabin class' are features.
         "called y": ~numbered & (np.isin(plain, ["y", "dv", "resp", "label"]) | (np.isin(plain, ["class"]) & yes_no)),
-        "y beside x, among many": np.isin(plain, ["y"]) & ~numbered & ("x" in plain and len(names) > 4),
         "called x or n": [bool(re.fullmatch(r"x\d*|n", name.lower())) for name in names],
     }
 
