@@ -87,7 +87,8 @@ class Moves:
         if not self._can_rescale(spec) or target.lowest < 0:
             return []
         poisson = Move(f"model {spec.target} as a count or an amount (Poisson)", spec.with_family(FamilyName.POISSON))
-        return [_logged(spec), poisson] if target.lowest > 0 else [poisson]
+        moves = [_logged(spec), poisson] if target.lowest > 0 else [poisson]
+        return [replace(move, label=f"{move.label} to keep predictions above zero") for move in moves]
 
     def _can_rescale(self, spec: Spec) -> bool:
         is_number = spec.family is FamilyName.LINEAR and not spec.yes and len(self._values[spec.target].counts) > 2

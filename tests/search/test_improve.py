@@ -61,6 +61,7 @@ def test_counts_with_zeros_get_no_negative_prediction():
     frame["y"] = np.floor(np.exp(3 - 0.3 * (frame.a - 5) ** 2) * np.random.default_rng(0).gamma(2, 0.5, len(frame)))
     table, search = table_of(frame), searched(frame)
     assert analyse(table, search.best).model.predict(table, np.arange(len(frame))).min() > 0
+    assert search.steps[0].labels[0].endswith("(Poisson) to keep predictions above zero")
     errors = [np.sqrt(np.mean(analyse(table, spec).cv.residuals ** 2)) for spec in (search.start, search.best)]
     assert_allclose(np.prod([1 - step.gain for step in search.steps]), errors[1] / errors[0])
 
