@@ -1,13 +1,19 @@
-"""How often the first model guesses the usual target of real tables."""
+"""How often the first model guesses the usual target of real tables, and how long that takes."""
 
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.labelled import Labelled, from_folder, from_rdatasets
 from benchmarks.markdown import header, row
+from benchmarks.tables import linear
+from core.data.read import read
+from core.search.first_model import first_model
 from core.search.guess.ranking import runners_up, target_guesses
+from core.spec.spec import Spec
 from core.threads import use_one_thread
 
 SHARED = Path(__file__).parents[2] / "shared/tables/targets"
@@ -24,9 +30,27 @@ def score(title: str, tables: Iterable[Labelled]) -> None:
     row(title, len(found), *(f"{share:.1%}" for share in found.mean(axis=0)))
 
 
+def speed(rows: int, features: int) -> None:
+    """Times the guess, and then the rest of the first model, on a file that also has a timestamp and free text."""
+    when, note = pd.date_range("2020", periods=rows, freq="min"), [f"note {k} of {rows}" for k in range(rows)]
+    data = linear(rows, features).round(3).assign(when=when, note=note).to_csv(index=False).encode()
+    start = time.perf_counter()
+    table = read(data).table
+    after_reading = time.perf_counter()
+    target = target_guesses(table)[0]
+    after_guess = time.perf_counter()
+    first_model(table, Spec(target))
+    reading, guess, rest = np.diff([start, after_reading, after_guess, time.perf_counter()])
+    row(f"{rows:,} × {features:,}", f"{reading:.1f} s", f"{guess / reading:.2f}", f"{rest / reading:.2f}")
+
+
 def run() -> None:
     use_one_thread()
     header("tables", "number", "guessed", "among the four shown", "without the file's name", "main outcome only")
     score("Rdatasets, not fitted to", from_rdatasets("test"))
     if SHARED.exists():
         score("`../shared/tables/targets`", from_folder(SHARED))
+    print()
+    header("table", "reading its CSV", "the guess ÷ reading", "choosing features ÷ reading")
+    for rows, features in ((1_000_000, 20), (50_000, 190), (5_000, 1_900)):
+        speed(rows, features)
