@@ -2,7 +2,6 @@
 opens every page, shares it and takes every download; then a second visitor opens the link."""
 
 import os
-import shutil
 import tempfile
 from importlib import import_module
 from unittest import mock
@@ -69,7 +68,7 @@ def run() -> None:
         sizes = limits.sizes()
     header("File", "Peak MB: sample", "upload", "every page", "shared", "downloads")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=driver.QUIET)
+        browser = playwright.chromium.launch(executable_path=driver.find_chromium(), args=driver.QUIET)
         for columns, digits in ((14, 1), (40, 2), (20, 6)):
             data = largest_file(columns, digits, sizes)
             rows = data.count(b"\n")

@@ -1,17 +1,15 @@
 import re
-import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import QUIET, serving
+from tests.browser.driver import QUIET, find_chromium, serving
 from tests.making import unavailable
 
 
 @pytest.fixture(scope="module")
 def browser():
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not found:
+    if not (found := find_chromium()):
         unavailable("no Chromium or Chrome on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=QUIET)

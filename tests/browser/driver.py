@@ -1,6 +1,7 @@
 """Starting the app and driving it in Chromium."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,6 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 QUIET += ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# The headless shell comes first: it draws no toolbar for each window, and so is quicker.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, CHROMIUMS)), None)
 
 
 def free_port():

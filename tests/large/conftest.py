@@ -5,7 +5,7 @@ from core.large import parquet, text
 from core.large.cluster import Cluster, local_cluster
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def cluster():
     """Its workers are threads of this process, which start at once. `test_cluster.py` has real ones."""
     with local_cluster(n_workers=2, processes=False) as local, Client(local, set_as_default=False) as client:
