@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +11,16 @@ import pandas as pd
 from interpret.glassbox import ExplainableBoostingRegressor
 from scipy.stats import gmean
 
+from benchmarks.labelled import Labelled, from_rdatasets
 from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.read import read
 from core.data.table import Table
+from core.errors import SlopewiseError
 from core.predict.predictor import Predictor
 from core.search.first_model import first_model
 from core.search.improve import improve
+from core.spec.reading import Kind
 from core.spec.spec import Spec
 from core.threads import use_one_thread
 
@@ -51,12 +56,31 @@ def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
     return not search.best.interactions and all(f.degree == 1 and not f.category for f in search.best.features)
 
 
+def changes(each: Labelled) -> Iterator[float]:
+    """Yields the test error after Improve over that before it, on three splits of a modest table."""
+    table, (target, *other_forms) = each.table, each.targets
+    if not (80 <= len(table) <= 2_500 and len(table.columns) <= 20 and target in table.named(Kind.NUMBER)):
+        return
+    for seed in (42, 1, 2) if table[target].values.nunique() > 8 else ():
+        spec = first_model(table, Spec(target, test_size=0.33, seed=seed)).spec
+        with suppress(SlopewiseError):  # too few rows to search
+            first = analyse(table, spec.with_features(name for name in spec.feature_names if name not in other_forms))
+            *_, search = improve(first)
+            if first.test and (test := analyse(table, search.best).test) and first.test.scores.rmse > 1e-9:
+                yield test.scores.rmse / first.test.scores.rmse
+
+
 def run() -> None:
     use_one_thread()
     header("rows", "runs", "no term added")
     rng = np.random.default_rng(0)
     for rows in (60, 300, 3_000):
         row(f"{rows:,}", RUNS, sum(adds_nothing(rng, rows) for _ in range(RUNS)))
+    print()
+    header("splits", "median", "over 2% better", "over 2% worse", "over 10% worse", "worst")
+    ratios = np.array([ratio for each in from_rdatasets("test") for ratio in changes(each)])
+    shares = (f"{which.mean():.1%}" for which in (ratios < 0.98, ratios > 1.02, ratios > 1.1))
+    row(len(ratios), f"{np.median(ratios):.2f}", *shares, f"{ratios.max():.2f}")
     if not FOLDER.exists():
         print("\nSkipped the rest: the tables are not in ../shared/tables.")
         return

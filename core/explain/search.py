@@ -8,7 +8,7 @@ _UNCONFIRMED = "So the gain is not confirmed, and the simpler model from before 
 
 
 def step_phrase(step: Step) -> str:
-    return f"{sentence_case(listing(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
+    return f"{sentence_case('; '.join(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
 
 
 def smallest_phrase(search: Search, step: Step) -> str:

@@ -104,11 +104,10 @@ class Greedy:
         The best of many useless terms gains something by luck. So one of several `rivals` must also save as much as
         the risk inflation criterion asks (Foster and George 1994). That matters only in a small table.
         """
-        saved, total = np.bincount(self._units, before - after), before.sum()
-        doubt = max(
-            _STANDARD_ERRORS * math.sqrt(len(saved)) * saved.std(), _LUCK * math.log(rivals) * total / len(before)
-        )
-        return float(np.nan_to_num((saved.sum() - doubt) / total / 2, nan=-1.0))
+        with np.errstate(all="ignore"):  # under a log target, one far row can have a loss too large to square
+            saved = np.bincount(self._units, before - after) / before.sum()
+            doubt = max(_STANDARD_ERRORS * math.sqrt(len(saved)) * saved.std(), _LUCK * math.log(rivals) / len(before))
+            return float(np.nan_to_num((saved.sum() - doubt) / 2, nan=-1.0))
 
     def _screened(self, neighbours: Neighbours, spec: Spec, rivals: int) -> float:
         self._tick(self._done)

@@ -37,6 +37,15 @@ def test_a_planted_curve_and_interaction_are_found():
     assert all(parse(Link(spec=spec).query())[0].spec == spec for spec in search.specs)
 
 
+@pytest.mark.parametrize("power", [2, 3])
+def test_a_curve_that_the_search_adds_runs_straight_beyond_the_data(power):
+    frame = planted()
+    frame["y"] = (frame.a - 5) ** power + np.random.default_rng(1).normal(0, 1, len(frame))
+    model = analyse(table_of(frame), searched(frame).best).model
+    far = model.predict(table_of(frame.iloc[[0, 0, 0]].assign(a=[20, 30, 40])), np.arange(3))
+    assert far[2] - far[1] == pytest.approx(far[1] - far[0]) and far[1] - far[0] > 10
+
+
 def test_each_steps_gain_is_that_of_the_models_own_cross_validation():
     frame, search = planted(), searched(planted())
     errors = np.array([np.sqrt(np.mean(analyse(table_of(frame), s).cv.residuals ** 2)) for s in search.specs])
@@ -54,6 +63,13 @@ def test_the_test_rows_have_no_say():
 def test_a_target_that_multiplies_gets_its_log():
     frame = planted().eval("y = exp(0.4 * a + 0.2 * b + y / 30)")
     assert searched(frame).best.log_target
+
+
+def test_an_astronomical_miss_does_not_end_the_search():
+    frame = planted().eval("y = exp(0.4 * a + 0.2 * b + y / 30)")
+    frame.loc[0, "a"] = 600
+    search = searched(frame, "log=y&test=0&effect=b")
+    assert search.steps and search.steps[-1].error < 1e50
 
 
 def test_counts_with_zeros_get_no_negative_prediction():
