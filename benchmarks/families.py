@@ -1,8 +1,6 @@
 """Logistic and Poisson regression: false alarms on sound data, and speed and memory on a million rows."""
 
-import time
 import tracemalloc
-from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -11,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold, cross_validate, train_test_split
 
 from benchmarks.markdown import header, row
+from benchmarks.timing import seconds
 from core.analysis import analyse
 from core.checks.finding import Status
 from core.checks.run import findings
@@ -41,12 +40,6 @@ def notebook(frame: pd.DataFrame) -> None:
     model, folds = LogisticRegression(C=np.inf), KFold(5, shuffle=True, random_state=42)
     cross_validate(model, seen_x, seen_y, cv=folds, scoring=["neg_log_loss", "neg_brier_score", "roc_auc"])
     model.fit(seen_x, seen_y).predict_proba(test_x)
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def run() -> None:

@@ -59,9 +59,10 @@ def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
 def changes(each: Labelled) -> Iterator[float]:
     """Yields the test error after Improve over that before it, on three splits of a modest table."""
     table, (target, *other_forms) = each.table, each.targets
-    if not (80 <= len(table) <= 2_500 and len(table.columns) <= 20 and target in table.named(Kind.NUMBER)):
+    modest = 80 <= len(table) <= 2_500 and len(table.columns) <= 20
+    if not (modest and target in table.named(Kind.NUMBER) and table[target].values.nunique() > 8):
         return
-    for seed in (42, 1, 2) if table[target].values.nunique() > 8 else ():
+    for seed in (42, 1, 2):
         spec = first_model(table, Spec(target, test_size=0.33, seed=seed)).spec
         with suppress(SlopewiseError):  # too few rows to search
             first = analyse(table, spec.with_features(name for name in spec.feature_names if name not in other_forms))

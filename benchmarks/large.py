@@ -3,7 +3,7 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from distributed import Client
 from benchmarks.markdown import header, row
 from benchmarks.peak import peak_bytes
 from benchmarks.tables import linear
+from benchmarks.timing import timed
 from core.large.cluster import Cluster, local_cluster
 from core.large.fitting import fit_large
 from core.large.table import open_large
@@ -60,12 +61,6 @@ def _lstsq(files: list[Path]) -> np.ndarray:
     return da.linalg.lstsq(system[:, :-1], system[:, -1])[0].compute()
 
 
-def _timed(work: Callable[[], object]) -> tuple[float, object]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
-
-
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder) / f"{number:03}.parquet" for number in range(FILES)]
@@ -86,12 +81,10 @@ def run() -> None:
             seconds[count], sampling, peak = min(own)
             row("Slopewise", f"{parts * ROWS:,}", count, f"{seconds[count]:.1f}", f"{sampling:.1f}", peak)
         with _workers(2, warm_up, None) as client:
-            reading = min(
-                _timed(lambda: client.gather(client.map(_read, files, pure=False)))[0] for _ in range(REPEATS)
-            )
+            reading = min(timed(lambda: client.gather(client.map(_read, files, pure=False)))[0] for _ in range(REPEATS))
             row("only reading the files", f"{FILES * ROWS:,}", 2, f"{reading:.1f}", "", "")
         with _workers(2, warm_up, None) as client:
-            solving, theirs = min((_timed(lambda: _lstsq(files)) for _ in range(REPEATS)), key=lambda run: run[0])
+            solving, theirs = min((timed(lambda: _lstsq(files)) for _ in range(REPEATS)), key=lambda run: run[0])
             row("Dask's `lstsq`, with no memory limit", f"{FILES * ROWS:,}", 2, f"{solving:.1f}", "", _peak(client))
     print(f"\nTwo workers are {seconds[1] / seconds[2]:.2f} times as fast as one.")
     print(f"The fit takes {seconds[2] / reading:.1f} times the reading, and {seconds[2] / solving:.2f} of `lstsq`.")

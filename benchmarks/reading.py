@@ -1,8 +1,6 @@
 """Reading a clean 100 MB CSV file beside `pandas.read_csv`, and reading very wide ones."""
 
 import io
-import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,6 +9,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.markdown import header, row
+from benchmarks.timing import seconds
 from core.data.read import read
 
 
@@ -34,12 +33,6 @@ def _mixed(rng: np.random.Generator) -> dict[str, object]:
     }
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def _with_pandas(data: bytes) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(data))
 
@@ -58,7 +51,7 @@ def wide() -> None:
     found = {}
     for name, make in cells.items():
         data = pd.DataFrame(make()).add_prefix("c").to_csv(index=False).encode()
-        found[name] = min(_seconds(partial(read, data)) for _ in range(2))
+        found[name] = min(seconds(partial(read, data)) for _ in range(2))
         row(name, f"{found[name]:.1f}", f"{found[name] / found['numbers']:.1f}")
 
 
@@ -76,6 +69,6 @@ def long() -> None:
         table = pa.table(make(np.random.default_rng(0)))
         pyarrow.csv.write_csv(table, out, pyarrow.csv.WriteOptions(quoting_style="none"))
         data = out.getvalue()
-        times = [[_seconds(partial(reader, data)) for reader in (read, _with_pandas)] for _ in range(3)]
+        times = [[seconds(partial(reader, data)) for reader in (read, _with_pandas)] for _ in range(3)]
         ours, theirs = np.min(times, axis=0)
         row(name, f"{len(data) / 1e6:.0f}", f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")

@@ -1,6 +1,5 @@
 """How often the first model guesses the usual target of real tables, and how long that takes."""
 
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pandas as pd
 from benchmarks.labelled import Labelled, from_folder, from_rdatasets
 from benchmarks.markdown import header, row
 from benchmarks.tables import linear
+from benchmarks.timing import seconds, timed
 from core.data.read import read
 from core.search.first_model import first_model
 from core.search.guess.ranking import runners_up, target_guesses
@@ -34,13 +34,9 @@ def speed(rows: int, features: int) -> None:
     """Times the guess, and then the rest of the first model, on a file that also has a timestamp and free text."""
     when, note = pd.date_range("2020", periods=rows, freq="min"), [f"note {k} of {rows}" for k in range(rows)]
     data = linear(rows, features).round(3).assign(when=when, note=note).to_csv(index=False).encode()
-    start = time.perf_counter()
-    table = read(data).table
-    after_reading = time.perf_counter()
-    target = target_guesses(table)[0]
-    after_guess = time.perf_counter()
-    first_model(table, Spec(target))
-    reading, guess, rest = np.diff([start, after_reading, after_guess, time.perf_counter()])
+    reading, table = timed(lambda: read(data).table)
+    guess, target = timed(lambda: target_guesses(table)[0])
+    rest = seconds(lambda: first_model(table, Spec(target)))
     row(f"{rows:,} × {features:,}", f"{reading:.1f} s", f"{guess / reading:.2f}", f"{rest / reading:.2f}")
 
 

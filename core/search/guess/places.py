@@ -37,7 +37,6 @@ def place_clues(candidates: Candidates, others: pd.DataFrame) -> Clues:
         "last, by width": last * width,
         "very first, by width": very_first * width,
         "very last": very_last,
-        "yes/no at an end": (first | last) & two,
         "one of a series, at an end": (first | last) & others["starts like another name"],
         "near the front": 1 / (1 + places),
         "only yes/no, at an end": (very_first | very_last) & ~passed & two & (two.sum() == 1 and len(columns) > 2),
