@@ -1,10 +1,14 @@
 import re
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.driver import QUIET, find_chromium, serving
+from tests.browser.waiting import watch
 from tests.making import unavailable
+
+TIMEOUT = 60_000  # milliseconds
+expect.set_options(timeout=TIMEOUT)
 
 
 @pytest.fixture(scope="module")
@@ -26,8 +30,9 @@ def new_page(browser):
 
     def opener(**options):
         context = browser.new_context(**{"viewport": {"width": 1400, "height": 1100}} | options)
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(TIMEOUT)
         context.on("request", note)
+        context.on("page", watch)
         contexts.append(context)
         return context.new_page()
 

@@ -10,6 +10,8 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.browser.waiting import settle, watch
+
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 QUIET += ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -55,27 +57,14 @@ def serving(port=None, **environment):
         process.wait()
 
 
-def settle(page):
-    """Wait until the script has run to its end and nothing slides open, and both stay so."""
-    page.wait_for_selector('[data-testid="stPageLink"]')
-    page.wait_for_function(
-        """() => new Promise(resolve => {
-            let calm = 0;
-            const timer = setInterval(() => {
-                const state = document.querySelector('[data-testid="stApp"]').dataset.testScriptState;
-                const moving = document.getAnimations().some(
-                    each => each.playState === 'running' && each.effect.getComputedTiming().endTime < Infinity
-                );
-                calm = state === 'notRunning' && !moving ? calm + 1 : 0;
-                if (calm > 8) { clearInterval(timer); resolve(true); }
-            }, 50);
-        })"""
-    )
-    assert not page.get_by_test_id("stException").count(), "the page raised an exception"
-
-
 def visit(page, url):
+    watch(page)
     page.goto(url)
+    settle(page)
+
+
+def go_back(page):
+    page.go_back()
     settle(page)
 
 

@@ -1,6 +1,7 @@
 """Driving the Share dialog."""
 
-from tests.browser.driver import headline, settle, unfold, upload, visit
+from tests.browser.driver import headline, unfold, upload, visit
+from tests.browser.waiting import settle
 from tests.share.scripts import shop
 
 FILE = shop()[["sales", "price", "size", "region", "age"]].to_csv(index=False)
@@ -14,6 +15,12 @@ def analyse_upload(page, url, content=FILE):
 
 def press(page, name, role="button"):
     page.get_by_role(role, name=name, exact=True).click()
+    settle(page)
+
+
+def close_dialog(page):
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    page.get_by_role("dialog").wait_for(state="detached")
     settle(page)
 
 

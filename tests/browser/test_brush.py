@@ -8,7 +8,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from core.spec.fields import read_rows
-from tests.browser.driver import main_text, settle, upload, visit
+from tests.browser.driver import go_back, main_text, upload, visit
+from tests.browser.waiting import settle
 
 LINK = "/diagnostics?v=1&upload=x&target=y&feature=dose&category=dose&feature=site&feature=day&feature=size&log=size"
 CENTRES = """points => points.map(point => {
@@ -66,11 +67,10 @@ def test_a_box_takes_exactly_the_points_inside_it(page, app):
         drag(page, left, top, right, bottom)
         inside = rows[(left < x) & (x < right) & (top < y) & (y < bottom)]
         button = page.get_by_role("button", name=re.compile("Leave out the"))
-        expect(button, x_title).to_have_text(f"Leave out these {len(inside)} rows", timeout=20_000)
+        expect(button, x_title).to_have_text(f"Leave out these {len(inside)} rows")
         button.click()
         page.wait_for_url("**leave-out**")
         assert sorted(read_rows(parse_qs(urlsplit(page.url).query)["leave-out"][0])) == sorted(inside - 1), x_title
         settle(page)
-        page.go_back()
-        settle(page)
+        go_back(page)
         assert "All 90 rows are used." in main_text(page)

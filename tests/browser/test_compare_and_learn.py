@@ -1,7 +1,8 @@
 import psutil
 import pytest
 
-from tests.browser.driver import go_to, headline, main_text, serving, settle, visit
+from tests.browser.driver import go_to, headline, main_text, serving, visit
+from tests.browser.waiting import settle
 from ui.lessons.course import LESSONS
 
 SLOW = "predict?v=1&sample=concrete&folds=20"

@@ -2,7 +2,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import headline, main_text, settle, visit
+from tests.browser.driver import go_back, headline, main_text, visit
+from tests.browser.waiting import settle
 
 THIRD = "/diagnostics?v=1&sample=anscombe&keep=set:III"
 
@@ -33,8 +34,7 @@ def test_a_fix_changes_the_model_and_back_undoes_it(page, app):
     assert "bends with “age”" in before
     press(page, "Use the log of “age”")
     assert headline(page) != before and "log" in page.url
-    page.go_back()
-    settle(page)
+    go_back(page)
     assert headline(page) == before
 
 
@@ -47,8 +47,7 @@ def test_a_point_is_named_on_hover_and_left_out_after_a_click(page, app):
     assert left_out(page) == ["321"]
     assert "Left out by hand: row 321." in main_text(page)
     assert "Leave out row" not in main_text(page)
-    page.go_back()
-    settle(page)
+    go_back(page)
     assert "All 392 rows are used." in main_text(page)
 
 

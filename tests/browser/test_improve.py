@@ -1,4 +1,5 @@
-from tests.browser.driver import headline, main_text, settle, upload, visit
+from tests.browser.driver import go_back, headline, main_text, upload, visit
+from tests.browser.waiting import settle
 from tests.search.test_improve import planted
 
 
@@ -10,6 +11,5 @@ def test_improve_lists_its_steps_and_back_undoes_it(page, app):
     page.get_by_text("Choose where to stop").wait_for()
     settle(page)
     assert "interact=b" in page.url and "which the search never saw" in main_text(page) and headline(page) != before
-    page.go_back()
-    page.get_by_text("the model that the search started from").wait_for()
-    assert headline(page) == before
+    go_back(page)
+    assert "the model that the search started from" in main_text(page) and headline(page) == before

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, enter, go_to, headline, main_text, settle, unfold, upload, visit
+from tests.browser.driver import choose, enter, go_back, go_to, headline, main_text, unfold, upload, visit
+from tests.browser.waiting import settle
 
 
 def test_upload_choose_add_a_square_read_the_coefficients_and_open_the_diagnostics(app, page):
@@ -36,8 +37,7 @@ def test_upload_choose_add_a_square_read_the_coefficients_and_open_the_diagnosti
     assert "/diagnostics?" in page.url and "degree=dose%3A2" in page.url
     expect(page.locator(".vega-embed .marks").first).to_be_visible()
     for _ in range(2):
-        page.go_back()
-        settle(page)
+        go_back(page)
     assert headline(page) == straight
 
 
@@ -57,8 +57,7 @@ def test_a_samples_link_opens_the_same_numbers_in_another_browser(app, page, new
     assert sorted(main_text(other).split()) == sorted(main_text(page).split())  # a redrawn chart reorders its labels
     assert "body_mass_g" in headline(other)
     for _ in range(4):
-        page.go_back()
-        settle(page)
+        go_back(page)
     assert headline(page) == opening
 
 

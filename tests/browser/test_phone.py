@@ -1,6 +1,7 @@
 """At 400 pixels."""
 
-from tests.browser.driver import headline, settle, visit
+from tests.browser.driver import headline, visit
+from tests.browser.waiting import settle
 from tests.making import monthly_frame
 from ui.lessons.course import LESSONS
 

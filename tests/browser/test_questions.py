@@ -4,14 +4,14 @@ import docx
 from playwright.sync_api import expect
 
 from tests.browser.driver import choose, headline, upload, visit
-from tests.browser.sharing import download, open_downloads
+from tests.browser.sharing import close_dialog, download, open_downloads
 from tests.making import monthly_frame
 
 
 def word_report(page):
     open_downloads(page)
     report = download(page, "Word")
-    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    close_dialog(page)
     with report.path().open("rb") as file:
         return [paragraph.text for paragraph in docx.Document(file).paragraphs]
 

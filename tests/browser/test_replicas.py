@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from tests.browser.driver import go_to, main_text, serving, visit
-from tests.browser.sharing import analyse_upload, create_link, delete, numbers, press
+from tests.browser.sharing import analyse_upload, close_dialog, create_link, delete, numbers, press
 from tests.share.bucket import BUCKET, seaweedfs, settings
 
 
@@ -65,7 +65,7 @@ def test_replicas_share_links_and_deletions_but_no_half_entry(new_page):
         assert "deleted by its owner" in main_text(colleague)
 
         relay.armed = True
-        owner.keyboard.press("Escape")
+        close_dialog(owner)
         press(owner, "Share")
         owner.get_by_role("button", name="Create link").click()
         assert relay.holding.wait(60)

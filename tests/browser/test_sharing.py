@@ -2,8 +2,19 @@ import zipfile
 
 import pandas as pd
 
-from tests.browser.driver import choose, free_port, go_to, headline, main_text, serving, settle, unfold, upload, visit
-from tests.browser.sharing import FILE, analyse_upload, create_link, delete, download, numbers, open_downloads, press
+from tests.browser.driver import choose, free_port, go_to, headline, main_text, serving, unfold, upload, visit
+from tests.browser.sharing import (
+    FILE,
+    analyse_upload,
+    close_dialog,
+    create_link,
+    delete,
+    download,
+    numbers,
+    open_downloads,
+    press,
+)
+from tests.browser.waiting import settle
 from tests.share.scripts import run, shop
 
 
@@ -94,7 +105,7 @@ def test_the_downloads_work_away_from_the_app(new_page, app, tmp_path):
     assert all(text in reader.inner_text("body") for text in (expected, "Shops: <b>May</b>", "For the *board*"))
     assert reader.locator("svg").first.is_visible() and requests == [report]
 
-    page.keyboard.press("Escape")
+    close_dialog(page)
     upload(page, "german.csv", FILE.replace(",", ";").replace(".", ","))
     open_downloads(page)
     zipfile.ZipFile(saved("Python script")).extractall(tmp_path / "zip")

@@ -1,5 +1,6 @@
-from tests.browser.driver import go_to, headline, main_text, settle, upload, visit
-from tests.browser.sharing import analyse_upload, create_link, press
+from tests.browser.driver import go_to, headline, main_text, upload, visit
+from tests.browser.sharing import analyse_upload, close_dialog, create_link, press
+from tests.browser.waiting import settle
 
 
 def test_a_reload_keeps_the_upload_and_the_secret_for_that_browser_alone(app, page, new_page):
@@ -15,7 +16,7 @@ def test_a_reload_keeps_the_upload_and_the_secret_for_that_browser_alone(app, pa
     visit(other, page.url)
     assert "Upload the file again" in main_text(other)
 
-    page.keyboard.press("Escape")
+    close_dialog(page)
     address = page.url
     press(page, "× Remove this file")
     visit(page, address)
