@@ -13,7 +13,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 
-from tests.browser.driver import free_port, wait_for
+from tests.ports import free_port, wait_for
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-c", "import sys, slopewise; sys.exit(slopewise.main())"]

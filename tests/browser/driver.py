@@ -2,15 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
-import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
 from tests.browser.waiting import settle, watch
+from tests.ports import free_port, wait_for
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
@@ -22,23 +20,6 @@ CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-
 
 def find_chromium():
     return next(filter(None, map(shutil.which, CHROMIUMS)), None)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_for(url, process):
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(600):
-        assert process.poll() is None, "the server stopped"
-        try:
-            return opener.open(url, timeout=2).close()
-        except OSError:
-            time.sleep(0.1)
-    raise TimeoutError(url)
 
 
 @contextmanager

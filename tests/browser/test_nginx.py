@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from tests.browser.driver import ROOT, free_port, headline, serving, visit
+from tests.browser.driver import ROOT, headline, serving, visit
 from tests.browser.sharing import analyse_upload, create_link, download, press
 from tests.making import unavailable
+from tests.ports import free_port
 from tests.share.scripts import shop
 
 SIGN_IN = {"username": "analyst", "password": "letmein"}

@@ -2,7 +2,7 @@ import zipfile
 
 import pandas as pd
 
-from tests.browser.driver import choose, free_port, go_to, headline, main_text, serving, unfold, upload, visit
+from tests.browser.driver import choose, go_to, headline, main_text, serving, unfold, upload, visit
 from tests.browser.sharing import (
     FILE,
     analyse_upload,
@@ -15,6 +15,7 @@ from tests.browser.sharing import (
     press,
 )
 from tests.browser.waiting import settle
+from tests.ports import free_port
 from tests.share.scripts import run, shop
 
 

@@ -13,8 +13,8 @@ import psutil
 import pytest
 import s3fs
 
-from tests.browser.driver import free_port, wait_for
 from tests.making import unavailable
+from tests.ports import free_port, wait_for
 
 KEY, SECRET, BUCKET = "test-key", "test-secret", "slopewise"
 
@@ -44,10 +44,7 @@ def seaweedfs():
         identity = {"name": "test", "credentials": [{"accessKey": KEY, "secretKey": SECRET}], "actions": ["Admin"]}
         Path(folder, "s3.json").write_text(json.dumps({"identities": [identity]}))
         names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
-        ports = set()
-        while len(ports) < len(names):
-            ports.add(free_port())
-        flags = dict(zip(names, ports, strict=True)) | {
+        flags = {name: free_port() for name in names} | {
             "ip": "127.0.0.1",
             "ip.bind": "127.0.0.1",
             "s3.ip.bind": "127.0.0.1",
