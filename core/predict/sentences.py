@@ -40,8 +40,24 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
     return sentences
 
 
-def extrapolation(analysis: Analysis, found: Predictions) -> list[str]:
-    """For one row; nothing if it is like those seen."""
+def cautions(analysis: Analysis, found: Predictions) -> list[str]:
+    """Returns the reasons, if any, to distrust the prediction for one row."""
+    reasons = _extrapolation(analysis, found)
+    if _below_zero(analysis, found):
+        target = analysis.design.target.name
+        reasons.append(f"This is below zero, which {target} never is in the data: the model does not suit such rows.")
+    return reasons
+
+
+def _below_zero(analysis: Analysis, found: Predictions) -> int:
+    """Counts the predictions that are negative, by more than rounding, of a target that never is."""
+    negative = int(np.count_nonzero(found.estimate < -1e-9 * analysis.in_sample.spread))
+    if negative and analysis.design.target.actual(analysis.table, analysis.in_sample.rows).min() >= 0:
+        return negative
+    return 0
+
+
+def _extrapolation(analysis: Analysis, found: Predictions) -> list[str]:
     if not found.extrapolated[0]:
         return []
     warning = [f"This is an extrapolation, so trust it less than the interval says: {found.notes[0]}."]
@@ -50,11 +66,16 @@ def extrapolation(analysis: Analysis, found: Predictions) -> list[str]:
     return warning
 
 
-def many_predictions(found: Predictions) -> str:
+def many_predictions(analysis: Analysis, found: Predictions) -> str:
     missing, beyond = int(np.isnan(found.estimate).sum()), int(found.extrapolated.sum())
     sentence = f"Predicted {len(found.estimate) - missing:,} of {count(len(found.estimate), 'row')}."
     if beyond:
         sentence += f" {beyond:,} {'is' if beyond == 1 else 'are'} unlike any that the model learnt from."
     if filled := int(found.filled.sum()):
         sentence += f" In {count(filled, 'row')} a typical value fills a gap, which widens the interval."
-    return sentence + (" See the note column." if missing or beyond or filled else "")
+    if missing or beyond or filled:
+        sentence += " See the note column."
+    if negative := _below_zero(analysis, found):
+        target = analysis.design.target.name
+        sentence += f" In {count(negative, 'row')} the prediction is below zero, which {target} never is in the data."
+    return sentence

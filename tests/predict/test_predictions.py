@@ -9,6 +9,7 @@ from core.errors import FileError
 from core.explain.averages import Averages
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, coverage
+from core.predict.sentences import cautions, many_predictions
 from core.predict.what_if import complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.share.contents import Contents
 from core.share.store import Store, open_shared
@@ -108,6 +109,22 @@ def test_levels_that_never_met_are_an_extrapolation(penguins):
     predictor = Predictor(analyse(penguins, spec_of("body_mass_g", "species island bill_length_mm")))
     new = table_of(species=["Gentoo", "Gentoo"], island=["Biscoe", "Dream"], bill_length_mm=[47, 47])
     assert list(predictor.predict(new).extrapolated) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "warned"),
+    [
+        ([1, 1, 1, 1, 11], 0, True),  # the line is 2x − 1
+        ([1, 1, 1, 1, 11], 1, False),
+        ([-1, 1, 1, 1, 11], 0, False),  # a target that can be negative
+        ([0, 0.1, 0.2, 0.3, 0.4], 0, False),  # zero, but for rounding
+    ],
+)
+def test_a_prediction_below_zero_is_pointed_out_if_the_target_never_is(y, x, warned):
+    analysis = analyse(table_of(x=[0, 1, 2, 3, 4], y=y), spec_of("y", "x"))
+    found = Predictor(analysis).predict(table_of(x=[x]))
+    assert ["below zero" in each for each in cautions(analysis, found)] == [True] * warned
+    assert ("In 1 row the prediction is below zero" in many_predictions(analysis, found)) == warned
 
 
 def test_missing_codes_hold_for_new_rows_too():

@@ -70,7 +70,7 @@ def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -
     dataset = read_new_rows(analysis, data, reading, locale)
     found = cache.result(Predictor, analysis).predict(dataset.table)
     return _listed(analysis, as_written(data, dataset, locale), found), [
-        many_predictions(found),
+        many_predictions(analysis, found),
         *(remark.text for remark in dataset.remarks),
     ]
 
@@ -78,7 +78,7 @@ def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -
 def _from_table(analysis: Analysis) -> Listed:
     rows = blank_target_rows(analysis)
     found = cache.result(Predictor, analysis).predict(analysis.table, rows)
-    return _listed(analysis, analysis.table.frame().iloc[rows], found), [many_predictions(found)]
+    return _listed(analysis, analysis.table.frame().iloc[rows], found), [many_predictions(analysis, found)]
 
 
 def _listed(analysis: Analysis, rows: pd.DataFrame, found: Predictions) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def one_prediction(analysis: Analysis) -> None:
     text.lead(answer)
     if average:
         text.say(*average, help=text.tip("prediction interval", "average interval"))
-    problems += sentences.extrapolation(analysis, found)
+    problems += sentences.cautions(analysis, found)
     with st.container():
         if problems:
             st.warning(text.literal(" ".join(problems)))

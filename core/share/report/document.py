@@ -9,7 +9,7 @@ from core.data.remarks import Remark
 from core.data.samples import sample
 from core.lazy import cached_property
 from core.predict.predictor import Predictor
-from core.predict.sentences import extrapolation, one_prediction
+from core.predict.sentences import cautions, one_prediction
 from core.predict.solve import solvable, solved_sentence
 from core.predict.what_if import complete_inputs, input_fields, one_row
 from core.sections import sections_for
@@ -126,7 +126,7 @@ def _what_if(analysis: Analysis, given: dict[str, str]) -> _Case | None:
     inputs = input_fields(analysis)
     values, problems = complete_inputs(inputs, given)
     found = Predictor(analysis).predict(one_row(inputs, values))
-    (answer, *average), warnings = one_prediction(analysis, found), extrapolation(analysis, found)
+    (answer, *average), warnings = one_prediction(analysis, found), cautions(analysis, found)
 
     def take(names: list[str]) -> str:
         rest = ["the other values in the appendix"] * (len(names) < len(values))
