@@ -10,10 +10,12 @@ from core.design.design import Design
 from core.design.validate import validate_columns, validate_rows
 from core.evaluate.coefficients import Coefficient, coefficient_table
 from core.evaluate.cross_validation import CrossValidation
+from core.evaluate.error_choice import StandardErrors
 from core.evaluate.fitting import Fitting, fit
 from core.evaluate.folds import Folds
 from core.evaluate.holdout import Holdout
-from core.evaluate.inference import Inference, InSample, infer
+from core.evaluate.in_sample import InSample
+from core.evaluate.inference import Inference, infer
 from core.evaluate.model import Model
 from core.evaluate.scores import Scores
 from core.evaluate.summary import Summary, summarise
@@ -69,6 +71,11 @@ class Analysis:
     def covariance(self) -> Covariance | None:
         """`None` where the estimator has none, or no rows are to spare."""
         return self.inference.covariance
+
+    @property
+    def errors(self) -> StandardErrors:
+        """The kind of standard error in use, and its column of clusters."""
+        return self.inference.errors
 
     @cached_property
     def coefficients(self) -> tuple[Coefficient, ...]:

@@ -35,8 +35,8 @@ class AddedVariableTest:
         self._leverage = np.einsum("ij,ij->i", self._q, self._q)
         self.residuals = self._beyond(in_sample.residuals[places] * self._roots)
         self._groups = self._times = None
-        if spec.cluster_column:
-            self._groups = dense_codes(analysis.table[spec.cluster_column].levels.codes[self.rows])
+        if analysis.errors.cluster:
+            self._groups = dense_codes(analysis.table[analysis.errors.cluster].levels.codes[self.rows])
         elif spec.time:
             self._times = dense_codes(analysis.table[spec.time].numbers[self.rows])
 

@@ -17,7 +17,7 @@ from core.evaluate.fitting import usable_rows
 from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import FamilyName, Spec
+from core.spec.spec import FamilyName, Spec, StandardErrorKind
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
@@ -41,7 +41,7 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
-    whole_matrix = spec.estimator.needs_whole_matrix or spec.error_kind.for_related_rows
+    whole_matrix = spec.estimator.needs_whole_matrix or spec.error_kind is StandardErrorKind.HAC
     if spec.family is not FamilyName.LINEAR and (spec.absorb or not spec.estimator.reweights):
         return False
     if whole_matrix and len(rows) * terms > limits.sizes().matrix_cells:

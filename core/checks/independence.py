@@ -50,8 +50,8 @@ def _verdict(analysis: Analysis) -> Finding:
         return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
 
     # In a tie, a named cause comes before the mere order of the file.
-    found = [] if spec.time or (spec.effect and spec.cluster_column) else _in_time(analysis)
-    if not (spec.group or spec.cluster_column):
+    found = [] if spec.time or (spec.effect and analysis.errors.cluster) else _in_time(analysis)
+    if not (spec.group or analysis.errors.cluster):
         found += filter(None, (_in_groups(analysis, grouping) for grouping in groupings(analysis)[:2]))
         found += [] if timed else filter(None, [_in_file(analysis)])
     found += filter(None, [_overruled(analysis)])
@@ -61,7 +61,7 @@ def _verdict(analysis: Analysis) -> Finding:
         fixes = {fix.label: fix for finding in (worst, *raised) for fix in finding.fixes}
         columns = dict.fromkeys(name for finding in (worst, *raised) for name in finding.columns)
         return replace(worst, fixes=tuple(fixes.values()), columns=tuple(columns))
-    if column := spec.cluster_column or spec.group or spec.time:
+    if column := analysis.errors.cluster or spec.group or spec.time:
         return Finding("independence", Status.OK, f"Rows related by {quoted(column)} are already allowed for.")
     if timed:
         return Finding("independence", Status.OK, "The order of the rows is already allowed for.")

@@ -12,7 +12,7 @@ TWO_CLUSTERS = 0.7  # the share of the information on the effect that two cluste
 
 def variation(analysis: Analysis) -> Finding | None:
     spec, absorbed, notes, faults = analysis.spec, analysis.design.absorbed, [], []
-    if not (absorbed or (spec.effect and spec.cluster_column)):
+    if not (absorbed or (spec.effect and analysis.errors.cluster)):
         return None
     if absorbed:
         for name, codes in zip(spec.absorb, absorbed.codes(analysis.table, analysis.in_sample.rows), strict=True):
@@ -27,9 +27,10 @@ def variation(analysis: Analysis) -> Finding | None:
                 f"{name} hardly varies within {listing(map(quoted, spec.absorb))}: only {percent(within, 1)} of its "
                 "variance is left to estimate from, and any error in measuring it weighs all the more."
             )
-        if spec.cluster_column and (share := _held_by_two(analysis, term, spec.cluster_column)) > TWO_CLUSTERS:
+        cluster = analysis.errors.cluster
+        if cluster and (share := _held_by_two(analysis, term, cluster)) > TWO_CLUSTERS:
             faults.append(
-                f"One or two groups of {quoted(spec.cluster_column)} hold {percent(share)} of what sets {name} apart. "
+                f"One or two groups of {quoted(cluster)} hold {percent(share)} of what sets {name} apart. "
                 "Whatever else is special about them passes for its effect, and the interval cannot allow for that."
             )
     if faults:

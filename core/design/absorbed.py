@@ -73,11 +73,24 @@ class Absorbed:
         pairs = zip(self.totals, self.codes(table, rows), strict=True)
         return sum((1 / totals.take(codes) - 1 / totals.sum() for totals, codes in pairs), np.zeros(()))
 
+    def informative(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns a mask of the rows that are not singletons (Correia 2015).
+
+        A row that is alone in a group only sets that group's intercept. Without it, another may be alone in turn.
+        """
+        kept, groupings = np.ones(len(rows), bool), self.codes(table, rows)
+        while True:
+            alone = np.logical_or.reduce([np.bincount(codes, kept)[codes] == 1 for codes in groupings])
+            if not (alone & kept).any():
+                return kept
+            kept &= ~alone
+
     def nested_in(self, groups: np.ndarray, table: Table, rows: np.ndarray) -> int:
         """Returns the number of intercepts that belong to columns whose levels each lie within one of `groups`."""
         nested = 0
         for totals, codes in zip(self.totals, self.codes(table, rows), strict=True):
             group_of = np.zeros(len(totals), groups.dtype)
             group_of[codes] = groups
-            nested += int(np.count_nonzero(totals) - 1) * bool((group_of[codes] == groups).all())
-        return min(nested, self.parameters)
+            if (group_of[codes] == groups).all():
+                nested += int(np.count_nonzero(np.bincount(codes))) - 1
+        return nested

@@ -90,7 +90,7 @@ class Answer:
 
     def with_same_errors(self, spec: Spec) -> Spec:
         """An absorbed column goes on clustering the errors after it is taken out of the model."""
-        return spec.but(errors=self.analysis.inference.error_kind, cluster=self.analysis.spec.cluster_column)
+        return spec.but(errors=self.analysis.errors.kind, cluster=self.analysis.errors.cluster)
 
     @property
     def alone(self) -> Spec:

@@ -67,7 +67,7 @@ def headline(answer: Answer, means: Means | None) -> str:
 
 def grouped(answer: Answer) -> list[str]:
     """Returns why the interval may be wider than the number of rows suggests."""
-    column = answer.analysis.spec.cluster_column
+    column = answer.analysis.errors.cluster
     return [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."] * bool(
         column
     )

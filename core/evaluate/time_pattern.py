@@ -6,7 +6,7 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.terms import SEASONS
-from core.evaluate.inference import InSample
+from core.evaluate.in_sample import InSample
 from core.evaluate.model import Model
 from core.evaluate.scores import dense_codes
 from core.spec.reading import Kind

@@ -54,7 +54,7 @@ def _rows(analysis: Analysis) -> Iterator[str]:
         yield f"{count(unknown, 'test row')} had a level that training lacked, and got the average level's effect."
     if spec.time and spec.group:
         yield f"The split follows {quoted(spec.time)}, so one group can be on both sides of it."
-    if (column := spec.cluster_column) and column not in spec.predictors:
+    if (column := analysis.errors.cluster) and column not in spec.predictors:
         groups = len(np.unique(table[column].levels.codes[rows]))
         if groups < _FEW_GROUPS:
             yield f"{quoted(column)} has only {count(groups, 'group')}; it may serve better as a feature."
@@ -114,8 +114,8 @@ def _intervals(analysis: Analysis) -> str:
         if not spec.estimator.least_squares and spec.error_kind.for_related_rows:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
-    kind = analysis.inference.error_kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
-    by = f", by {quoted(spec.cluster_column)}" if spec.cluster_column else ""
+    kind = analysis.errors.kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
+    by = f", by {quoted(analysis.errors.cluster)}" if analysis.errors.cluster else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."
 
@@ -156,9 +156,9 @@ def thinly_supported(analysis: Analysis) -> dict[str, int]:
 def no_interval_reason(analysis: Analysis) -> str:
     """Returns why some estimates lack an interval although the model has standard errors."""
     spec = analysis.spec
-    if spec.error_kind.for_related_rows and spec.time and not spec.cluster_column:
+    if spec.error_kind.for_related_rows and spec.time and not analysis.errors.cluster:
         return f"an estimate that rests on only one or two spells of {quoted(spec.time)} cannot be judged"
-    if column := spec.cluster_column:
+    if column := analysis.errors.cluster:
         return (
             f"the errors treat the rows of each {quoted(column)} as one observation, and an estimate that rests on a "
             "single observation cannot be judged"

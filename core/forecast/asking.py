@@ -12,9 +12,9 @@ from core.estimators import OLS
 from core.forecast.forecast import modelled
 from core.forecast.outlook import FEWEST_PERIODS
 from core.forecast.series import periods, usual_combine
+from core.roles.columns import is_amount
 from core.rows.periods import find_period, times_of
 from core.rows.select import eligible_rows
-from core.search.roles import is_amount
 from core.spec.reading import Kind
 from core.spec.spec import Combine, FamilyName, PeriodName, Spec
 

@@ -11,7 +11,7 @@ from core.data.table import Column
 from core.errors import LimitError, SpecError
 from core.evaluate.model import Model
 from core.extended import Extended
-from core.fit import sandwich
+from core.fit import clusters, sandwich
 from core.fit.covariance import Covariance, square_root
 from core.fit.refine import exact_residuals
 from core.large.pieces import plain
@@ -117,10 +117,9 @@ def covariance(
     if len(wanted):
         tally = rows.total(partial(reported.grams, wanted), "Weighing the groups")["grams"]
         grams = tally.sums.loc[wanted].to_numpy().reshape(-1, rank, rank)
-    shares, directions = np.linalg.eigh(grams)
-    if kind is StandardErrorKind.JACKKNIFE:
-        filling = sandwich.jackknife_from(shares, directions, scores)
-    else:
-        filling = sandwich.clustered(scores, np.arange(groups)) * (count - 1) / dof
-    blind = directions.transpose(0, 2, 1)[sandwich.has_unit_leverage(shares)].T
+    jackknife, heavy = kind is StandardErrorKind.JACKKNIFE, sums.index.isin(wanted)
+    batches = clusters.of_grams(grams, scores[heavy], jackknife), clusters.Clusters(scores[~heavy], np.empty((0, rank)))
+    filling, blind = clusters.filling_and_blind(batches, rank, jackknife)
+    if not jackknife:
+        filling *= (count - 1) / dof
     return Covariance(solution.inverse, square_root(filling), blind, groups - 1), kind

@@ -14,10 +14,10 @@ from core.data.yes_no import yes_level
 from core.design.target import Target
 from core.design.validate import can_be_target
 from core.errors import SlopewiseError
+from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id, is_year
 from core.rows.sampling import sample
 from core.rows.select import eligible_rows
 from core.search.guess.ranking import runners_up, target_guesses
-from core.search.roles import FULLEST_EMPTY, ID_WORDS, is_id, is_year
 from core.search.selection import most_useful
 from core.search.target import targeting
 from core.spec.reading import Kind

@@ -31,7 +31,7 @@ class StandardErrorKind(StrEnum):
 
     @property
     def for_related_rows(self) -> bool:
-        """Whether it allows for rows that go together, in groups or in time. Such a kind holds the whole matrix."""
+        """Whether it allows for rows that go together, in groups or in time."""
         return self.grouped or self is StandardErrorKind.HAC
 
     @property
@@ -41,7 +41,7 @@ class StandardErrorKind(StrEnum):
             "hc1": "robust (HC1, as in Stata)",
             "classical": "classical, as in Excel and R",
             "hac": "Newey-West, for a time series",
-            "cluster": "clustered (HC1, as R's vcovCL)",
+            "cluster": "clustered (HC1)",
             "jackknife": "cluster jackknife",
         }[self]
 
@@ -251,7 +251,8 @@ class Spec:
 
     @property
     def cluster_column(self) -> str | None:
-        return (self.cluster or self.group or next(iter(self.absorb), None)) if self.error_kind.grouped else None
+        """The column that is named for grouped errors. Without one, the fit chooses among the absorbed columns."""
+        return (self.cluster or self.group) if self.error_kind.grouped else None
 
     @property
     def file_columns(self) -> list[str]:
@@ -378,4 +379,4 @@ class Spec:
             role: None for role in ("exposure", "weights", "time", "group", "cluster") if getattr(spec, role) == column
         }
         spec = spec.but(filters=tuple(f for f in spec.filters if f.column != column), **roles)
-        return spec.but(errors=None) if spec.error_kind.grouped and not spec.cluster_column else spec
+        return spec.but(errors=None) if spec.error_kind.grouped and not (spec.cluster_column or spec.absorb) else spec

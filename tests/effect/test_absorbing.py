@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,11 +47,41 @@ def test_the_test_rows_have_no_part_in_the_groups_intercepts():
     assert_allclose(analysis.test.residuals, test.y - fit.predict(test))
 
 
-def test_errors_are_clustered_by_the_first_and_jackknifed_if_it_has_few_groups():
-    kinds = [
-        analyse(TABLE, spec_of("y", "a", f"absorb={g}&absorb=kind")).inference.error_kind for g in ("shop", "team")
-    ]
+def test_errors_are_clustered_by_the_absorbed_column_and_jackknifed_if_it_has_few_groups():
+    kinds = [analyse(TABLE, spec_of("y", "a", f"absorb={g}")).errors.kind for g in ("shop", "team")]
     assert kinds == [StandardErrorKind.CLUSTER, StandardErrorKind.JACKKNIFE]
+
+
+def laws(first_year=0, rows_a_cell=1):
+    """Forty-five states over 50 years. Each passes a law in a year of its own, and keeps it."""
+    rng = np.random.default_rng(5)
+    state, year, _ = np.indices((45, 50, rows_a_cell)).reshape(3, -1)
+    drift = rng.normal(size=(45, 50)).cumsum(axis=1)[state, year]
+    law = 1.0 * (year >= rng.integers(5, 60, 45)[state])
+    county = 2 * state + rng.integers(0, 2, len(state))
+    noise = rng.normal(size=len(state))
+    return pd.DataFrame({"p": state, "q": year + first_year, "county": county, "law": law, "y": drift + noise})
+
+
+@pytest.mark.parametrize("columns", [*permutations("pq"), *permutations(["p", "q", "county"])])
+@pytest.mark.parametrize("first_year", [0, 1970])
+def test_errors_are_clustered_where_the_effect_persists_whatever_the_order_and_the_names(columns, first_year):
+    table = table_of(laws(first_year, rows_a_cell=len(columns) - 1))
+    spec = spec_of("y", "law", "effect=law" + "".join(f"&absorb={name}" for name in columns))
+    found, by_state = analyse(table, spec), analyse(table, spec.but(cluster="p"))
+    assert found.errors.cluster == "p"
+    assert raw(found, "low")[1] == pytest.approx(raw(by_state, "low")[1])
+
+
+@pytest.mark.parametrize("errors", ["", "se=cluster", "se=jackknife", "se=hc1"])
+def test_rows_that_are_alone_in_a_group_change_no_interval(errors):
+    panel = FRAME[:48].assign(shop=np.repeat(range(8), 6), year=np.tile(range(2001, 2007), 8))
+    alone = FRAME[48:98].assign(shop=range(100, 150), year=2001)
+    # Shop 99 is left with one row once the only row of 2020 has gone.
+    in_turn = FRAME[98:100].assign(shop=99, year=[2003, 2020])
+    spec = spec_of("y", "a", f"absorb=shop&absorb=year&{errors}")
+    without, with_them = (analyse(table_of(frame), spec) for frame in (panel, pd.concat([panel, alone, in_turn])))
+    assert raw(with_them, "low")[1] == pytest.approx(raw(without, "low")[1])
 
 
 def test_the_jackknife_equals_refitting_a_balanced_panel_without_each_group():

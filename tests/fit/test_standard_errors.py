@@ -6,6 +6,7 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 
+from core import limits
 from core.analysis import analyse
 from core.evaluate.fitting import fit
 from core.explain.notes import coefficient_notes
@@ -131,3 +132,14 @@ def test_a_month_that_is_seen_twice_gets_no_interval():
     table = table_of(day=days, y=np.random.default_rng(0).normal(size=len(days)))
     errors = raw(analyse(table, spec_of("y", "day", "month=day&time=day")), "error")
     assert np.isfinite(errors[1]) and np.isnan(errors[2:]).all()
+
+
+@pytest.mark.parametrize("kind", ["cluster", "jackknife"])
+def test_grouped_errors_need_no_whole_matrix_whatever_the_sizes_of_the_groups(kind, monkeypatch):
+    monkeypatch.setattr(limits, "sizes", lambda: limits.Sizes(cells=100))
+    sizes = [1, 1, 2, 3, 3, 3, 40, 40, 900, 2_500, 30_000]  # fewer rows than terms, more, and more than a block
+    frame = mixed_frame(rows=sum(sizes)).assign(team=np.random.default_rng(0).permutation(np.repeat(range(11), sizes)))
+    errors = raw(analyse(table_of(frame), spec_of("y", "a b w", f"se={kind}&cluster=team")), "error")
+    whole = smf.ols("y ~ a + b + w", frame).fit(cov_type="cluster", cov_kwds={"groups": frame.team})
+    moves = [smf.ols("y ~ a + b + w", frame[frame.team != team]).fit().params - whole.params for team in range(11)]
+    assert_allclose(errors, whole.bse if kind == "cluster" else np.sqrt(np.square(moves).sum(axis=0) * 10 / 11))

@@ -14,8 +14,8 @@ from core.forecast.asking import (
     with_period,
     with_time,
 )
+from core.roles.columns import is_amount
 from core.search.first_model import first_model
-from core.search.roles import is_amount
 from core.spec.link import Origin
 from core.spec.reading import Kind
 from core.spec.spec import Combine, FamilyName, PeriodName, Spec

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from core.data.table import Column, Table
 from core.lazy import cached_property
+from core.roles.columns import is_design_factor, is_id
 from core.rows.sampling import sample
-from core.search.roles import is_design_factor, is_id
 from core.spec.reading import Kind
 
 Clues = dict[str, ArrayLike]  # for each clue, one number for each candidate: mostly 1 where it holds, and 0 where not

@@ -8,12 +8,12 @@ import pandas as pd
 
 from core.data.table import Column, Table
 from core.design.validate import can_be_target
+from core.roles.columns import FULLEST_EMPTY, is_calendar_part, is_coordinate, is_id, some_values
 from core.search.guess.candidates import Candidates
 from core.search.guess.names import is_called_the_target, name_clues
 from core.search.guess.places import place_clues
 from core.search.guess.relations import relation_clues
 from core.search.guess.values import value_clues
-from core.search.roles import FULLEST_EMPTY, is_calendar_part, is_coordinate, is_id, some_values
 from core.spec.reading import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # a conditional logit's, fitted by benchmarks/fit_targets.py

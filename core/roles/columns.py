@@ -17,6 +17,7 @@ _CODE_WORDS = set("code zip zipcode postcode postal fips phone sku isbn plz cep"
 _HOUR_WORDS = {"hr", "hh"}
 _CALENDAR_WORDS = _HOUR_WORDS | set("quarter qtr month mo mm week wk weekday wday dow day dd hour year yr".split())
 _YEAR_WORDS = set("year yr yyyy jahr ano año année anno".split())
+_STEP_WORDS = set("t time period wave round visit session occasion date season".split())
 _COORDINATE_WORDS = set("lat latitude lon long lng longitude easting northing coord coordinate".split())
 
 
@@ -86,6 +87,13 @@ def is_calendar_part(column: Column) -> bool:
     words = column.name_words - {"number", "no", "of", "sold"}
     most = 24 if words <= _HOUR_WORDS else 366  # an 'HR' of 80 is a heart rate
     return is_year(column) or (bool(words) and words <= _CALENDAR_WORDS and (some_values(column) <= most).all().item())
+
+
+def tells_time(column: Column) -> bool:
+    """Returns whether a column says when: a date, a part of the calendar, or a step with such a name."""
+    if column.kind is Kind.DATE or (column.name_words and column.name_words <= _STEP_WORDS | _YEAR_WORDS):
+        return True
+    return is_calendar_part(column)
 
 
 def is_amount(column: Column) -> bool:
