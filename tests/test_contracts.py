@@ -115,7 +115,10 @@ def test_a_curves_effect_and_picture_are_those_of_its_predictions(spec):
 
     effect = effects.of("b")
     slope = (mean_prediction(b=FRAME.b * np.exp(1e-5)) - mean_prediction(b=FRAME.b * np.exp(-1e-5))) / 2e-5
-    assert effect.changes[0].change.value == pytest.approx(slope * effect.step.size, rel=1e-6)
+    assert effects.margins.slope(analysis.design.numbers["b"], {})[-1] == pytest.approx(slope, rel=1e-6)
+    if not analysis.design.numbers["b"].swings_out:
+        change = mean_prediction(b=FRAME.b * np.exp(effect.step.size)) - mean_prediction()
+        assert effect.changes[0].change.value == pytest.approx(change)
     point = effect_curve(effects, "a").lines.iloc[20]
     assert point.y == pytest.approx(mean_prediction(a=point.x))
     assert "joint test of 4 terms" in describe(analysis, effects.of("a"))

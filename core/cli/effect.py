@@ -21,16 +21,18 @@ def _numbered(rows: tuple[int, ...] | None) -> list[int] | None:
 
 
 def effect_record(analysis: Analysis) -> dict[str, Any]:
-    answer = Answer(analysis)
+    answer, said = Answer(analysis, derivative=True), Answer(analysis)
     sensitive, fragile, means = answer.once(sensitivity), fragility(answer), adjusted_means(answer)
     record: dict[str, Any] = {
         **_with_interval(answer.estimate),
         "std_error": answer.estimate.error,
         "p_value": answer.estimate.p,
         "levels": answer.estimand.levels,
+        "over_step": {"step": said.estimand.step.size, **_with_interval(said.stepped(said.estimate))},
         "unadjusted": answer.unadjusted.value,
         "explained": explained(answer),
         "robustness_value": sensitive and sensitive.robustness_value,
+        "if_hidden_as_strong": sensitive and sensitive.if_hidden_as_strong,
         "rows_to_flip": fragile and _numbered(fragile.to_flip),
         "rows_to_make_unclear": fragile and _numbered(fragile.to_unclear),
         "alternatives": [{"choice": each.label, **_with_interval(each.change)} for each in alternatives(answer)],

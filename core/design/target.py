@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from core.data.table import Table, label
-from core.data.yes_no import as_zero_one, is_two_valued, yes_level
+from core.data.yes_no import are_two_answers, as_zero_one, yes_level
 from core.design.moments import middle_value
 from core.errors import SpecError
 from core.families import FAMILIES
@@ -20,24 +20,24 @@ class Target:
     column: str
     yes: str | None  # of a yes/no column, the level that counts as 1
     family: Family = FAMILIES[-1]
-    two_valued: bool = False  # the rows have only two values, so the residuals cannot look like a bell curve
+    two_valued: bool = False  # it is a yes or a no, so the residuals cannot look like a bell curve
     centre: float = 0.0
 
     @classmethod
     def learn(cls, table: Table, spec: Spec, rows: np.ndarray) -> Self:
         column = table[spec.target]
         target = cls(spec.target, spec.yes or yes_level(column))
-        if target.yes is None and spec.family is FamilyName.LOGISTIC and is_two_valued(column):
+        if target.yes is None and spec.family is FamilyName.LOGISTIC:
             high, low = np.nanmax(column.numbers), np.nanmin(column.numbers)
-            target = cls(spec.target, None if (low, high) == (0, 1) else label(high))
+            if (low, high) != (0, 1) and (column.missing | (column.numbers == low) | (column.numbers == high)).all():
+                target = cls(spec.target, label(high))
         values = target.actual(table, rows)
         family = next(family for family in FAMILIES if family.suits(spec, values))
         if refusal := family.refusal(spec, values):
             raise SpecError(refusal)
-        two_valued = bool(((values == values.min()) | (values == values.max())).all())
         centred = spec.intercept and not isinstance(family, Generalised)
         centre = middle_value(family.link(values)) if centred else 0.0
-        return replace(target, family=family, two_valued=two_valued, centre=centre)
+        return replace(target, family=family, two_valued=are_two_answers(values), centre=centre)
 
     @property
     def generalised(self) -> Generalised | None:

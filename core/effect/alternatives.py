@@ -18,7 +18,7 @@ _MOST_HUBER_CELLS = 2_000_000
 
 def alternatives(answer: Answer) -> tuple[Contrast, ...]:
     """Of many controls, only the strongest are left out in turn."""
-    strongest = list(found.controls) if (found := answer.once(sensitivity)) else answer.controls
+    strongest = list(found.bounds) if (found := answer.once(sensitivity)) else answer.controls
     tried = (Contrast(label, answer.under(spec)) for label, spec in _specs(answer, strongest[:_MOST_LEFT_OUT]))
     return tuple(each for each in tried if np.isfinite(each.change.value))
 

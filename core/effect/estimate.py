@@ -1,8 +1,9 @@
 """The one number that the effect question asks for."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,11 +25,12 @@ MOST_LEVELS = 25  # of more, the commonest are compared
 
 @dataclass(frozen=True)
 class Estimand:
-    """What is estimated, in terms that hold for any model with this feature: one level less another, or a slope."""
+    """What is estimated, in terms that hold for any model with this feature: one level less another, or a rise."""
 
     feature: str
     step: Step  # that sentences speak of; for levels it has size 1
     levels: tuple[str, str] | None = None
+    derivative: bool = False  # the average slope, and not the change over the step; they differ only along a curve
 
     def margin(self, effects: Effects, held: Held | None = None) -> np.ndarray:
         """Returns it, per unit, as a row of `core.explain.margins`.
@@ -36,8 +38,10 @@ class Estimand:
         The value is NaN if the rows cannot determine it.
         """
         design, held = effects.design, held or {}
-        if self.levels is None:
+        if self.levels is None and self.derivative:
             row = effects.margins.slope(design.numbers[self.feature], held)
+        elif self.levels is None:
+            row = effects.margins.rise(design.numbers[self.feature], self.step, held) / self.step.size
         elif set(self.levels) <= set((category := design.categories[self.feature]).levels):
             both = np.array([category.levels.index(level) for level in self.levels])
             row = np.subtract(*effects.margins.prediction({**held, design.place(category): both}))
@@ -55,11 +59,11 @@ class Estimand:
 class Answer:
     """The effect that an analysis asks for. Its estimates are per unit, on the scale of the family's effects."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, derivative: bool = False) -> None:
         assert analysis.spec.effect
         self.analysis, self.effects = analysis, Effects(analysis)
         self._results: dict[Callable, Any] = {}
-        self.estimand = _estimand(self.effects, analysis.spec.effect)
+        self.estimand = replace(_estimand(self.effects, analysis.spec.effect), derivative=derivative)
         self.margin = self.estimand.margin(self.effects)
         self.estimate = self.effects.estimate(self.margin[None])[0]
 
@@ -72,6 +76,16 @@ class Answer:
     @property
     def controls(self) -> list[str]:
         return [name for name in self.analysis.spec.feature_names if name != self.estimand.feature]
+
+    @property
+    def twins(self) -> tuple[str, ...]:
+        """The controls that the feature cannot be told apart from."""
+        return self.effects.twins(self.estimand.feature)
+
+    @property
+    def stands(self) -> bool:
+        """Whether there is an estimate that can be given in words."""
+        return math.isfinite(self.estimate.value) and not self.analysis.nonstationary and not self.twins
 
     @property
     def many_levels(self) -> bool:

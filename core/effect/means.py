@@ -1,4 +1,4 @@
-"""A category's adjusted means and all their differences, as R's emmeans gives them with proportional weights."""
+"""A category's adjusted means and all their differences, as R's emmeans gives them with `counterfactuals`."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations

@@ -11,6 +11,7 @@ from core.effect.sensitivity import Sensitivity
 from core.explain.amounts import Amounts
 from core.explain.effects import Contrast
 from core.explain.notes import constancy, no_interval_reason
+from core.explain.sentences import cannot_tell_apart
 from core.fit.covariance import Estimate
 from core.words import count, listing, percent, quoted, sentence_case
 
@@ -35,7 +36,9 @@ def _claim(answer: Answer, estimate: Estimate, condition: str = "") -> str:
 
 
 def brief(answer: Answer) -> str:
-    return _claim(answer, answer.estimate) if math.isfinite(answer.estimate.value) else "there is no estimate"
+    if answer.twins or not math.isfinite(answer.estimate.value):
+        return "there is no estimate"
+    return _claim(answer, answer.estimate)
 
 
 def headline(answer: Answer, means: Means | None) -> str:
@@ -44,6 +47,8 @@ def headline(answer: Answer, means: Means | None) -> str:
         own = (c for c in analysis.coefficients if feature in c.term.features and c.repeats == ())
         why = f"it {constancy(analysis)}" if any(own) else "the rows cannot tell it apart from the controls"
         return f"The effect of {feature} cannot be estimated: {why}."
+    if answer.twins:
+        return cannot_tell_apart(feature, answer.twins)
     if analysis.nonstationary:
         return f"No effect is claimed: {feature} and {analysis.spec.target} may only share a trend over time."
     conditions = [f"within each {listing(analysis.spec.absorb)}"] * bool(analysis.spec.absorb)
@@ -89,11 +94,20 @@ def hidden_factor(answer: Answer, found: Sensitivity) -> str:
         f"{percent(value, int(value < 0.1))} of "
         f"what the controls leave unexplained, in both {feature} and {answer.analysis.spec.target}."
     )
-    if not found.controls:
+    if not found.bounds:
         return sentence
-    name, strength = next(iter(found.controls.items()))
-    verdict = "so such a factor is quite possible" if strength >= value else "so it would have to be stronger than that"
-    return f"{sentence} The strongest control, {name}, explains {percent(strength, int(strength < 0.1))}, {verdict}."
+    name, left = next(iter(found.bounds.items()))
+    if math.isnan(left):
+        return (
+            f"{sentence} The strongest control, {name}, goes so closely with {feature} that a hidden factor as strong "
+            "could account for all of it."
+        )
+    moved = amounts(answer).signed(left * answer.estimand.step.size)
+    outcome = "so the sign would survive" if left * answer.estimate.value > 0 else "so it could erase the effect"
+    return (
+        f"{sentence} One as strong as the strongest control, {name}, could move the estimate from "
+        f"{amounts(answer).signed(answer.stepped(answer.estimate).value)} to {moved}, {outcome}."
+    )
 
 
 def few_rows(answer: Answer, found: Fragility) -> str:

@@ -77,7 +77,8 @@ def outcomes(analysis: Analysis, cross_validated: bool = False) -> Outcomes | No
 
 
 def headline(analysis: Analysis, found: Outcomes) -> str:
-    name, rows, rate = analysis.design.target.name, count(len(found.actual), found.noun), found.base_rate
+    target, rows, rate = analysis.design.target, count(len(found.actual), found.noun), found.base_rate
+    name = f"{target.column} = {target.yes or 1}"
     if not 0 < rate < 1:
         return f"The model cannot be judged: {'all' if rate else 'none'} of the {rows} have {name}."
     held = float(found.gains(np.array(0.1)))

@@ -10,6 +10,7 @@ from core.analysis import Analysis
 from core.data.table import as_date
 from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
+from core.evaluate.inflation import inflation
 from core.evaluate.summary import JointTest
 from core.explain.averages import Averages, Held
 from core.explain.margins import margins_of
@@ -22,6 +23,7 @@ from core.words import short
 
 _SAMPLE_ROWS = 20_000
 _MOST_LINES = 6
+_TWIN_VIF, _TOLD_APART = 100, 0.001  # how far a near copy's variance is inflated; the p-value that still settles it
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,13 @@ class Effect:
     step: Step | None  # for a number or date
     changes: tuple[Contrast, ...]  # the step's average effect, or each level against the reference
     reference: str | None = None
-    bend: tuple[float, float] | None = None  # the effect of a step at low and at high values
+    bend: tuple[float, float] | None = None  # a step's effect at low and at high values; with turns, the slopes
     turns: tuple[str, ...] = ()
     variations: tuple[Variation, ...] = ()
     seasons: tuple[Variation, ...] = ()  # a date's months or weekdays, against their references
     reversal: Reversal | None = None
     joint: JointTest | None = None  # of a curve: whether all its terms could be zero together
+    twins: tuple[str, ...] = ()  # the features that it cannot be told apart from; it then has no `changes`
 
 
 class Effects:
@@ -83,8 +86,22 @@ class Effects:
 
     @cached_property
     def largest_first(self) -> list[str]:
-        """The features, by how much each moves the predictions."""
-        return sorted(self._contributions, key=lambda name: -self._contributions[name].std())
+        """The features, by how much each moves the predictions. Near copies largely cancel, so they count together."""
+        moves = self._contributions
+        return sorted(moves, key=lambda name: -np.std(sum(moves[each] for each in (name, *self.twins(name)))))
+
+    @cached_property
+    def _near_copies(self) -> dict[str, tuple[str, ...]]:
+        if self.analysis.spec.estimator.penalised or self.analysis.in_sample.exact:
+            return {}
+        return {each.feature: each.partners for each in inflation(self.analysis.model) if each.vif >= _TWIN_VIF}
+
+    def twins(self, feature: str) -> tuple[str, ...]:
+        """Returns the features that all but repeat this one, if the rows cannot tell its effect from theirs."""
+        if not self._near_copies.get(feature):
+            return ()
+        test = self._joint_test(feature, lambda places: self.place(feature) in places)
+        return () if test and test.p < _TOLD_APART else self._near_copies[feature]
 
     def place(self, feature: str) -> int:
         return self.design.place(self.design.encoder(feature))
@@ -111,6 +128,8 @@ class Effects:
         return list({c.label: c for c in (Condition(self.shown(number, v), v) for v in values)}.values())
 
     def of(self, feature: str) -> Effect:
+        if twins := self.twins(feature):
+            return Effect(feature, None, (), twins=twins)
         category = self.design.categories.get(feature)
         return self._of_category(category) if category else self._of_number(self.design.numbers[feature])
 
@@ -126,11 +145,11 @@ class Effects:
     def _of_number(self, number: Numeric) -> Effect:
         feature, values = number.column, number.positions(self.analysis.table, self.rows)
         step = step_for(number, values, self.analysis.table[feature].kind is Kind.DATE)
-        if not (changes := self._slope(number, step, {})):
+        if not (changes := self._rise(number, step, {})):
             return Effect(feature, step, ())
         bend, turns = self._shape(number, step, values) if number.size > 1 else (None, ())
         seasons = tuple(self._season(season) for season in self.design.categoricals if season.column == feature)
-        variations = self._variations(feature, lambda held: self._slope(number, step, held))
+        variations = self._variations(feature, lambda held: self._rise(number, step, held))
         reversal = self._reversal(feature, values, changes[0].change)
         joint = self._joint_test(feature, lambda places: self.design.place(number) in places) if bend else None
         return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal, joint)
@@ -154,10 +173,10 @@ class Effects:
         base, rows = (self.margins.prediction({**held, place: np.array(at)}) for at in (reference, levels))
         return tuple(map(Contrast, (category.levels[k] for k in levels), self.estimate(rows - base)))
 
-    def _slope(self, number: Numeric, step: Step, held: Held) -> tuple[Contrast, ...]:
+    def _rise(self, number: Numeric, step: Step, held: Held) -> tuple[Contrast, ...]:
         if all(self._is_dropped(self.design.place(number), k) for k in number.indices()):
             return ()
-        return (Contrast(step.phrase, self.estimate(self.margins.slope(number, held)[None] * step.size)[0]),)
+        return (Contrast(step.phrase, self.estimate(self.margins.rise(number, step, held)[None])[0]),)
 
     def _joint_test(self, name: str, wanted: Callable[[set[int]], bool]) -> JointTest | None:
         """Tests that all those terms are zero whose encoders' places are `wanted`. `None` if there is no test."""
@@ -181,18 +200,19 @@ class Effects:
 
     def _shape(self, number: Numeric, step: Step, values: np.ndarray) -> tuple[tuple[float, float], tuple[str, ...]]:
         """Returns the effect of a step at both ends of a curve, and the values at which the curve turns."""
+        place = self.design.place(number)
 
-        def slopes_at(positions: np.ndarray) -> np.ndarray:
-            rows = self.margins.slope(number, {self.design.place(number): positions})
-            return rows[:, -1] * step.size
+        def change_from(start: float) -> float:
+            before, after = self.margins.prediction({place: np.array([start, start + step.size])})[:, -1]
+            return float(after - before)
 
         first, low, high, last = np.quantile(values, [0.01, 0.1, 0.9, 0.99])
         grid = np.linspace(first, last, 101)
-        slopes = slopes_at(grid)
+        slopes = self.margins.slope(number, {place: grid})[:, -1]
         crossings = np.flatnonzero((slopes[:-1] > 0) != (slopes[1:] > 0))
         turns = [grid[i] + (grid[1] - grid[0]) * slopes[i] / (slopes[i] - slopes[i + 1]) for i in crossings]
-        at_low, at_high = slopes_at(np.array([first, last] if turns else [low, high])).tolist()
-        return (at_low, at_high), tuple(self.shown(number, turn) for turn in turns)
+        ends = (float(slopes[0]), float(slopes[-1])) if turns else (change_from(low), change_from(high - step.size))
+        return ends, tuple(self.shown(number, turn) for turn in turns)
 
     def _reversal(self, feature: str, values: np.ndarray, change: Estimate) -> Reversal | None:
         """The plain slope is the sum of each feature's contribution's slope on this one (Gelbach 2016)."""

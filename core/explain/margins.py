@@ -4,6 +4,7 @@ Each result is a row: the gradient with respect to the coefficients, and then th
 scaled, and `Effects.estimate` turns any of them into an interval by the delta method.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import numpy as np
@@ -11,16 +12,72 @@ import numpy as np
 from core.analysis import Analysis
 from core.design.terms.numeric import Numeric
 from core.explain.averages import Averages, Held
+from core.explain.steps import Step
 from core.rows.sampling import sample
 
 _MOST_CELLS, _ROWS_FOR_MANY = 4_000_000, 1_000
 
 
-class LinearMargins:
+class Margins(ABC):
+    def __init__(self, analysis: Analysis) -> None:
+        self._table, self._design, self._model = analysis.table, analysis.design, analysis.model
+        rows = analysis.in_sample.rows
+        self._rows = rows[sample(len(rows), max(_ROWS_FOR_MANY, _MOST_CELLS // len(self._design.terms)))]
+
+    @abstractmethod
+    def prediction(self, held: Held) -> np.ndarray:
+        """Returns the average prediction if every row had the held positions."""
+
+    @abstractmethod
+    def slope(self, number: Numeric, held: Held) -> np.ndarray:
+        """Returns the derivative of `prediction` with respect to a number's position."""
+
+    @abstractmethod
+    def in_own_units(self, predictions: np.ndarray) -> np.ndarray:
+        """Returns the values of `prediction` in the target's own units."""
+
+    @abstractmethod
+    def _average(self, matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """Returns the average prediction of these rows of the design matrix."""
+
+    def rise(self, number: Numeric, step: Step, held: Held) -> np.ndarray:
+        """Returns the average change in the prediction when each row's number rises by the step.
+
+        This is `avg_comparisons` in R's marginaleffects.
+        """
+        place = self._design.place(number)
+        if step.ends:
+            low, high = self.prediction({**held, place: np.array(step.ends)})
+            return high - low
+        rows, positions = self._rows, number.positions(self._table, self._rows)
+        inside = positions + step.size <= positions.max()
+        if number.swings_out and inside.any():
+            rows, positions = rows[inside], positions[inside]
+        matrix, shares = self._design.matrix(self._table, rows), self._shares(rows)
+        before = self._average(self._holding(matrix, held), shares)
+        return self._average(self._holding(matrix, {place: positions + step.size}), shares) - before
+
+    def _shares(self, rows: np.ndarray) -> np.ndarray:
+        weights = self._design.weights(self._table, rows)
+        return np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
+
+    def _holding(self, matrix: np.ndarray, at: Held) -> np.ndarray:
+        """Writes these positions into the design matrix, and returns it."""
+        design = self._design
+        for (place, k), term in design.main_terms.items():
+            if place in at:
+                matrix[:, term] = design.encoders[place].column_at(k, np.asarray(at[place]))
+        for term, a, b in design.products():
+            matrix[:, term] = matrix[:, a] * matrix[:, b]
+        return matrix
+
+
+class LinearMargins(Margins):
     """For effects on the fitted scale, where everything is linear in the coefficients."""
 
     def __init__(self, analysis: Analysis, averages: Averages) -> None:
-        self._model, self._averages = analysis.model, averages
+        super().__init__(analysis)
+        self._averages = averages
 
     def prediction(self, held: Held) -> np.ndarray:
         return self._with_value(self._averages.row(held))
@@ -28,30 +85,29 @@ class LinearMargins:
     def slope(self, number: Numeric, held: Held) -> np.ndarray:
         return self._with_value(self._averages.slope(number, held))
 
+    def rise(self, number: Numeric, step: Step, held: Held) -> np.ndarray:
+        if number.size == 1:  # a straight line needs no pass over the rows
+            return self.slope(number, held) * step.size
+        return super().rise(number, step, held)
+
     def in_own_units(self, predictions: np.ndarray) -> np.ndarray:
         return self._model.back_transform(predictions)
+
+    def _average(self, matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        return self._with_value(shares @ matrix)
 
     def _with_value(self, rows: np.ndarray) -> np.ndarray:
         return np.concatenate([rows, (rows @ self._model.coefficients)[..., None]], axis=-1)
 
 
-class ChanceMargins:
+class ChanceMargins(Margins):
     """For effects on a chance, which differ from row to row: average marginal effects."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self._table, self._design, self._coefficients = analysis.table, analysis.design, analysis.model.coefficients
-        rows = analysis.in_sample.rows
-        self._rows = rows[sample(len(rows), max(_ROWS_FOR_MANY, _MOST_CELLS // len(self._design.terms)))]
-
     def prediction(self, held: Held) -> np.ndarray:
-        def work(rows: np.ndarray, matrix: np.ndarray, at: Held, shares: np.ndarray) -> np.ndarray:
-            chance = self._design.target.back_transform(matrix @ self._coefficients)
-            return np.append((shares * chance * (1 - chance)) @ matrix, shares @ chance)
-
-        return self._at_each(held, work)
+        return self._at_each(held, lambda rows, matrix, at, shares: self._average(matrix, shares))
 
     def slope(self, number: Numeric, held: Held) -> np.ndarray:
-        design, place = self._design, self._design.place(number)
+        design, place, coefficients = self._design, self._design.place(number), self._model.coefficients
 
         def work(rows: np.ndarray, matrix: np.ndarray, at: Held, shares: np.ndarray) -> np.ndarray:
             positions, slopes = np.asarray(at.get(place, number.positions(self._table, rows))), np.zeros_like(matrix)
@@ -59,7 +115,7 @@ class ChanceMargins:
                 slopes[:, design.main_terms[place, k]] = number.slope_at(k, positions)
             for term, a, b in design.products():
                 slopes[:, term] = slopes[:, a] * matrix[:, b] + matrix[:, a] * slopes[:, b]
-            chance, rise = design.target.back_transform(matrix @ self._coefficients), slopes @ self._coefficients
+            chance, rise = design.target.back_transform(matrix @ coefficients), slopes @ coefficients
             steepness = shares * chance * (1 - chance)
             return np.append(steepness @ slopes + (steepness * (1 - 2 * chance) * rise) @ matrix, steepness @ rise)
 
@@ -68,33 +124,29 @@ class ChanceMargins:
     def in_own_units(self, predictions: np.ndarray) -> np.ndarray:
         return np.clip(predictions, 0, 1)
 
+    def _average(self, matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        chance = self._design.target.back_transform(matrix @ self._model.coefficients)
+        return np.append((shares * chance * (1 - chance)) @ matrix, shares @ chance)
+
     def _at_each(
         self, held: Held, work: Callable[[np.ndarray, np.ndarray, Held, np.ndarray], np.ndarray]
     ) -> np.ndarray:
-        """Returns `work` on the design matrix with the held positions put in.
-
-        A whole curve makes do with fewer rows.
-        """
+        """Returns `work` on the design matrix with the held positions put in. A whole curve gets fewer rows."""
         design, grids = self._design, np.broadcast_arrays(*held.values())
         shape = grids[0].shape if held else ()
         along_curve = any(
-            np.ndim(at) and design.encoders[place] in design.numbers.values() for place, at in held.items()
+            np.size(at) > 2 and design.encoders[place] in design.numbers.values() for place, at in held.items()
         )
         rows = self._rows[sample(len(self._rows), _ROWS_FOR_MANY)] if along_curve else self._rows
-        weights = np.ones(len(rows)) if (given := design.weights(self._table, rows)) is None else given
         matrix, results = design.matrix(self._table, rows), np.empty((*shape, len(design.terms) + 1))
+        shares = self._shares(rows)
         for index in np.ndindex(shape):
             at = {place: grid[index] for place, grid in zip(held, grids, strict=True)}
-            for (place, k), term in design.main_terms.items():
-                if place in at:
-                    matrix[:, term] = design.encoders[place].column_at(k, np.asarray(at[place]))
-            for term, a, b in design.products():
-                matrix[:, term] = matrix[:, a] * matrix[:, b]
-            results[index] = work(rows, matrix, at, weights / weights.sum())
+            results[index] = work(rows, self._holding(matrix, at), at, shares)
         return results
 
 
-def margins_of(analysis: Analysis, averages: Averages) -> LinearMargins | ChanceMargins:
-    return (
-        ChanceMargins(analysis) if analysis.design.target.family.predicts_chance else LinearMargins(analysis, averages)
-    )
+def margins_of(analysis: Analysis, averages: Averages) -> Margins:
+    if analysis.design.target.family.predicts_chance:
+        return ChanceMargins(analysis)
+    return LinearMargins(analysis, averages)

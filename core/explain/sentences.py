@@ -1,7 +1,7 @@
 """An effect in plain words. It goes with the target; it is never said to cause it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.analysis import Analysis
 from core.explain.amounts import Amounts
@@ -21,6 +21,14 @@ def gist(analysis: Analysis, effect: Effect) -> str:
     return next(_EffectWriter(analysis, effect).sentences())
 
 
+def cannot_tell_apart(feature: str, twins: Sequence[str]) -> str:
+    return (
+        f"The effect of {feature} cannot be told apart from that of {listing(twins)}, since "
+        f"{'together they all but repeat it' if twins[1:] else 'the two are near copies'}. "
+        f"Leave {'one of those' if twins[1:] else twins[0]} out to get a number."
+    )
+
+
 class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
@@ -31,7 +39,9 @@ class _EffectWriter:
 
     def sentences(self) -> Iterator[str]:
         effect, analysis = self.effect, self.analysis
-        if not effect.changes:
+        if effect.twins:
+            yield cannot_tell_apart(self.feature, effect.twins)
+        elif not effect.changes:
             yield self._redundant()
         elif analysis.nonstationary:
             yield f"No effect is claimed: {self.feature} and {self.target.name} may only share a trend over time."

@@ -15,6 +15,7 @@ _DAYS = {"an hour": 1 / 24, "a day": 1.0, "a week": 7.0, "30 days": 30.0, "a yea
 class Step:
     size: float  # on the raw scale: a log's step is the log of a ratio
     phrase: str  # the subject of a sentence: "1,000 more weight"
+    ends: tuple[float, float] | None = None  # of a number that has only two values: the step is from one to the other
 
 
 def step_for(number: Numeric, values: np.ndarray, dated: bool, prefer_one: bool = False) -> Step:
@@ -31,7 +32,7 @@ def step_for(number: Numeric, values: np.ndarray, dated: bool, prefer_one: bool 
         phrase = next((phrase for phrase in reversed(_DAYS) if _DAYS[phrase] <= 2 * spread), "an hour")
         return Step(_DAYS[phrase], f"being {phrase} later in {name}")
     if (low := values.min()) < (high := values.max()) and ((values == low) | (values == high)).all():
-        return Step(float(high - low), f"having {name} at {short(high)} rather than {short(low)}")
+        return Step(float(high - low), f"having {name} at {short(high)} rather than {short(low)}", (low, high))
     decade = 10.0 ** math.floor(math.log10(spread))
     size = min((m * decade for m in (1, 2, 5, 10)), key=lambda size: abs(math.log(size / spread)))
     size = size if (values != np.rint(values)).any() else max(size, 1.0)

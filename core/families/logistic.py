@@ -61,6 +61,10 @@ class Logistic(InPoints, Generalised):
             "auc": auc,
         }
 
+    def readable(self, change: float) -> float:
+        """The delta method's interval can pass what a difference of two chances can be."""
+        return super().readable(float(np.clip(change, -1, 1)))
+
     def label(self, name: str) -> str:
         return f"log odds of ({name})" if " = " in name else f"log odds of {name}"
 

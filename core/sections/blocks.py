@@ -89,7 +89,7 @@ class Cards:
     """A card for each name, the most important first. A renderer may show only some, and builds only those."""
 
     names: Sequence[str]
-    card: Callable[[str], Sequence["Block"]]
+    card: Callable[[str], Sequence["Block"]]  # a title, its words, and any picture
 
 
 @dataclass(frozen=True)

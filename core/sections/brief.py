@@ -105,7 +105,7 @@ def _of_prediction(analysis: Analysis, memo: Memo) -> Brief:
 
 def _of_effect(analysis: Analysis, memo: Memo) -> Brief:
     answer, matters = memo(Answer, analysis), []
-    feature, sound = answer.estimand.feature, effect.has_estimate(answer)
+    feature, sound = answer.estimand.feature, answer.stands
     if undecided := sound and answer.estimate.spans_zero:
         matters.append(("No clear answer", effect_words.UNDECIDED))
     if sound and (parts := answer.once(explained)):

@@ -15,11 +15,12 @@ from core.effect.means import adjusted_means
 from core.effect.sensitivity import sensitivity
 from core.explain import notes, performance
 from core.explain.effects import Contrast
+from core.fit.covariance import Estimate
 from core.sections import pictures
 from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
-from core.words import NO_NUMBER, count, listing, number, p_value, percent
+from core.words import NO_NUMBER, count, listing, number, p_value
 
-_MOST_LISTED, _MOST_CONTROLS = 30, 6
+_MOST_LISTED, _MOST_CONTROLS, _MOST_BOUNDS = 30, 6, 3
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -34,9 +35,10 @@ def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
     reminder = Text([sentences.REMINDER.format(answer.estimand.feature)], Tone.ASIDE, ("effect",))
-    if analysis.nonstationary or not (parts := answer.once(explained)):
+    if not answer.stands or not (parts := answer.once(explained)):
         yield reminder
-        yield Picture(pictures.effect, (answer.estimand.feature,))
+        if not answer.twins:
+            yield Picture(pictures.effect, (answer.estimand.feature,))
         return
     amounts, gap = sentences.amounts(answer), answer.unadjusted.value - answer.estimate.value
     start, end = (amounts.point("", answer.stepped(each))[1] for each in (answer.unadjusted, answer.estimate))
@@ -53,7 +55,7 @@ def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
-    if not (found := answer.once(adjusted_means)) or not math.isfinite(answer.estimate.value):
+    if not (found := answer.once(adjusted_means)) or not answer.stands:
         return
     name, amounts = analysis.design.target.name, sentences.amounts(answer)
     means = tuple((each.label, each.change.value, each.change.low, each.change.high) for each in found.means)
@@ -88,6 +90,8 @@ def _span(low: str, high: str) -> str:
 
 def by_partner(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
+    if not answer.stands:
+        return
     for partner, contrasts in answer.once(Answer.by_partner).items():
         labelled = [Contrast(f"{partner} = {each.label}", each.change) for each in contrasts]
         phrases = (
@@ -104,23 +108,24 @@ def _intervals(answer: Answer, contrasts: list[Contrast]) -> Picture:
     return pictures.of_data("intervals.interval_plot", points, amounts.axis)
 
 
-def has_estimate(answer: Answer) -> bool:
-    return not answer.analysis.nonstationary and math.isfinite(answer.estimate.value)
-
-
 def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
-    if not has_estimate(answer):
+    if not answer.stands:
         return
     amounts = sentences.amounts(answer)
     if answer.estimate.spans_zero:
         yield Text([sentences.UNDECIDED, "Nothing below can make the answer any firmer."])
     if found := answer.once(sensitivity):
-        strengths = {"Needed to reach zero": found.robustness_value, **dict(list(found.controls.items())[:4])}
-        bars = tuple((name, 100 * value, percent(value, 1)) for name, value in strengths.items())
-        picture = pictures.of_data("bars.bar_chart", bars, "Strength, in percent (robustness value)")
-        words = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]
-        yield SideBySide([words, [picture]])
+        words: list[Block] = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]
+        bounds = [
+            Contrast(f"With one as strong as {name}", Estimate(left))
+            for name, left in list(found.bounds.items())[:_MOST_BOUNDS]
+            if math.isfinite(left)
+        ]
+        if bounds:
+            yield SideBySide([words, [_intervals(answer, [Contrast("As it stands", answer.estimate), *bounds])]])
+        else:
+            yield from words
     if (fragile := answer.once(fragility)) and fragile.path[1:]:
         words = [Text(["A few rows"], Tone.TITLE), Text([sentences.few_rows(answer, fragile)])]
         if rows := fragile.to_flip or fragile.to_unclear:

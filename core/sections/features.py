@@ -33,11 +33,8 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         return describe(analysis, memo(Effects, analysis).of(feature))
 
     def card(feature: str) -> list[Block]:
-        return [
-            Text([feature], Tone.TITLE),
-            Text([memo(sentence, analysis, feature)]),
-            Picture(pictures.effect, (feature,)),
-        ]
+        words: list[Block] = [Text([feature], Tone.TITLE), Text([memo(sentence, analysis, feature)])]
+        return words if memo(Effects, analysis).twins(feature) else [*words, Picture(pictures.effect, (feature,))]
 
     yield Cards(memo(Effects, analysis).largest_first, card)
     adjusted = ", adjusted as if their other features were average" * (len(analysis.spec.features) > 1)

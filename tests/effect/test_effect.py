@@ -10,6 +10,7 @@ from core.analysis import analyse
 from core.checks.finding import Status
 from core.checks.run import findings
 from core.cli.exports import Files, write
+from core.effect import sentences
 from core.effect.alternatives import alternatives
 from core.effect.decomposition import REMAINDER, explained
 from core.effect.estimate import Answer
@@ -22,7 +23,7 @@ from core.search.first_model import first_model
 from core.search.improve import improve
 from core.spec.link import Link, parse
 from core.spec.spec import Spec
-from tests.making import mixed_frame, spec_of, table_of
+from tests.making import mixed_frame, noise, spec_of, table_of
 from tests.share.scripts import run
 
 FRAME = mixed_frame(rows=200)
@@ -54,14 +55,18 @@ def test_with_an_interaction_the_effect_is_an_average_and_is_given_at_each_level
     assert_allclose([each.change.value for each in answer.by_partner()["kind"]], gaps.groupby(FRAME.kind).mean())
 
 
-def test_a_factor_as_strong_as_a_control_shifts_the_estimate_as_that_strength_says():
-    def partial_r2(formula):
-        fit = smf.ols(formula, FRAME).fit()
-        return fit.tvalues["a"] ** 2 / (fit.tvalues["a"] ** 2 + fit.df_resid)
+def test_a_hidden_factor_exactly_as_strong_as_the_control_takes_the_estimate_to_the_bound():
+    columns = np.linalg.qr(np.column_stack([np.ones(300), noise((300, 4))]))[0][:, 1:]  # exactly uncorrelated
+    frame = pd.DataFrame(columns, columns=["x", "hidden", "u", "v"]).eval("t = x + hidden + 2 * u")
+    frame["y"] = frame.eval("0.3 * t + x + hidden + 1.5 * v")
+    found = sensitivity(answer_of(features="t x", table=table_of(frame)))
+    assert found.if_hidden_as_strong == pytest.approx(smf.ols("y ~ t + x + hidden", frame).fit().params["t"])
 
-    of_target, of_feature = partial_r2("y ~ t + a + b + kind"), partial_r2("t ~ a + b + kind")
-    strength = sensitivity(answer_of()).controls["a"]
-    assert strength**2 / (1 - strength) == pytest.approx(of_target * of_feature / (1 - of_feature))
+
+def test_a_control_that_explains_half_of_the_feature_gives_no_bound():
+    answer = answer_of(features="c a b", table=table_of(FRAME.assign(c=FRAME.a + FRAME.w)))
+    assert np.isnan(sensitivity(answer).if_hidden_as_strong)
+    assert "could account for all of it" in sentences.hidden_factor(answer, sensitivity(answer))
 
 
 def test_leaving_out_the_rows_found_does_what_is_claimed():

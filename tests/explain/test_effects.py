@@ -41,8 +41,7 @@ def average_change(formula, before, after):
 def test_an_average_effect_and_its_error_agree_with_statsmodels(more, formula):
     effect = Effects(analyse(table_of(FRAME), spec_of("y", "a b kind", more))).of("a")
     assert effect.step.size == 2
-    # For a square, the difference across a centred step is exactly the derivative times the step.
-    expected = average_change(formula, FRAME.assign(a=FRAME.a - 1), FRAME.assign(a=FRAME.a + 1))
+    expected = average_change(formula, FRAME, FRAME.assign(a=FRAME.a + 2))
     assert_allclose([effect.changes[0].change.value, effect.changes[0].change.error], expected)
 
 

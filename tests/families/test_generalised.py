@@ -84,9 +84,9 @@ def test_penalised_fits_are_scikit_learns(estimator, share):
     )
 
 
-def test_an_effect_is_the_average_change_in_the_chance():
+def test_the_effect_per_unit_is_the_average_slope_of_the_chance():
     margins = smf.logit("sold ~ a + b", FRAME).fit(disp=False, tol=1e-13).get_margeff()
-    estimate = Answer(logistic("effect=a&se=classical", "a b")).estimate
+    estimate = Answer(logistic("effect=a&se=classical", "a b"), derivative=True).estimate
     assert_allclose([estimate.value, estimate.error], [margins.margeff[0], margins.margeff_se[0]], rtol=1e-6)
 
 

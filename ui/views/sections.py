@@ -68,10 +68,10 @@ def _cards(analysis: Result, section: Section) -> None:
     with place:
         for cell, name in layout.grid(shown, len(shown), border=True):
             with cell, st.container(height="stretch", vertical_alignment="distribute"):
-                *words, picture = cards.card(name)
+                title, words, *picture = cards.card(name)
                 with st.container(gap="xxsmall"):
-                    _blocks(analysis, words)
-                _blocks(analysis, [picture])
+                    _blocks(analysis, [title, words])
+                _blocks(analysis, picture)
 
 
 def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:

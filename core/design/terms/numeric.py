@@ -63,6 +63,11 @@ class Numeric(Encoder):
         """Yields the curves of this kind to try on a feature that has a bend, and `distinct` values."""
 
     @property
+    def swings_out(self) -> bool:
+        """Whether the curve runs wild just beyond the values seen, so that no average may include those."""
+        return False
+
+    @property
     def label(self) -> str:
         return f"log({self.column})" if self.log else self.column
 

@@ -55,6 +55,10 @@ class Polynomial(Numeric):
             rival = spec.with_curve(column, degree - 1) if added[1:] else None
             yield Remedy(label, spec.with_curve(column, degree), rival)
 
+    @property
+    def swings_out(self) -> bool:
+        return self.size > 2
+
     def interacting(self) -> list[int]:
         return [1]
 
