@@ -19,6 +19,7 @@ NAMES = [
     "large",
     "classroom",
     "app",
+    "needs",
     "budget",
     "hosting",
 ]

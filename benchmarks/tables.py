@@ -18,3 +18,17 @@ def linear(rows: int, features: int, levels: int = 0, seed: int = 0) -> pd.DataF
         frame["kind"] = pd.Categorical.from_codes(codes, [f"level {k}" for k in range(levels)])
         target += rng.normal(size=levels)[codes]
     return pd.concat([frame, pd.Series(target, name="y")], axis=1)
+
+
+def orders(rows: int, seed: int = 0) -> pd.DataFrame:
+    """Returns eight numbers and four categories, which make 212 terms, with customers, days and two targets."""
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 8)).round(2), columns=[f"x{place}" for place in range(8)])
+    signal = frame.sum(axis=1).to_numpy()
+    for name, levels in zip("abcd", (5, 12, 40, 150), strict=True):
+        codes = random.integers(0, levels, rows)
+        frame[name] = pd.Categorical.from_codes(codes, [f"{name}{level}" for level in range(levels)])
+        signal = signal + random.normal(size=levels)[codes]
+    customers = random.integers(0, rows // 10, rows)
+    y = (signal + random.normal(size=rows // 10)[customers] + random.standard_t(4, rows)).round(2)
+    return frame.assign(customer=customers, day=random.integers(0, 1_000, rows), y=y, yes=1 * (y > 0))

@@ -2,7 +2,11 @@
 
 
 class SlopewiseError(Exception):
-    """Its message is shown as it stands, as literal text."""
+    """Its message is shown as it stands, as literal text. The command line also names `option`, the way out there."""
+
+    def __init__(self, message: str = "", option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
 
 
 class FileError(SlopewiseError):

@@ -18,11 +18,11 @@ MAX_SERIES = 100  # the groups that each get a forecast
 MAX_LEFT_OUT = 100_000
 MAX_LINK_CHARACTERS = 8_000
 MAX_TITLE_CHARACTERS, MAX_NOTE_CHARACTERS = 150, 1_000
+MAX_WORKBOOK_CELLS = 500_000  # of the rows
 MAX_MARKS = 5_000
 MAX_BARS = 12
 
 MB = 1_000_000
-SEARCH_BYTES = 150 * MB  # what Improve may need, however small the table
 _IDLE_MB = 550  # the server, with its libraries and the report's chart renderer loaded
 _LEAST_MB = 700
 
@@ -63,11 +63,6 @@ def sizes() -> Sizes:
         upload_bytes=spare * 2 // 5 * MB,
         work_bytes=spare * 2 // 5 * MB,
     )
-
-
-def working_bytes(rows: int, columns: int) -> int:
-    """Returns what the pages may need at once for a table of this shape."""
-    return rows * (300 + 30 * columns)
 
 
 def require_matrix(rows: int, terms: int, purpose: str) -> None:

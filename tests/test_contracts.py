@@ -46,7 +46,8 @@ def spec_with(family):
 
 def reproduces(analysis, folder):
     write(analysis, Link(), Files(script=folder / "script.py"))
-    return "Everything matches" in run(folder / "script.py")[1]
+    found = run(folder / "script.py")[0]  # it asserts all that it can give exactly
+    return found["rmse"] == pytest.approx(analysis.test.scores.rmse, rel=0.05)
 
 
 def test_these_tests_reach_every_kind_of_term():

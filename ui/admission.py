@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from core import limits
-from ui import allocator, state
+from ui import allocator, internals, state
 
 _LIGHT = 20 * limits.MB  # work that needs less never waits
 _POLL_SECONDS, _MESSAGE_SECONDS = 0.1, 9
@@ -113,7 +113,7 @@ def _reminder() -> Callable[[], None]:
     def waiting() -> None:
         nonlocal due
         state.stop_if_abandoned()
-        if time.monotonic() > due and state.has_page():
+        if time.monotonic() > due and internals.has_page():
             due += _MESSAGE_SECONDS
             st.toast(_WAITING, duration="long")
 

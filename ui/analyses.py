@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 import streamlit as st
 
-from core import limits
+from core import limits, memory
 from core.analysis import Analysis, analyse
 from core.computed.table import recipe, with_computed
 from core.data.table import Table
@@ -12,7 +12,7 @@ from core.evaluate.fitting import fit
 from core.forecast.forecast import forecast
 from core.sections.blocks import Result
 from core.spec.spec import Spec
-from ui import cache, progress, state
+from ui import admission, cache, internals, progress
 
 _FORECAST_BYTES = 50 * limits.MB
 
@@ -39,5 +39,6 @@ def result(table: Table, spec: Spec) -> Result:
             lambda tick: forecast(table, spec, tick),
             _FORECAST_BYTES,
         )
-    with st.spinner("Fitting") if state.has_page() else nullcontext():
+    admission.need(memory.of_analysis(table_for(table, spec), spec))
+    with st.spinner("Fitting") if internals.has_page() else nullcontext():
         return of(table, spec)

@@ -36,6 +36,8 @@ class Share:
     entry: Entry
     secret: str
     url: str
+    rows: int
+    made: float  # seconds since 1970
 
 
 class Tab:

@@ -8,11 +8,12 @@ from typing import Any
 
 import streamlit as st
 
+from core import memory
 from core.data.read import Dataset
 from core.errors import SlopewiseError
 from core.share.store import Store
 from core.spec.link import Origin
-from ui import admission, analyses, state, workspace
+from ui import admission, analyses, internals, state, workspace
 
 
 def button(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], **options: Any) -> None:
@@ -25,7 +26,9 @@ def button(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], *
 
     def checked() -> str | bytes:
         with admission.turn():
-            return make(dataset := opener(), analyses.result(dataset.table, spec))
+            result = analyses.result((dataset := opener()).table, spec)
+            admission.need(memory.of_export(result.table, spec))
+            return make(dataset, result)
 
     # The file is made off the page, where no message can be shown. So a press also reruns the page, which asks too.
     on_click: Any = "rerun" if shared else "ignore"
@@ -50,4 +53,4 @@ def _without_traceback(record: logging.LogRecord) -> bool:
     return True
 
 
-logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_without_traceback)
+internals.DOWNLOAD_LOG.addFilter(_without_traceback)

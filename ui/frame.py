@@ -15,7 +15,7 @@ from core.errors import SlopewiseError
 from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import admission, allocator, analyses, browser, sampled, server, share, state, text, workspace
+from ui import admission, allocator, analyses, browser, internals, sampled, share, state, text, workspace
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -109,7 +109,7 @@ def _set_up_process() -> None:
     use_one_thread()
     allocator.set_up()
     pacing.install(state.stop_if_abandoned)
-    server.prevent_address_lookups()  # for a server that `streamlit run` started
+    internals.set_up_server()
     # A collection would otherwise walk the libraries' own objects each time, which takes 0.1 s.
     gc.freeze()
     gc.set_threshold(2_000)

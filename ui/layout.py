@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+
+from ui.internals import Place
 
 T = TypeVar("T")
 
 
-def grid(items: Sequence[T], at_once: int, border: bool = False) -> Iterator[tuple[DeltaGenerator, T]]:
+def grid(items: Sequence[T], at_once: int, border: bool = False) -> Iterator[tuple[Place, T]]:
     """A cell for each item. Of more than `at_once`, the user picks which are shown."""
     total, across = len(items), 2 if len(items) in (1, 2, 4) else 3
     if total > at_once:

@@ -11,17 +11,17 @@ from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.evaluate.folds import Tick
-from ui import admission, cache, state
+from ui import admission, cache, internals, state
+from ui.internals import Place
 
 T = TypeVar("T")
 # A browser that is kept busy with the bar puts off drawing the parts that it has just loaded, such as the menu.
 _PAUSE_SECONDS = 2
 
 
-def ticker(bar: DeltaGenerator, label: str) -> Tick:
+def ticker(bar: Place, label: str) -> Tick:
     """Returns a tick that moves a bar in this place, and ends the run if its visitor has moved on."""
     moved = -math.inf
 
@@ -39,7 +39,7 @@ def watched(key: Hashable, label: str, work: Callable[[Tick], T], needs: int = 0
     """Returns `work(tick)`, cached. The label is Markdown, and `needs` is the memory that the work may take."""
     if key not in cache.entries:
         admission.need(needs)
-    if not state.has_page():
+    if not internals.has_page():
         return cache.cached(key, lambda: work(lambda _: None))
     bar = st.empty()
     try:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import LimitError
 from core.spec.link import Link, from_pairs
 from core.spec.setting import Pair
 from core.spec.spec import Spec
+from ui import internals
 
 
 def _grouped(pairs: Iterable[Pair]) -> dict[str, list[str]]:
@@ -38,14 +38,9 @@ def locale() -> str:
     return st.context.locale or ""
 
 
-def has_page() -> bool:
-    """Whether this thread may draw. The one that makes a download may not."""
-    return get_script_run_ctx(suppress_warning=True) is not None
-
-
 def stop_if_abandoned() -> None:
     """Ends this run if its visitor has moved on: Streamlit checks for that at any use of the session."""
-    if has_page():
+    if internals.has_page():
         st.session_state.get("link")
 
 

@@ -8,12 +8,12 @@ from weakref import WeakSet
 
 import streamlit as st
 
-from core import limits
+from core import limits, memory
 from core.data.read import TEXT, Dataset, format_of, read
 from core.errors import FileError
 from core.spec.link import Source
 from core.spec.reading import Reading
-from ui import admission, cache, state
+from ui import admission, cache, internals, state
 
 _PROGRESS_BYTES = 2_000_000
 _GROWTH, _GROWTH_IF_PACKED = 15, 40  # the memory that reading takes, over the file's size
@@ -77,14 +77,14 @@ class Upload:
         locale, self._used = state.locale() if locale is None else locale, time.monotonic()
         self.admit()
         dataset = cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
-        self._needs = limits.working_bytes(len(dataset.table), len(dataset.table.columns))
+        self._needs = memory.of_table(dataset.table)
         return dataset
 
     def admit(self) -> None:
         admission.need(self._needs)
 
     def _read(self, reading: Reading, locale: str) -> Dataset:
-        if self.size < _PROGRESS_BYTES or not state.has_page():
+        if self.size < _PROGRESS_BYTES or not internals.has_page():
             return read(self.data, reading, locale=locale)
         bar = st.progress(0.0, "Reading the file")
         try:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from core import limits
 from core.data.read import Dataset
 from core.data.samples import open_sample, sample
 from core.data.table import Table
 from core.design.validate import can_be_target
 from core.errors import FileError, SlopewiseError, StoreError
+from core.memory import of_table
 from core.search.first_model import first_model, unchosen
 from core.share.store import Store
 from core.spec.carry import carried_over, model_alone
@@ -199,7 +199,7 @@ def opener(link: Link) -> Callable[[], Dataset]:
                 "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "
                 "while. Upload the file again in the sidebar: every setting is still here."
             )
-        admission.need(limits.working_bytes(len(dataset.table), len(dataset.table.columns)))
+        admission.need(of_table(dataset.table))
         return dataset
 
     return opened

@@ -1,5 +1,7 @@
 """Binned residuals (Gelman and Hill 2007), for targets whose single residuals show nothing but their own few values."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,7 @@ _MOST_BINS = 40
 
 
 def binned_residuals(analysis: Analysis, plot: Plot) -> base.Chart:
+    analysis, plot = plot.subject(analysis), replace(plot, without=())
     data = scatter_data(analysis, plot)
     places, title = np.searchsorted(analysis.in_sample.rows, data.rows), "Average miss (actual − predicted)"
     family = analysis.design.target.generalised

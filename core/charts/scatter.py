@@ -48,6 +48,7 @@ class ScatterData:
 
 def scatter_data(analysis: Analysis, plot: Plot) -> ScatterData:
     """Returns a point for each fitted row that has a position on every axis of the plot."""
+    analysis = plot.subject(analysis)
     data = ScatterData(analysis.in_sample.rows, *_axes(analysis, plot))
     return data.subset(np.isfinite(data.x.values + data.y.values + (data.series.values if data.series else 0)))
 

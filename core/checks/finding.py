@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+import numpy as np
+
+from core.analysis import Analysis
 from core.spec.spec import Spec
 
 TITLES = {
@@ -78,6 +81,11 @@ class View(StrEnum):
 class Plot:
     view: View
     columns: tuple[str, ...] = ()
+    without: tuple[int, ...] = ()  # it is of the model refitted without these rows
+
+    def subject(self, analysis: Analysis) -> Analysis:
+        """Returns the analysis to draw."""
+        return analysis.refitted(analysis.spec, np.array(self.without)) if self.without else analysis
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,8 @@ def _lost(analysis: Analysis, share: float) -> Finding | None:
     )
     fixes = []
     needed = set(required_columns(analysis.table, spec.but(fill=True)))
-    if fillable := [name for name, gaps in selection.gaps if name not in needed]:
+    fillable = [name for name, gaps in selection.gaps if name not in needed]
+    if fillable and selection.incomplete > analysis.table.losses.incomplete:  # unshared rows cannot come back
         fixes.append(Fix("Fill the gaps with a typical value", spec.but(fill=True), _WHY))
         if len(spec.features) > 1:
             fixes.append(Fix(f"Drop {quoted(fillable[0])}", spec.without_feature(fillable[0]), _WHY))

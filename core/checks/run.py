@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from core.analysis import Analysis
 from core.checks.calibration import calibration
 from core.checks.collinearity import collinearity
@@ -23,8 +25,11 @@ from core.checks.separation import separation
 from core.checks.threats import threat
 from core.checks.variance import variance
 from core.checks.variation import variation
+from core.errors import SlopewiseError
 from core.pacing import checkpoint
 from core.words import count, listing
+
+Check = Callable[[Analysis], Finding | None]
 
 
 def _always(analysis: Analysis) -> bool:
@@ -41,7 +46,7 @@ def _for_chances(analysis: Analysis) -> bool:
 
 # Each check, with the analyses that it suits. One that returns `None` has nothing to say, not even that all is well.
 # Among findings of one status, those whose repair tends to clear the later ones come first.
-CHECKS: dict[Callable[[Analysis], Finding | None], Callable[[Analysis], bool]] = {
+CHECKS: dict[Check, Callable[[Analysis], bool]] = {
     leakage: _always,
     family: _for_lines,
     separation: _always,
@@ -68,7 +73,8 @@ _TEST_ROWS_ONLY = (
 
 def findings(analysis: Analysis) -> tuple[Finding, ...]:
     """Returns every check's finding, worst first, with only those fixes that can be fitted."""
-    ran = filter(None, (_run(check, analysis) for check, suits in CHECKS.items() if suits(analysis)))
+    ran = {check: _run(check, analysis) for check, suits in CHECKS.items() if suits(analysis)}
+    ran |= _masked(analysis, ran)
     found = (
         replace(
             finding,
@@ -77,9 +83,35 @@ def findings(analysis: Analysis) -> tuple[Finding, ...]:
             ),
             threat=threat(analysis, finding) if finding.status.raised else None,
         )
-        for finding in ran
+        for finding in filter(None, ran.values())
     )
     return tuple(sorted(found, key=lambda finding: (finding.shown.rank, finding.status.rank)))
+
+
+def _masked(analysis: Analysis, ran: dict[Check, Finding | None]) -> dict[Check, Finding]:
+    """Returns the findings that are worse without the influential rows: one typo can dwarf a bend or a funnel."""
+    strays, in_sample = ran[influence], analysis.in_sample
+    if not strays or not strays.rows:
+        return {}
+    if strays.status is not Status.PROBLEM and np.isin(strays.rows, in_sample.rows[in_sample.unit_leverage]).all():
+        return {}  # they only have rare levels, and no residual
+    try:
+        without = analysis.refitted(analysis.spec, np.array(strays.rows))
+    except SlopewiseError:
+        return {}
+    named = f"{'rows' if strays.rows[1:] else 'row'} {listing((f'{row + 1:,}' for row in strays.rows), 5)}"
+    worse: dict[Check, Finding] = {}
+    for check in (linearity, variance):
+        before = ran.get(check)
+        after = before and _run(check, without)
+        if before and after and after.status.raised and after.status.rank < before.status.rank:
+            worse[check] = replace(
+                after,
+                message=f"{after.message} This is judged without {named}, whose pull hides it.",
+                plot=after.plot and replace(after.plot, without=strays.rows),
+                statistics=before.statistics,
+            )
+    return worse
 
 
 def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
@@ -90,7 +122,7 @@ def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
     )
 
 
-def _run(check: Callable[[Analysis], Finding | None], analysis: Analysis) -> Finding | None:
+def _run(check: Check, analysis: Analysis) -> Finding | None:
     """Runs a check on the reported fit, but offers a fix for accuracy only if the training rows alone lead to it."""
     checkpoint()
     if not (finding := check(analysis)):

@@ -47,13 +47,12 @@ def write(result: Result, link: Link, files: Files, remarks: Sequence[Remark] = 
         from core.share.script import data
         from core.share.script.write import script as as_python
 
-        table, columns, own = result.table, result.spec.file_columns, file_bytes(file) if file else None
-        clean = None
-        if own is None or not data.reads_plainly(own, table, columns):
-            clean = data.Clean.of(f"{script.stem}-table.csv", own)
-            outputs.append((script.parent / clean.name, data.clean_table(table, columns)))
-            note(f"The script reads the clean table {script.parent / clean.name}; keep the two together.")
-        outputs.append((script, as_python(result, clean).encode()))
+        table_name = None
+        if not file or not data.can_use_own_file(result, file_bytes(file)):
+            table_name = f"{script.stem}-table.csv"
+            outputs.append((script.parent / table_name, data.rows_used(result)))
+            note(f"The script reads the table {script.parent / table_name}; keep the two together.")
+        outputs.append((script, as_python(result, table_name).encode()))
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise FileError("Two of the outputs would be written to one file; give each a name of its own.")
     try:

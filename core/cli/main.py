@@ -34,7 +34,7 @@ def run(argv: list[str]) -> int:
     try:
         _dispatch(argv)
     except SlopewiseError as error:
-        print(error, file=sys.stderr)
+        print(f"{error} The option is {error.option}." if error.option else error, file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

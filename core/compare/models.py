@@ -27,9 +27,9 @@ def names_for(spec: Spec) -> list[str]:
 
 def label_for(spec: Spec, name: str) -> str:
     """A logistic or Poisson model is fitted by its likelihood, so no label may speak of least squares."""
-    if spec.family is FamilyName.LINEAR:
-        return LABELS[name]
-    return spec.family.capitalize() if name == OLS.name else LABELS[name].removesuffix(" least squares")
+    if name == OLS.name and spec.family is not FamilyName.LINEAR:
+        return spec.family.capitalize()
+    return spec.family.method(ESTIMATORS[name]) if name in ESTIMATORS else LABELS[name]
 
 
 def _spec(shared: SharedFolds, name: str) -> Spec:
@@ -50,6 +50,14 @@ def _too_slow(shared: SharedFolds, name: str) -> str:
     slow = estimator.needs_whole_matrix and shared.rows * shared.terms**2 > _MOST_WORK
     slow |= estimator.selects_terms and shared.terms > _MOST_SELECTED
     return f"It is left out as too slow with {shared.terms} terms; choose it as the estimator to have it scored." * slow
+
+
+def memory_of(shared: SharedFolds, name: str) -> int:
+    """Returns the bytes that it takes to score a model."""
+    if _too_slow(shared, name):
+        return 0
+    own = ESTIMATORS[name].memory(shared.rows, shared.terms) if name in ESTIMATORS else 4_000 * shared.rows
+    return own + 40 * shared.rows * shared.terms
 
 
 def identity(shared: SharedFolds, name: str) -> Hashable:

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from core.analysis import Analysis
-from core.compare.models import LABELS, label_for
+from core.compare.models import label_for
 from core.compare.run import Comparison
 from core.compare.shared_folds import Result, SharedFolds
 from core.evaluate.coefficients import Coefficient
@@ -56,7 +56,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
 
 def model_notes(comparison: Comparison) -> list[str]:
     """Why a model was not fitted, or what held it back."""
-    return [f"{LABELS[name]}: {r.note}" for name, r in comparison.results.items() if r.note]
+    return [f"{label_for(comparison.shared.spec, name)}: {r.note}" for name, r in comparison.results.items() if r.note]
 
 
 def basis(shared: SharedFolds) -> str:
@@ -100,4 +100,6 @@ def outline(analysis: Analysis) -> str:
     """'mpg from weight and year (Least squares, 392 rows)'."""
     terms = listing((term.name for term in analysis.design.terms if term.parts), 8)
     rows = count(len(analysis.in_sample.rows), "row")
-    return f"{analysis.design.target.label} from {terms} ({analysis.spec.estimator.label}, {rows})"
+    return (
+        f"{analysis.design.target.label} from {terms} ({analysis.spec.family.method(analysis.spec.estimator)}, {rows})"
+    )

@@ -48,13 +48,13 @@ class Calculation(ABC):
     def describe(self) -> str:
         """Returns what it is, in words."""
 
-    @abstractmethod
     def python(self, printer: Printer) -> str:
-        """Returns a pandas expression that gives the same values."""
+        """Returns a pandas expression that gives the same values. Only a column of its own row's values has one."""
+        raise NotImplementedError
 
-    @abstractmethod
     def spreadsheet(self, printer: Printer) -> str:
-        """Returns a formula for one row. A level is given by its place among `levels`."""
+        """Returns the same as a formula for one row. A level is given by its place among `levels`."""
+        raise SpecError(f"A formula for one row cannot work out {quoted(self.computed.name)}.")
 
     @property
     def usual_name(self) -> str:

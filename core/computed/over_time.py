@@ -5,11 +5,10 @@ from typing import cast
 
 import pandas as pd
 
-from core.computed.base import Calculation, Printer, numbers
+from core.computed.base import Calculation, numbers
 from core.computed.timeline import Timeline
 from core.data.table import Table
-from core.errors import SpecError
-from core.words import count, quoted
+from core.words import count
 
 
 class Lag(Calculation):
@@ -29,15 +28,6 @@ class Lag(Calculation):
     def usual_name(self) -> str:
         return self.describe().removeprefix("the ").removeprefix("value of ")
 
-    def python(self, printer: Printer) -> str:
-        return f"earlier({printer.cells(self.column)}, {self.periods})"
-
-    def spreadsheet(self, printer: Printer) -> str:
-        raise SpecError(
-            f"A formula for one row cannot look back as {quoted(self.computed.name)} does; download "
-            "predictions instead."
-        )
-
 
 class Change(Lag):
     reads_own_row = True
@@ -49,9 +39,6 @@ class Change(Lag):
     def describe(self) -> str:
         return f"the change in {self.column} over {count(self.periods, 'period')}"
 
-    def python(self, printer: Printer) -> str:
-        return f"{printer.value(self.column)} - earlier({printer.value(self.column)}, {self.periods})"
-
 
 class Mean(Lag):
     def values(self, table: Table, timeline: Callable[[], Timeline]) -> pd.Series:
@@ -59,7 +46,3 @@ class Mean(Lag):
 
     def describe(self) -> str:
         return f"the average {self.column} over the {count(self.periods, 'period')} before"
-
-    def python(self, printer: Printer) -> str:
-        back = f"earlier({printer.value(self.column)}, back) for back in range(1, {self.periods + 1})"
-        return f"sum({back}) / {self.periods}"

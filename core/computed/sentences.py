@@ -9,11 +9,9 @@ from core.words import count, listing, quoted
 
 
 def definitions(spec: Spec) -> list[str]:
-    described = ((each.name, calculation(each).describe()) for each in spec.computed)
-    return [
-        f"{quoted(name)} is {'computed as its name says' if words.endswith(name) else words}."
-        for name, words in described
-    ]
+    """Returns a sentence for each computed column."""
+    described = {each.name: calculation(each).describe() for each in spec.computed}
+    return [f"{quoted(name)} is {words}." for name, words in described.items()]
 
 
 def divisions_by_zero(table: Table, names: list[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A table with the computed columns of a Spec."""
 
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
@@ -56,8 +57,19 @@ def with_computed(table: Table, spec: Spec) -> Table:
     # The time, the group or a filter may itself be computed, so what looks back comes last.
     within_rows = computing(base, (each for each in spec.computed if each.name not in spec.over_time))
     timeline = cache(lambda: Timeline.of(within_rows, spec))
-    whole = computing(within_rows, (each for each in spec.computed if each.name in spec.over_time), timeline)
+    whole = within_rows
+    for each in (each for each in spec.computed if each.name in spec.over_time):
+        if (stored := base.looked_back.get(lookback_key(spec, each.name))) is None:
+            whole = computing(whole, [each], timeline)
+        else:
+            whole = whole.with_columns([Column(each.name, stored, derivation=Derivation())], each)
     return replace(base.with_columns(whole.columns, recipe(spec)), base=base, recipe=recipe(spec))
+
+
+def lookback_key(spec: Spec, name: str) -> str:
+    """Returns a name for all that a column which looks back depends on. Shared tables store its values under this."""
+    steps = [each.written() for each in spec.computed if each.name in spec.with_sources([name])]
+    return json.dumps([steps, spec.time, spec.group, spec.period])
 
 
 def _no_timeline() -> Timeline:

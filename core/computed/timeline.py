@@ -1,6 +1,8 @@
 """Each row's place in time, for finding the rows that came before it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -13,6 +15,8 @@ from core.rows.periods import Period, find_period, times_of
 from core.rows.select import eligible_rows
 from core.spec.spec import Spec
 
+_MOST_PICKING = 2  # if it takes more filters than this to pick one series, all of them are applied
+
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
@@ -23,12 +27,25 @@ class Timeline:
 
     @classmethod
     def of(cls, table: Table, spec: Spec, period: Period | None = None) -> Self:
-        """Rows that a filter hides have no place, so that they can be withheld from a shared table."""
+        """A filter chooses rows, and does not change what came before them, so hidden rows have a place too.
+
+        Only a filter that picks one of several series with the same times is applied first, as one shop of many.
+        """
         if not spec.time:
-            raise SpecError("it needs a time column to follow; choose one under Test set (--time on the command line)")
-        times, dated = times_of(table[spec.time])
+            raise SpecError("it needs a time column to follow; choose one")
+        rules = [rule for rule in spec.filters if rule.column not in spec.over_time]
+        rules.sort(key=lambda rule: rule.column == spec.time)
+        for size in range(min(len(rules), _MOST_PICKING + 1)):
+            for picking in combinations(rules, size):
+                with suppress(SpecError):
+                    return cls._of_eligible(table, spec.but(filters=picking), period)
+        return cls._of_eligible(table, spec.but(filters=tuple(rules)), period)
+
+    @classmethod
+    def _of_eligible(cls, table: Table, spec: Spec, period: Period | None) -> Self:
+        times, dated = times_of(table[spec.time or ""])
         groups = table[spec.group].levels.codes if spec.group else np.zeros(len(table), int)
-        rows = np.flatnonzero(eligible_rows(table, timeless(spec)) & ~np.isnan(times) & (groups >= 0))
+        rows = np.flatnonzero(eligible_rows(table, spec) & ~np.isnan(times) & (groups >= 0))
         period = period or find_period(times[rows], dated, spec.period)
         index = period.index(times[rows])
         places = groups[rows].astype(np.int64) * (np.ptp(index) + 2 * limits.MAX_PERIODS) + (index - index.min())
@@ -37,7 +54,7 @@ class Timeline:
             shared = period.name(index[order][np.diff(places[order]).argmin()])
             raise SpecError(
                 f"several rows fall in {shared}, so no one value comes before the next {period.noun}; choose the group "
-                "column that tells them apart"
+                "column that tells them apart",
             )
         return cls(period, len(table), rows[order], places[order])
 
@@ -54,8 +71,3 @@ class Timeline:
         found = np.full(self.size, np.nan)
         found[self.rows] = np.where(unbroken, means, np.nan)
         return found
-
-
-def timeless(spec: Spec) -> Spec:
-    """Returns the Spec without its filters on columns such as lags, which need the rows that they hide."""
-    return spec.but(filters=tuple(rule for rule in spec.filters if rule.column not in spec.over_time))

@@ -147,6 +147,17 @@ def as_date(days: float) -> pd.Timestamp:
     return pd.Timestamp(np.datetime64(round(days * SECONDS_A_DAY), "s"))
 
 
+@dataclass(frozen=True)
+class Losses:
+    """Why a model did not use some rows that passed its filters."""
+
+    incomplete: int = 0
+    gaps: tuple[tuple[str, int], ...] = ()  # (column, the rows that lack it), the costliest first
+    weightless: int = 0
+    awaiting: int = 0  # rows at the end that lack only the target: they are there to be predicted
+    left_out: tuple[int, ...] = ()  # positions that would be used but for the user's choice
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
@@ -156,6 +167,8 @@ class Table:
     # A shared table keeps a blank place for each row that its owner held back, so that no other row's number moves.
     withheld: np.ndarray | None = None  # a mask of those rows
     splits: Mapping[str, np.ndarray] = field(default_factory=dict)  # those that their values decided, by `split_key`
+    looked_back: Mapping[str, pd.Series] = field(default_factory=dict)  # lags that read them, by `lookback_key`
+    losses: Losses = Losses()  # why the owner's model had no use for those that no filter hid
     # Of a table with computed columns: the table without them, and all that they depend on.
     base: "Table | None" = None
     recipe: object = None

@@ -38,7 +38,8 @@ def validate_columns(table: Table, spec: Spec) -> None:
         if target.kind is Kind.CATEGORY and len(labels := target.levels.labels) > 2:
             raise SpecError(
                 f"{quoted(spec.target)} has {len(labels):,} levels, not numbers. Choose one to count as yes, such as "
-                f"{quoted(labels[0])} (--yes on the command line), to get its chance against all the others."
+                f"{quoted(labels[0])}, to get its chance against all the others.",
+                option="--yes",
             )
         held = "dates" if table[spec.target].kind is Kind.DATE else "text"
         raise SpecError(f"{quoted(spec.target)} holds {held}; choose a number or a yes/no column as the target.")

@@ -1,7 +1,6 @@
 """What every estimator provides, and what it is given to fit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
@@ -56,12 +55,28 @@ class ScriptContext:
 
     weighted: bool
     intercept: bool
-    rounding: float  # the error allowed in a standardized coefficient, in the target's units
-    generalised: bool = False  # `y` and `w` are one round's working values, and `total` is the rows' own weight
+    family: str  # of a generalised linear model, its name in statsmodels; otherwise empty
+    exposure: bool
 
-    def weights(self, keyword: str, expression: str = "w[seen]") -> str:
+    def weights(self, keyword: str, expression: str = "w[rows]") -> str:
         """Returns the argument that passes the weights to a call, or nothing if there are none."""
-        return f", {keyword}={expression}" * self.weighted
+        return f", {keyword}={expression}" if self.weighted else ""
+
+    @property
+    def glm(self) -> str:
+        """Python for the generalised linear model, not yet fitted."""
+        exposure = ", exposure=exposure[rows]" if self.exposure else ""
+        return f"sm.GLM(y[rows], X.loc[rows], sm.families.{self.family}(){exposure}{self.weights('var_weights')})"
+
+
+@dataclass(frozen=True)
+class ScriptFit:
+    """The body of the script's `fit(rows)`, which returns a fitted model of `y[rows]` on `X.loc[rows]`."""
+
+    lines: list[str]
+    scikit_learn: bool = False  # the model is scikit-learn's, and not statsmodels'
+    standardized: bool = False  # `X` must have standardized numbers
+    caveat: str = ""  # why its coefficients can only come close to ours
 
 
 @dataclass(frozen=True)
@@ -81,15 +96,16 @@ class Estimator(ABC):
     resists_outliers: ClassVar[bool] = False
     needs_whole_matrix: ClassVar[bool] = False  # it passes over all rows many times, so it is slow and size-limited
 
-    script_imports: ClassVar[tuple[str, ...]] = ()
-    script_rounding: ClassVar[float] = 1e-8  # in a standardized coefficient, as a share of the target's spread
-
     def __str__(self) -> str:
         return self.name
 
     @property
     def penalised(self) -> bool:
         return bool(self.penalties)
+
+    def memory(self, rows: int, terms: int) -> int:
+        """Returns the bytes that a fit takes, beyond those of least squares."""
+        return 0
 
     @abstractmethod
     def fit(self, problem: Problem, penalty: float | None) -> Fit:
@@ -100,13 +116,5 @@ class Estimator(ABC):
         raise NotImplementedError(f"{self.label} takes no penalty.")
 
     @abstractmethod
-    def script_lines(self, context: ScriptContext) -> Iterator[str]:
-        """Yields Python that fits `y[seen]` on the frame `A`, and leaves the coefficients in the series `b`."""
-
-    def is_tied(self, problem: Problem, coefficients: np.ndarray) -> bool:
-        """Returns whether other coefficients may fit exactly as well as these."""
-        return False
-
-    def script_objective(self, context: ScriptContext) -> str:
-        """Returns Python for a quantity that all tied answers share, given their coefficients `each`."""
-        return "X.loc[seen] @ each"
+    def script(self, context: ScriptContext) -> ScriptFit:
+        """Returns how the exported script fits it."""

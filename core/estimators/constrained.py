@@ -5,12 +5,11 @@ intercept's row it is the factor of the centred terms, which leaves the intercep
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from core.estimators.base import Estimator, Fit, Problem, ScriptContext
+from core.estimators.base import Estimator, Fit, Problem, ScriptContext, ScriptFit
 
 
 class Constrained(Estimator):
@@ -42,9 +41,22 @@ class Constrained(Estimator):
         return Fit(back @ slopes, np.ones(len(back), bool), converged)
 
 
-def scikit_learn_lines(model: str, arguments: str, context: ScriptContext) -> Iterator[str]:
-    """Yields the script's lines that fit one of scikit-learn's linear models."""
-    intercept = context.intercept
-    yield f"model = {model}({arguments}{'' if intercept else ', fit_intercept=False'})"
-    yield f"model.fit({'A.iloc[:, 1:]' if intercept else 'A'}, y[seen]{context.weights('sample_weight')})"
-    yield f"b = pd.Series({'[model.intercept_, *model.coef_]' if intercept else 'model.coef_'}, A.columns)"
+def scikit_learn_script(model: str, arguments: str, context: ScriptContext) -> ScriptFit:
+    """Returns the script's fit of one of scikit-learn's linear models."""
+    if not context.intercept:
+        arguments += ", fit_intercept=False"
+    lines = [
+        f"model = linear_model.{model}({arguments})",
+        f"return model.fit(X.loc[rows], y[rows]{context.weights('sample_weight')})",
+    ]
+    return ScriptFit(lines, scikit_learn=True, standardized=True)
+
+
+def penalised_glm_script(lasso_share: int, context: ScriptContext) -> ScriptFit:
+    """Returns the script's fit of a generalised linear model with statsmodels' elastic net."""
+    penalised = "(np.arange(X.shape[1]) > 0)" if context.intercept else "np.ones(X.shape[1])"
+    lines = [
+        f"alpha = penalty * {penalised}{' * w[rows].mean()' if context.weighted else ''}",
+        f"return {context.glm}.fit_regularized(alpha=alpha, L1_wt={lasso_share}, maxiter=1_000)",
+    ]
+    return ScriptFit(lines, standardized=True, caveat="statsmodels stops its search for a penalised fit sooner")

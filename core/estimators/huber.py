@@ -1,10 +1,8 @@
 """Huber's M-estimator, with threshold 1.345 and the median absolute residual for scale, as `rlm` in R's MASS."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from core.estimators.base import ScriptContext
+from core.estimators.base import ScriptContext, ScriptFit
 from core.estimators.robust import Robust
 from core.pacing import checkpoint
 
@@ -14,7 +12,9 @@ _MEDIAN_SIZE = 0.6744897501960817  # of a standard normal value
 
 class Huber(Robust):
     name, label, phrase = "huber", "Huber", "Huber"
-    script_rounding = 1e-6
+
+    def memory(self, rows: int, terms: int) -> int:
+        return 16 * rows * terms
 
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Iteratively reweighted least squares, with the covariance H1 of statsmodels' `RLM`.
@@ -39,7 +39,8 @@ class Huber(Robust):
         spread = np.sum(np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale) ** 2) / (rows - terms) / inside**2
         return change, converged, (1 + terms / rows * (1 - inside) / inside) ** 2 * spread * np.eye(terms)
 
-    def script_lines(self, context: ScriptContext) -> Iterator[str]:
-        yield from ["root = np.sqrt(w[seen])"] * context.weighted
-        model = "sm.RLM(y[seen] * root, A.mul(root, axis=0))" if context.weighted else "sm.RLM(y[seen], A)"
-        yield f"b = {model}.fit(maxiter=200, conv='coefs', tol={1e-5 * context.rounding:.0e}).params  # Huber's"
+    def script(self, context: ScriptContext) -> ScriptFit:
+        rows = "y[rows], X.loc[rows]"
+        if context.weighted:
+            rows = "y[rows] * w[rows] ** 0.5, X.loc[rows].mul(w[rows] ** 0.5, axis=0)"
+        return ScriptFit([f"return sm.RLM({rows}, sm.robust.norms.HuberT()).fit(maxiter=200, conv='coefs')"])

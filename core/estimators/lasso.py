@@ -1,12 +1,12 @@
 """The lasso: least squares with a penalty on the coefficients' sizes, which sets some of them to zero."""
 
 import warnings
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from core.estimators.base import Problem, ScriptContext
-from core.estimators.constrained import Constrained, scikit_learn_lines
+from core.estimators.base import ScriptContext, ScriptFit
+from core.estimators.constrained import Constrained, penalised_glm_script, scikit_learn_script
 
 _ROUNDS, _ROUGH_ROUNDS = 20_000, 1_000
 
@@ -15,8 +15,6 @@ class Lasso(Constrained):
     name, label, phrase = "lasso", "Lasso", "lasso"
     penalties = tuple(np.logspace(0, -4, 41).tolist())
     selects_terms = True
-    script_imports = ("from sklearn.linear_model import Lasso",)
-    script_rounding = 1e-5
 
     def slopes(self, x: np.ndarray, y: np.ndarray, penalties: np.ndarray, rough: bool) -> tuple[np.ndarray, bool]:
         from sklearn.linear_model import lasso_path
@@ -28,14 +26,10 @@ class Lasso(Constrained):
         )
         return slopes, max(rounds) < most
 
-    def is_tied(self, problem: Problem, coefficients: np.ndarray) -> bool:
-        return not problem.solution.kept.all()
-
-    def script_lines(self, context: ScriptContext) -> Iterator[str]:
+    def script(self, context: ScriptContext) -> ScriptFit:
+        if context.family:
+            return penalised_glm_script(1, context)
         weights = context.weights("weights")
-        centred = f"(y[seen] - np.average(y[seen]{weights}))" if context.intercept else "y[seen]"
-        spread = "total / w[seen].sum()" if context.generalised else f"np.sqrt(np.average({centred} ** 2{weights}))"
-        yield f"spread = {spread}"
-        yield from scikit_learn_lines(
-            "Lasso", "penalty * spread, precompute=True, tol=1e-12, max_iter=200_000", context
-        )
+        centred = f"(y[rows] - np.average(y[rows]{weights}))" if context.intercept else "y[rows]"
+        fit = scikit_learn_script("Lasso", "alpha=penalty * spread, tol=1e-12, max_iter=200_000", context)
+        return replace(fit, lines=[f"spread = np.sqrt(np.average({centred} ** 2{weights}))", *fit.lines])

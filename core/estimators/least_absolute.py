@@ -1,10 +1,8 @@
 """Least absolute deviations, also called median regression."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from core.estimators.base import Problem, ScriptContext
+from core.estimators.base import ScriptContext, ScriptFit
 from core.estimators.robust import Robust
 from core.pacing import checkpoint
 
@@ -14,8 +12,12 @@ _WHOLE_ROWS = 3_000
 class LeastAbsoluteDeviations(Robust):
     name, label, phrase = "lad", "Least absolute deviations", "least absolute deviations"
     no_intervals = "This estimator comes with no intervals or p-values."
-    script_imports = ("from sklearn.linear_model import QuantileRegressor",)
-    script_rounding = 1e-7
+
+    def memory(self, rows: int, terms: int) -> int:
+        """The solver holds each cell of its linear programme many times over."""
+        sampled = _sample_size(rows, terms)
+        solved = rows if rows <= max(_WHOLE_ROWS, 4 * sampled) else 2 * sampled
+        return 24 * rows * terms + solved * (800 + 150 * terms)
 
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         root_rows = np.sqrt(len(q))
@@ -23,20 +25,16 @@ class LeastAbsoluteDeviations(Robust):
         change = _median_regression(q * root_rows, residuals / unit)
         return (np.zeros(q.shape[1]), False, None) if change is None else (change * unit * root_rows, True, None)
 
-    def is_tied(self, problem: Problem, coefficients: np.ndarray) -> bool:
-        """The answer is unique if the rows on the fitted plane can balance the others' pull with room to spare."""
-        x, residuals = problem.orthonormal(self.label), problem.residuals(coefficients)
-        on = np.abs(residuals) <= 1e-10 * np.abs(problem.residuals(0 * coefficients)).max()
-        balance, _, rank, _ = np.linalg.lstsq(x[on].T, np.sign(residuals[~on]) @ x[~on], rcond=1e-8)
-        return bool(rank < x.shape[1] or np.abs(balance).max(initial=0) >= 0.999)
+    def script(self, context: ScriptContext) -> ScriptFit:
+        lines = [
+            f"model = linear_model.QuantileRegressor(quantile=0.5, alpha=0, fit_intercept={context.intercept})",
+            f"return model.fit(X.loc[rows], y[rows]{context.weights('sample_weight', 'w[rows] ** 0.5')})",
+        ]
+        return ScriptFit(lines, scikit_learn=True, caveat="several lines can have the same least sum of errors")
 
-    def script_lines(self, context: ScriptContext) -> Iterator[str]:
-        yield "model = QuantileRegressor(quantile=0.5, alpha=0, fit_intercept=False, solver='highs-ipm')"
-        yield f"model.fit(A, y[seen] / y.std(){context.weights('sample_weight', 'np.sqrt(w[seen] / w.mean())')})"
-        yield "b = pd.Series(model.coef_ * y.std(), A.columns)"
 
-    def script_objective(self, context: ScriptContext) -> str:
-        return f"np.average(abs(y - X @ each)[seen]{context.weights('weights', 'np.sqrt(w[seen])')})"
+def _sample_size(rows: int, terms: int) -> int:
+    return int(2 * rows ** (2 / 3) * np.sqrt(terms))
 
 
 def _median_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:
@@ -45,7 +43,7 @@ def _median_regression(x: np.ndarray, y: np.ndarray) -> np.ndarray | None:
     On many rows, those far from a first guess have their residual's sign fixed and then verified. That leaves a small
     linear programme (Portnoy and Koenker 1997).
     """
-    size = int(2 * len(x) ** (2 / 3) * np.sqrt(x.shape[1]))
+    size = _sample_size(*x.shape)
     if len(x) > max(_WHOLE_ROWS, 2 * size):
         some = np.random.default_rng(0).choice(len(x), size, replace=False)
         guess = _solve_dual(x[some], y[some], np.zeros(x.shape[1]))

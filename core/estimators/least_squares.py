@@ -1,8 +1,6 @@
 """Ordinary or weighted least squares."""
 
-from collections.abc import Iterator
-
-from core.estimators.base import Estimator, Fit, Problem, ScriptContext
+from core.estimators.base import Estimator, Fit, Problem, ScriptContext, ScriptFit
 
 
 class LeastSquares(Estimator):
@@ -12,5 +10,6 @@ class LeastSquares(Estimator):
     def fit(self, problem: Problem, penalty: float | None) -> Fit:
         return Fit(problem.solution.coefficients, problem.solution.kept)
 
-    def script_lines(self, context: ScriptContext) -> Iterator[str]:
-        yield f"b = sm.{'WLS(y[seen], A, w[seen])' if context.weighted else 'OLS(y[seen], A)'}.fit(method='qr').params"
+    def script(self, context: ScriptContext) -> ScriptFit:
+        line = "sm.WLS(y[rows], X.loc[rows], w[rows])" if context.weighted else "sm.OLS(y[rows], X.loc[rows])"
+        return ScriptFit([f"model = {context.glm if context.family else line}", "return model.fit(**errors)"])

@@ -58,7 +58,8 @@ def fit(table: Table, spec: Spec, scored: bool = True) -> Fitting:
     selection = usable_rows(table, spec)
     parts = draw_parts(table, spec, selection)
     split = Split(selection.rows, parts[selection.rows], forward=bool(spec.time))
-    fitting = Fitting(table, spec, selection, split, selection.left_out[parts[selection.left_out] == TEST])
+    left_out = selection.left_out[selection.eligible[selection.left_out]]  # a shared table may lack them
+    fitting = Fitting(table, spec, selection, split, left_out[parts[left_out] == TEST])
     if scored:
         _ = fitting.test, fitting.cv, fitting.cv_baseline
     return fitting

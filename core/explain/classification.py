@@ -101,7 +101,7 @@ def at_threshold(analysis: Analysis, found: Outcomes, threshold: float) -> str:
     caught, missed, false, passed = found.counts(threshold)
     total = len(found.actual)
     return (
-        f"Flagging every {found.noun} with a chance of {percent(threshold)} or more catches {caught:,} of the "
+        f"Flagging every {found.noun} with a chance of {100 * threshold:g}% or more catches {caught:,} of the "
         f"{caught + missed:,} with {analysis.design.target.name}, misses {missed:,}, and falsely flags "
         f"{false:,}. That is "
         f"right for {percent((caught + passed) / total, 1)} of rows; always giving the commoner answer is right for "

@@ -15,11 +15,13 @@ from core.computed.base import constant
 from core.computed.table import calculation
 from core.data.table import Column, Table, as_date
 from core.design.design import Design
+from core.design.terms.category import Categorical
 from core.spec.computed import Operand
 from core.spec.reading import Kind
 from core.spec.spec import Spec
 
 MOST_CHARACTERS = 8_192  # in one of Excel's formulas
+_LONGEST_TEXT = 120  # within the 255 characters of a text in a formula, even if each is a doubled quote
 _EPOCH = 'DATEVALUE("1970-01-01")'
 
 
@@ -40,10 +42,15 @@ class Printer:
         Such a cell would count as zero, or as the reference level, and give a number that looks like a prediction.
         """
         needed = {name: f"(1-{self.missing(name)})" for name, number in design.numbers.items() if number.fill is None}
-        for name, category in design.categories.items():
-            tests = [self.printed(category.indicator(k)) for k in range(len(category.levels))]
-            needed[name] = f"({'+'.join(tests + [self.missing(name)] * (category.fill is not None))})"
-        return needed
+        return needed | {name: self._known(category) for name, category in design.categories.items()}
+
+    def _known(self, category: Categorical) -> str:
+        if category.column in self._computed:
+            return f"(1-{self.missing(category.column)})"
+        tests = [self.printed(category.indicator(k)) for k in range(len(category.levels))]
+        if category.fill is not None:
+            tests.append(self.missing(category.column))
+        return f"({'+'.join(tests)})"
 
     def guard(self, design: Design) -> str:
         """Returns what adds nothing to a formula, but makes it an error unless the requirements are met."""
@@ -112,14 +119,20 @@ class Printer:
             days = (pd.Timestamp(label) - as_date(0)) / pd.Timedelta(days=1)
             return f"(ABS({self._value(column)}-{formula_number(days)})<1E-6)"
         # TRIM gives the text of any cell, but a spreadsheet may have taken 01 for the number 1, or true for TRUE.
-        quoted = re.sub(r"[\x00-\x1f]", lambda mark: f'"&CHAR({ord(mark[0])})&"', label.replace('"', '""'))
-        text = f'(TRIM({cell})="{quoted}")'
+        text = f"(TRIM({cell})={_literal(re.sub(' +', ' ', label).strip(' '))})"
         if _is_number(label):
             number = f"({cell}={formula_number(float(label) / column.notation.spreadsheet_factor)})*ISNUMBER({cell})"
             return f"({number})" if column.kind in (Kind.NUMBER, Kind.DATE) else f"({text}+{number}>0)"
         return (
             f"({text}+({cell}={label.upper()}())*ISLOGICAL({cell})>0)" if label.lower() in ("true", "false") else text
         )
+
+
+def _literal(text: str) -> str:
+    """Returns a text as a formula has it. A long one is joined from pieces, since Excel limits each."""
+    pieces = (text[start : start + _LONGEST_TEXT] for start in range(0, max(1, len(text)), _LONGEST_TEXT))
+    joined = '"&"'.join(piece.replace('"', '""') for piece in pieces)
+    return '"' + re.sub(r"[\x00-\x1f]", lambda mark: f'"&CHAR({ord(mark[0])})&"', joined) + '"'
 
 
 def _is_number(text: str) -> bool:

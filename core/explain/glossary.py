@@ -47,6 +47,7 @@ GLOSSARY = {
     "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),
     "brier": Entry("The mean squared gap between the chance given and what happened, as 1 or 0; lower is better."),
     "auc": Entry("How often a random “yes” row is given a higher chance than a random “no”. 0.5 is a coin toss."),
+    "threshold": Entry("The chance from which a row is flagged. The slider on the Model page sets it."),
     "calibration": Entry("Whether things that are given a chance of 30% happen 30% of the time."),
     "effect": Entry(
         "How the target differs with one feature, among rows that are alike in the others.", "others-fixed"

@@ -8,6 +8,7 @@ from core.analysis import Analysis
 from core.computed.sentences import divisions_by_zero, leak, leaking
 from core.data.table import as_date, label
 from core.spec.reading import Kind
+from core.spec.spec import StandardErrorKind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
@@ -98,11 +99,9 @@ def coefficient_basis(analysis: Analysis) -> str:
             else "chosen by cross-validation"
         )
         penalty = f", with a penalty of {short(analysis.model.penalty, 3)} {chosen}"
-    method = spec.estimator.label
+    method = spec.family.method(spec.estimator)
     if analysis.design.working:
-        method = f"{spec.family.capitalize()} regression" + f" ({spec.estimator.phrase})" * (
-            not spec.estimator.least_squares
-        )
+        method = f"{spec.family.capitalize()} regression ({method.lower()})"
     return f"{method} on {source}{penalty}. {_intervals(analysis)}"
 
 
@@ -115,6 +114,8 @@ def _intervals(analysis: Analysis) -> str:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
     kind = analysis.errors.kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
+    if analysis.errors.kind is StandardErrorKind.CLUSTER and spec.estimator.least_squares:
+        kind += ", as in R's fixest" if spec.absorb else ", as in R's vcovCL"
     by = f", by {quoted(analysis.errors.cluster)}" if analysis.errors.cluster else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."

@@ -34,8 +34,12 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     design, model, table, spec = analysis.design, analysis.model, analysis.table, analysis.spec
     if design.absorb:
         raise SpecError("A formula cannot hold an intercept for every absorbed group; download the workbook instead.")
+    if looking_back := [name for name in spec.inputs if name in spec.over_time]:
+        raise SpecError(
+            f"A formula for one row cannot look back as {quoted(looking_back[0])} does; download the workbook instead."
+        )
     row = table.columns[0].notation.first_line or 2
-    cells = {name: f"{_column(table, name)}{row}" for name in spec.inputs if name not in spec.over_time}
+    cells = {name: f"{_column(table, name)}{row}" for name in spec.inputs}
     printer = Printer(table, spec, cells)
     linear = printer.sum(model.expression())
     if design.exposure:

@@ -79,14 +79,10 @@ class Family(ABC):
         """Returns the spreadsheet formula of the prediction, given that of the linear predictor."""
         return linear
 
-    def script_scores(self) -> dict[str, str]:
-        """Returns scikit-learn's function for each of `more_scores`."""
-        return {}
-
     def script_link(self, values: str) -> str:
         """Returns Python for the target on the fitted scale."""
         return values
 
     def script_mean(self, context: ScriptContext) -> Iterator[str]:
-        """Yields Python that turns `predicted` from the fitted scale into the target's own units."""
+        """Yields Python that turns `predicted`, as the `trained` model gives it, into the target's own units."""
         yield from ()

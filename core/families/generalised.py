@@ -47,10 +47,6 @@ class Generalised(Family):
         """Returns what Firth's (1993) correction adds to a row's target, for each unit of its leverage."""
 
     @abstractmethod
-    def script_firth(self) -> str:
-        """Returns the same as Python, in terms of `mean`."""
-
-    @abstractmethod
     def log_likelihood(self, actual: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """Returns each row's part of the log-likelihood."""
 

@@ -55,6 +55,6 @@ class LogLinear(InPercent):
         return f"np.log({values})"
 
     def script_mean(self, context: ScriptContext) -> Iterator[str]:
-        weights = context.weights("weights")
-        yield f"smearing = np.average(np.exp(y[seen] - predicted[seen]){weights})  # Duan's, to undo the log"
-        yield "predicted = np.exp(predicted) * smearing"
+        weights = context.weights("weights", "w[train]")
+        yield "residuals = y[train] - trained.predict(X.loc[train])"
+        yield f"predicted = np.exp(predicted) * np.average(np.exp(residuals){weights})  # Duan's smearing"

@@ -1,11 +1,8 @@
 """Logistic regression: the log of the odds of "yes" is a line, so every prediction is a chance from 0 to 1."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy import special
 
-from core.estimators.base import ScriptContext
 from core.families.base import Family
 from core.families.generalised import Generalised
 from core.families.linear_probability import InPoints
@@ -73,12 +70,3 @@ class Logistic(InPoints, Generalised):
 
     def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
         return f"1/(1+EXP(-({linear})))"
-
-    def script_scores(self) -> dict[str, str]:
-        return {"log_loss": "log_loss", "brier": "brier_score_loss"}
-
-    def script_mean(self, context: ScriptContext) -> Iterator[str]:
-        yield "predicted = 1 / (1 + np.exp(-predicted.clip(-30, 30)))"
-
-    def script_firth(self) -> str:
-        return "0.5 - mean"

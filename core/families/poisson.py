@@ -1,12 +1,9 @@
 """Poisson regression, for counts and for amounts with zeros: the log of the mean is a line."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import scipy
 from scipy import special
 
-from core.estimators.base import ScriptContext
 from core.families.generalised import Generalised
 from core.families.log_linear import InPercent
 from core.spec.spec import FamilyName, Spec
@@ -76,9 +73,3 @@ class Poisson(InPercent, Generalised):
 
     def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
         return f"EXP({linear})"
-
-    def script_mean(self, context: ScriptContext) -> Iterator[str]:
-        yield "predicted = np.exp(predicted)"
-
-    def script_firth(self) -> str:
-        return "0.5"

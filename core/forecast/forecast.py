@@ -128,7 +128,7 @@ def _has_ended(series: Series, spec: Spec) -> bool:
 
 def _validate(table: Table, spec: Spec) -> None:
     if not spec.time:
-        raise SpecError("A forecast needs a time column; choose one (--time on the command line).")
+        raise SpecError("A forecast needs a time column; choose one.", option="--time")
     if len({spec.time, spec.group, spec.target}) < 3:
         raise SpecError("The target, the time and the group must be different columns; choose others.")
     unsuited = {

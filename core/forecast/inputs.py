@@ -1,6 +1,6 @@
 """The features of one series, with values for the periods ahead."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
@@ -25,6 +25,7 @@ class Inputs:
     period: Period
     frame: pd.DataFrame  # the series' own, with the values that the user typed
     past: int
+    looked_back: pd.DataFrame  # as in `Series`
 
     @classmethod
     def of(cls, series: Series, spec: Spec, period: Period, table: Table) -> Self:
@@ -39,7 +40,7 @@ class Inputs:
             if table[spec.time].kind is Kind.DATE:
                 times = times.map(as_date)
             frame[spec.time] = times if table[spec.time].kind is Kind.DATE or not period.unit else _years(times)
-        return cls(spec.but(group=None, filters=()), period, frame, series.past)
+        return cls(spec.but(group=None, filters=()), period, frame, series.past, series.looked_back)
 
     @property
     def unknown(self) -> dict[str, int]:
@@ -57,9 +58,19 @@ class Inputs:
             frame.loc[frame.index[start] :, list(self.unknown)] = np.nan
         table = _held(Table.from_frame(frame), input_columns(self.spec), start)
         rows, wanted = np.arange(len(frame)), self.spec.with_sources([self.spec.target, *self.spec.feature_names])
-        made = (each for each in self.spec.computed if each.name in wanted)
-        table = computing(table, made, lambda: Timeline(self.period, len(rows), rows, rows))
+        for each in (each for each in self.spec.computed if each.name in wanted):
+            table = computing(table, [each], lambda: Timeline(self.period, len(rows), rows, rows))
+            if each.name in self.looked_back:
+                table = _completed(table, each.name, self.looked_back[each.name].reset_index(drop=True)[:start])
         return _held(table, self.spec.feature_names, start)
+
+
+def _completed(table: Table, name: str, from_rows: pd.Series) -> Table:
+    """Fills the gaps that a filter left in a lag, if the table's rows are the periods and so give the same lag."""
+    values = table[name].values
+    if values.dtype.kind != "f" or not np.allclose((values - from_rows).dropna(), 0, atol=1e-9 * values.abs().max()):
+        return table
+    return table.with_columns([replace(table[name], values=values.fillna(from_rows))], name)
 
 
 def _years(days: pd.Series) -> pd.Series:

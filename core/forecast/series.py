@@ -32,6 +32,7 @@ class Series:
     group: str  # empty without a group column
     frame: pd.DataFrame  # indexed by the period's number, with the columns that the model starts from
     past: int  # how many of them are not ahead
+    looked_back: pd.DataFrame  # by period, the table's own lags and the like, which see the rows that a filter hides
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,8 @@ def periods(table: Table, spec: Spec) -> Periods:
     rows = np.flatnonzero(eligible & ~np.isnan(times) & (groups >= 0))
     targets = pd.DataFrame({name: _numbers(table, spec, name, rows) for name in target_columns(spec)}, rows)
     has_target = targets.notna().all(axis=1).to_numpy()
+    if table.withheld is not None:  # a shared table has no target in the rows that were left out
+        has_target = has_target | np.isin(rows, list(spec.left_out))
     period = find_period(times[rows[has_target]], dated, spec.period)
     places = pd.DataFrame({"group": groups[rows], "period": period.index(times[rows])}, rows)
 
@@ -104,6 +107,8 @@ def periods(table: Table, spec: Spec) -> Periods:
     used = counted & ~np.isin(rows, list(spec.left_out))
     totals = targets[used].groupby([places["group"], places["period"]]).agg(str(combine))
     inputs = _typical(table.frame(input_columns(spec)).reindex(rows), places)
+    wanted = spec.over_time.intersection(spec.with_sources([spec.target, *spec.feature_names]))
+    lags = _typical(table.frame(name for name in sorted(wanted) if table[name].count).reindex(rows), places)
     # Rows that each record an event say, by their absence, that there was none.
     events = combine is Combine.SUM and sizes.mean() < _FEW_EVENTS and sizes.value_counts().max() < 0.8 * len(sizes)
     found, zeroed = [], 0
@@ -115,7 +120,8 @@ def periods(table: Table, spec: Spec) -> Periods:
             empty = ~index.isin(inputs.index) & (index.get_level_values("period") <= last)
             frame[empty], zeroed = 0.0, zeroed + int(empty.sum())
         frame = frame.join(inputs).droplevel(0)
-        found.append(Series(table[spec.group].levels.labels[code] if spec.group else "", frame, last + 1 - start))
+        group = table[spec.group].levels.labels[code] if spec.group else ""
+        found.append(Series(group, frame, last + 1 - start, lags.reindex(index).droplevel(0)))
 
     combined = bool(sizes.max() > 1)
     lacking = int(np.count_nonzero(~has_target & (places["period"] <= last))) * combined

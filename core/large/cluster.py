@@ -99,14 +99,14 @@ def attempt(work: bytes, item: bytes) -> bytes:
 @contextmanager
 def connected(address: str, progress: Progress) -> Iterator[Cluster]:
     """With an empty address, the cluster is a new one on this machine."""
-    if not find_spec("distributed"):
-        raise ClusterError("--dask needs Dask; in the Slopewise folder, run: pip install '.[dask]'")
+    if not find_spec("distributed") or not (address or find_spec("cryptography")):
+        raise ClusterError('--dask needs Dask; in the Slopewise folder, run: pip install ".[dask]"')
     from distributed import Client
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    with nullcontext(address) if address else _local_address() as scheduler:
+    with nullcontext((address, None)) if address else _local_address() as (scheduler, security):
         try:
-            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False, security=security)
         except (OSError, ValueError, RuntimeError) as error:
             raise ClusterError(f"No Dask scheduler answers at {scheduler}; check the address.") from error
         with client:
@@ -114,8 +114,8 @@ def connected(address: str, progress: Progress) -> Iterator[Cluster]:
 
 
 @contextmanager
-def _local_address() -> Iterator[str]:
-    """The cluster has a process of its own.
+def _local_address() -> Iterator[tuple[str, Any]]:
+    """Yields the address of a new cluster, and the credentials that it asks for. It has a process of its own.
 
     A worker that is restarted runs its parent's main script first, and in the app's process that is one of the pages.
     """
@@ -138,12 +138,16 @@ def _host(parent: Connection) -> None:
     """Keeps a cluster until the parent has closed its end of the pipe, or died."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with local_cluster() as cluster, suppress(EOFError, OSError):
-        parent.send(cluster.scheduler_address)
+        parent.send((cluster.scheduler_address, cluster.security))
         parent.recv()
 
 
 def local_cluster(**options: Any) -> Any:
-    """Returns a `LocalCluster` that listens on 127.0.0.1 alone, and serves no pages."""
+    """Returns a `LocalCluster` that listens on 127.0.0.1 alone, and serves no pages.
+
+    A cluster runs whatever code it is sent, and every user of this computer can reach its ports. So it lets in only
+    those who have its TLS key, which is made for it and lives in memory.
+    """
     import dask
     from distributed import LocalCluster
 
@@ -151,5 +155,11 @@ def local_cluster(**options: Any) -> Any:
     # Dask has the C library return freed memory at once. Each block would then fetch it anew, which doubles the time.
     kept = {"MALLOC_TRIM_THRESHOLD_": 64_000_000, "MALLOC_MMAP_THRESHOLD_": 16_000_000}
     dask.config.set({f"distributed.nanny.pre-spawn-environ.{name}": size for name, size in kept.items()})
-    usual = {"threads_per_worker": 1, "silence_logs": logging.CRITICAL, "host": "127.0.0.1", "protocol": "tcp://"}
+    usual = {
+        "threads_per_worker": 1,
+        "silence_logs": logging.CRITICAL,
+        "host": "127.0.0.1",
+        "protocol": "tls://",
+        "security": True,
+    }
     return LocalCluster(**usual | options, dashboard_address="127.0.0.1:0", scheduler_kwargs={"dashboard": False})

@@ -1,7 +1,10 @@
 """The files that a path names: one, a folder of them, or a glob, on this machine or on S3."""
 
 import os
-from pathlib import PurePosixPath
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 import fsspec
 
@@ -24,28 +27,30 @@ def files_at(path: str) -> list[File]:
     try:
         folder = system.isdir(path)
         found = system.find(path, detail=True) if system.exists(path) else system.glob(path, detail=True)
+        sizes = dict(sorted(_sizes(system, found, set())))
     except Exception as error:  # the AWS client's errors have no common base with the file system's
         raise FileError(f"{path} cannot be listed ({error}); check the name, and any keys.") from error
-    root = (
-        system.info(path)["name"]
-        if folder
-        else os.path.commonpath([str(PurePosixPath(p).parent) for p in found] or ["."])
-    )
-    files = [
-        File(
-            system,
-            name,
-            str(PurePosixPath(name).relative_to(root)),
-            system.size(name) if about.get("islink") else about["size"],
-        )
-        for name, about in sorted(found.items())
-        if about["type"] != "directory"
-    ]
+    # fsspec writes every path with forward slashes, on Windows too.
+    root = system.info(path)["name"] if folder else posixpath.commonpath(list(map(posixpath.dirname, sizes)) or ["."])
+    files = [File(system, name, str(PurePosixPath(name).relative_to(root)), size) for name, size in sizes.items()]
     if files[1:] or folder:
         files = _tables_among(files)
     if not files:
         raise FileError(f"There is no table at {path}; check the name.")
     return files
+
+
+def _sizes(system: Any, found: dict[str, dict[str, Any]], followed: set[str]) -> Iterator[tuple[str, int]]:
+    """Yields each file's path and size. A symbolic link counts as what it leads to; fsspec does not follow one."""
+    for name, about in found.items():
+        if not about.get("islink"):
+            if about["type"] != "directory":
+                yield name, about["size"]
+        elif not (target := Path(name).resolve(strict=True)).is_dir():
+            yield name, target.stat().st_size
+        elif str(target) not in followed:
+            followed.add(str(target))
+            yield from _sizes(system, system.find(name, detail=True), followed)
 
 
 def _tables_among(files: list[File]) -> list[File]:

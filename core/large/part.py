@@ -25,6 +25,9 @@ class File:
     def __str__(self) -> str:
         return self.name
 
+    def read(self, start: int, stop: int) -> bytes:
+        return self.system.cat_file(self.path, start=start, end=stop)
+
 
 @dataclass(frozen=True)
 class Part(ABC):

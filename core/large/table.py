@@ -69,7 +69,7 @@ class LargeTable:
 def open_large(path: str, reading: Reading, cluster: Cluster, locale: str = "") -> LargeTable:
     files = files_at(path)
     with naming(first := files[0]):
-        parquet = suffix(first) in PARQUET_SUFFIXES or format_of(first.system.cat_file(first.path, 0, 8)) == PARQUET
+        parquet = suffix(first) in PARQUET_SUFFIXES or format_of(first.read(0, 8)) == PARQUET
     parts = (parquet_parts if parquet else text_parts)(files, cluster)
     alone = Layout(reading, locale)
     if not (opening := next(chain.from_iterable(map(alone.tables, parts)), None)):

@@ -67,7 +67,7 @@ class TextPart(Part):
 def _bytes(file: File, start: int, stop: int) -> bytes:
     if stop - start > limits.sizes().file_bytes:
         raise FileError("No line ends were found; save the file with ordinary ones.")
-    return file.system.cat_file(file.path, start, stop)
+    return file.read(start, stop)
 
 
 @dataclass(frozen=True)

@@ -144,8 +144,14 @@ def blank_target_rows(analysis: Analysis) -> np.ndarray:
     return np.flatnonzero(analysis.table[analysis.spec.target].missing & analysis.selection.eligible)
 
 
+def flags(analysis: Analysis, chances: np.ndarray) -> pd.Categorical:
+    """Returns "yes" for each chance that reaches the threshold, "no" for the others, and a gap for no chance."""
+    codes = np.where(np.isnan(chances), -1, chances >= analysis.spec.threshold)
+    return pd.Categorical.from_codes(codes, ["no", "yes"])
+
+
 def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predictions) -> pd.DataFrame:
-    """Returns the rows as they came, with the predictions in front. Chances also get their rank, the highest first."""
+    """Returns the rows as they came, with the predictions in front. Chances also get a rank and a flag."""
     chance = analysis.design.target.family.predicts_chance
     level = f"{100 * analysis.spec.confidence:g}%"
     columns: dict[str, Any] = {
@@ -156,6 +162,7 @@ def with_predictions(analysis: Analysis, rows: pd.DataFrame, predictions: Predic
         "note": predictions.notes,
     }
     if chance:
+        columns[f"flagged (from {100 * analysis.spec.threshold:g}%)"] = flags(analysis, predictions.estimate)
         columns = {"rank": pd.Series(-predictions.estimate).rank(method="min").astype("Int64").array} | columns
     frame = rows.reset_index(drop=True)
     for place, (name, values) in enumerate(columns.items()):

@@ -26,7 +26,11 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
     if analysis.design.target.family.predicts_chance:
         chance, near, far = (_chance(each) for each in (value, low, high))
         interval = f" The data leave {near} to {far} plausible ({level} interval)." * (not math.isnan(low))
-        return [f"For these values the chance of {target} is {chance}.{interval}"]
+        verdict = "is flagged" if value >= analysis.spec.threshold else "is not flagged"
+        return [
+            f"For these values the chance of {target} is {chance}.{interval}",
+            f"At the threshold of {100 * analysis.spec.threshold:g}%, such a row {verdict}.",
+        ]
     if math.isnan(high - low) or analysis.in_sample.exact:
         return [f"For these values, {target} is predicted to be {short(value)}."]
     width = 0.15 * (high - low)  # a digit more than the interval supports, so that a small change of an input shows

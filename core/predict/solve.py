@@ -53,7 +53,9 @@ def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) ->
             replace(c, values=c.values.take(rows).reset_index(drop=True)) for c in new.columns if c.name != feature
         )
         found = predictor.predict(Table((*others, Column(feature, pd.Series(number.back_transform(positions))))))
-        return np.array([found.estimate, found.low, found.high]) - wanted[rows]
+        estimate, low, high = np.array([found.estimate, found.low, found.high]) - wanted[rows]
+        # A count's band moves in steps. Where one of its ends equals the value, the value is still inside.
+        return np.array([estimate, np.where(low == 0, -1, low), np.where(high == 0, 1, high)])
 
     rows = np.arange(len(wanted))
     curves = gaps(np.tile(grid, len(rows)), np.repeat(rows, len(grid))).reshape(3, len(rows), -1)

@@ -1,5 +1,6 @@
 """Which rows of a table an analysis uses, and why the others are not."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
@@ -64,15 +65,18 @@ def selection_of(table: Table, spec: Spec) -> Selection:
     chosen = np.array(sorted(row for row in spec.left_out if row < len(table)), dtype=np.intp)
     left_out = chosen[usable[chosen]]
     usable[left_out] = False
+    # A shared table lacks the rows that its owner's model lost, and says why.
+    earlier, incomplete = table.losses, int(eligible.sum() - complete.sum() - awaiting.sum())
+    unshared = earlier.incomplete + earlier.weightless + earlier.awaiting + len(earlier.left_out)
     return Selection(
         rows=np.flatnonzero(usable),
         eligible=eligible,
-        left_out=left_out,
-        filtered=len(table) - int(eligible.sum()),
-        incomplete=int(eligible.sum() - complete.sum() - awaiting.sum()),
-        awaiting=int(awaiting.sum()),
-        gaps=tuple(sorted((gap for gap in gaps if gap[1]), key=lambda gap: -gap[1])),
-        weightless=weightless,
+        left_out=np.union1d(left_out, earlier.left_out).astype(np.intp),
+        filtered=len(table) - int(eligible.sum()) - unshared,
+        incomplete=incomplete + earlier.incomplete,
+        awaiting=int(awaiting.sum()) + earlier.awaiting,
+        gaps=tuple((Counter(dict(gaps)) + Counter(dict(earlier.gaps))).most_common()),
+        weightless=weightless + earlier.weightless,
     )
 
 

@@ -13,6 +13,8 @@ from core.data.table import Table
 from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.rows.select import Selection
+from core.spec.setting import to_pairs
+from core.spec.settings import ROWS
 from core.spec.spec import Spec
 
 TEST = -1
@@ -94,11 +96,14 @@ def draw_parts(table: Table, spec: Spec, selection: Selection) -> np.ndarray:
 
 
 def split_key(spec: Spec) -> str:
-    """Returns a name for the settings of a split that depends on the values of filtered rows, or else an empty text.
+    """Returns a name for the settings of a split that depends on the values of unused rows, or else an empty text.
 
     Shared tables store splits under this name, so it must never change.
     """
-    if spec.time or not (spec.group or spec.together):
+    if spec.time:
+        filters = [text for key, text in to_pairs(ROWS, spec) if key in ("keep", "range")]
+        return json.dumps([spec.time, spec.target, filters, float(spec.test_size), spec.folds])
+    if not (spec.group or spec.together):
         return ""
     units = spec.group or [spec.target, *spec.feature_names]
     return json.dumps([units, float(spec.test_size), spec.seed, spec.folds, spec.shuffle])

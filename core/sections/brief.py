@@ -66,10 +66,8 @@ def _checked(found: Sequence[Finding]) -> str:
     """Names what puts the answer at risk, and only counts the rest."""
     raised = [finding for finding in found if finding.status.raised]
     if serious := [finding.gist for finding in raised if finding.threat and finding.threat.to_answer]:
-        return f"The checks call for care: {listing(serious, _LEADING + 1)}. The appendix says more."
-    return "The checks found nothing that changes this answer." + " The appendix lists some smaller points." * bool(
-        raised
-    )
+        return f"The checks call for care: {listing(serious, _LEADING + 1)}."
+    return f"The checks found nothing that changes this answer{', only smaller points' if raised else ''}."
 
 
 def _of_prediction(analysis: Analysis, memo: Memo) -> Brief:

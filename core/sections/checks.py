@@ -9,7 +9,6 @@ from core.checks.fixes import recommended
 from core.checks.run import findings, summary
 from core.sections import pictures
 from core.sections.blocks import Block, Memo, Text, Tone, Verdict
-from core.spec.reading import Kind
 
 
 def one_line(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -28,9 +27,8 @@ def _details(analysis: Analysis, memo: Memo, finding: Finding) -> list[Block]:
     blocks: list[Block] = []
     if fixes := recommended(analysis, finding.fixes):
         blocks.append(Text([f"To try: {'; '.join(fix.label for fix in fixes)}."], Tone.ASIDE))
-    # A picture by a column of names would show them, although rows are not to be named.
-    table = analysis.table
-    if finding.plot and (table.labelled or not set(finding.columns) & set(table.named(Kind.TEXT))):
+    # A report is handed on, so it may name a column that the model does not use, but not draw its values.
+    if finding.plot and set(finding.plot.columns) <= set(analysis.spec.columns):
         blocks.append(pictures.of_analysis("diagnostics.picture", finding.plot, finding.rows))
         blocks.append(Text([pictures.how_to_read(analysis, memo, finding.name)], Tone.CAPTION))
     return blocks

@@ -67,7 +67,7 @@ def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if found := _outcomes(analysis, memo):
-        yield Text([classification.at_threshold(analysis, found, 0.5)])
+        yield Text([classification.at_threshold(analysis, found, analysis.spec.threshold)])
 
 
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:

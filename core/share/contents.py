@@ -1,18 +1,22 @@
-"""What of an upload leaves its owner's session, and the link that goes with it."""
+"""What of a table is handed on. Links, reports, the workbook and the script all ask here.
+
+Nothing that is handed on holds a row or a column that the model on screen does not use, unless its owner ticks a box.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from core.checks.finding import Finding
-from core.computed.table import with_computed
-from core.computed.timeline import timeless
+from core.computed.table import fault_of, lookback_key, with_computed
 from core.data.remarks import Remark
-from core.data.table import Table
+from core.data.table import Losses, Table, label
 from core.errors import SlopewiseError
-from core.rows.select import eligible_rows, select
+from core.forecast.series import target_columns
+from core.rows.select import eligible_rows, select, selection_of
 from core.rows.split import draw_parts, split_key
 from core.spec.link import Link, Origin, Source
 from core.spec.reading import Kind, Reading
@@ -21,26 +25,50 @@ from core.spec.spec import Spec
 
 @dataclass(frozen=True)
 class Contents:
-    """What the owner chose to store."""
+    """The columns and rows that may be handed on."""
 
     names: tuple[str, ...]
-    specs: tuple[Spec, ...] = ()  # the model and the pin: a row that both filter out is withheld. Empty keeps all rows.
+    specs: tuple[Spec, ...] = ()  # only the rows that one of these models uses; with none, every row
 
     def kept_rows(self, table: Table) -> np.ndarray:
-        """Returns a mask of the rows to store."""
+        """Returns a mask of the rows."""
         kept = np.full(len(table), not self.specs)
         for spec in self.specs:
-            with suppress(SlopewiseError):  # a pin that does not suit this table needs no rows
-                kept |= eligible_rows(with_computed(table, spec), timeless(spec))
+            kept |= _rows_used(table, spec)
         return kept
 
-    def splits(self, table: Table) -> dict[str, np.ndarray]:
-        """Returns each split that could not be drawn again without the withheld rows."""
-        found = {}
-        for spec in filter(split_key, self.specs):
-            with suppress(SlopewiseError):
-                found[split_key(spec)] = draw_parts(whole := with_computed(table, spec), spec, select(whole, spec))
-        return found
+    def covers(self, table: Table, spec: Spec) -> bool:
+        """Returns whether they hold all that a model uses."""
+        needed = least_contents(table, spec)
+        return set(needed.names) <= set(self.names) and bool((self.kept_rows(table) >= needed.kept_rows(table)).all())
+
+    def handed_on(self, table: Table) -> Table:
+        """Returns the table with these columns alone, in which the other rows are blank.
+
+        With it goes what the models took from those rows: their splits, their lags, and why they were not used.
+        """
+        table = table.base or table
+        columns, kept = [table[name] for name in self.names], self.kept_rows(table)
+        unused_targets = [(name, spec) for spec in self.specs[:1] if spec.ahead for name in target_columns(spec)]
+        if kept.all() and not any(spec.left_out for _, spec in unused_targets):
+            return Table(tuple(columns))
+        shown = {name: kept & ~np.isin(np.arange(len(table)), list(spec.left_out)) for name, spec in unused_targets}
+        splits: dict[str, np.ndarray] = {}
+        looked_back: dict[str, pd.Series] = {}
+        for spec in self.specs:
+            with suppress(SlopewiseError):  # a pin may not suit this table
+                whole = with_computed(table, spec := spec.without_unused())
+                sound = (name for name in spec.over_time if not fault_of(whole[name]))
+                looked_back |= {lookback_key(spec, name): _blanked(whole[name].values, kept) for name in sound}
+                if split_key(spec) and not spec.ahead:
+                    splits[split_key(spec)] = draw_parts(whole, spec, select(whole, spec))
+        return Table(
+            tuple(replace(each, values=_blanked(each.values, shown.get(each.name, kept))) for each in columns),
+            withheld=~kept,
+            splits=splits,
+            looked_back=looked_back,
+            losses=_losses(with_computed(table, self.specs[0]), self.specs[0], kept),
+        )
 
     def remarks(self, table: Table, remarks: Iterable[Remark]) -> list[Remark]:
         """Returns the reader's remarks that give away nothing of the other columns or rows."""
@@ -48,11 +76,36 @@ class Contents:
         return [r for r in remarks if set(r.columns) <= set(self.names) and (all_rows or not r.quotes_cells)]
 
 
-def least_contents(table: Table, *specs: Spec | None) -> Contents:
-    """Returns no more than these models need."""
-    models = tuple(filter(None, specs))
-    needed = {name for spec in models for name in spec.file_columns}
-    return Contents(tuple(name for name in table.names if name in needed), models)
+def least_contents(table: Table, *specs: Spec) -> Contents:
+    """Returns no more than these models use. The first is the one on screen."""
+    needed = {name for spec in specs for name in spec.without_unused().file_columns}
+    return Contents(tuple(name for name in table.names if name in needed), specs)
+
+
+def _rows_used(table: Table, spec: Spec) -> np.ndarray:
+    """Returns a mask. A forecast uses every row that has a place in its periods, if only for its features."""
+    used = np.zeros(len(table), bool)
+    with suppress(SlopewiseError):  # a pin that does not suit this table uses no rows
+        table = with_computed(table, spec)
+        if spec.ahead:
+            gaps = (table[name].missing for name in (spec.time, spec.group) if name)
+            return eligible_rows(table, spec) & ~np.logical_or.reduce([used, *gaps])
+        used[selection_of(table, spec).rows] = True
+    return used
+
+
+def _blanked(values: pd.Series, shown: np.ndarray) -> pd.Series:
+    """A category lists all its levels, so those that only the blanked rows had go too."""
+    values = values.where(shown)
+    return values.cat.remove_unused_categories() if isinstance(values.dtype, pd.CategoricalDtype) else values
+
+
+def _losses(table: Table, spec: Spec, kept: np.ndarray) -> Losses:
+    """Returns why the model does not use the withheld rows."""
+    if spec.ahead:
+        return Losses()
+    found = selection_of(replace(table, withheld=kept), spec)  # of the withheld rows alone
+    return Losses(found.incomplete, found.gaps, found.weightless, found.awaiting, tuple(found.left_out.tolist()))
 
 
 def optional_columns(table: Table, findings: Sequence[Finding], least: Contents) -> dict[str, str]:
@@ -69,10 +122,25 @@ def optional_columns(table: Table, findings: Sequence[Finding], least: Contents)
     return {name: gain for name, gain in gains.items() if name in table and name not in least.names}
 
 
-def shared_link(link: Link, entry_id: str, names: Sequence[str]) -> Link:
-    """Returns the link to a stored table. That is typed already, so the settings for reading the file are dropped."""
+def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> Link:
+    """Returns the link to a stored table, without the settings that speak of what is not stored.
+
+    The table is typed already, so the settings for reading the file go too.
+    """
+    names = contents.names
+    pin = _on_stored(link.pin, names) if link.pin and contents.covers(table, link.pin) else None
+    link = link.but(spec=_on_stored(link.spec, names), pin=pin)
+    if link.spec.group and link.spec.future:
+        groups = set(table[link.spec.group].values[contents.kept_rows(table)].map(label))
+        link = link.but(spec=link.spec.but(future=tuple(each for each in link.spec.future if each.group in groups)))
+    computed = [each.name for each in link.spec.computed]
+    names = (*names, *computed)
     inputs = tuple(pair for pair in link.inputs if pair[0] in names)
     axes = {role: None for role, name in vars(link.scatter).items() if name and name not in names}
     source, scatter = Source(Origin.SHARED, entry_id), replace(link.scatter, **axes)
     solve = link.solve if link.solve and link.solve[0] in names else None
     return link.but(source=source, reading=Reading(), inputs=inputs, solve=solve, scatter=scatter, lesson=None)
+
+
+def _on_stored(spec: Spec, names: Sequence[str]) -> Spec:
+    return spec if set(spec.file_columns) <= set(names) else spec.without_unused()

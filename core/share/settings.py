@@ -16,7 +16,7 @@ from core.words import listing, percent, sentence_case
 
 
 def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
-    spec = result.spec
+    spec = result.spec.without_unused()
     yield from _of_regression(result) if isinstance(result, Analysis) else _of_forecast(result)
     if spec.features:
         # Features with the same settings are listed together.
@@ -42,7 +42,7 @@ def _of_regression(analysis: Analysis) -> Iterator[tuple[str, str]]:
     spec, split = analysis.spec, analysis.split
     yield "Target", analysis.design.target.label
     yield "Kind of model", spec.family.label + (f", as a rate per {spec.exposure}" if spec.exposure else "")
-    yield "Estimator", spec.estimator.label + ("" if spec.intercept else ", without an intercept")
+    yield "Estimator", spec.family.method(spec.estimator) + ("" if spec.intercept else ", without an intercept")
     if spec.absorb:
         yield "Compared only within", listing(spec.absorb, len(spec.absorb))
     if spec.weights:

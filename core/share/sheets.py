@@ -1,6 +1,7 @@
 """The coefficients and the rows as tables, at full precision."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,9 @@ import pandas as pd
 from core.analysis import Analysis
 from core.evaluate.coefficients import Coefficient
 from core.forecast.tables import past
+from core.predict.predictor import flags
 from core.sections.blocks import Result
+from core.share.contents import least_contents
 
 
 def coefficients(result: Result) -> pd.DataFrame:
@@ -45,15 +48,12 @@ def _coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFra
     return pd.DataFrame(rows)
 
 
-def rows(result: Result, names: Iterable[str] | None = None) -> pd.DataFrame:
-    """Returns the rows with their predictions.
-
-    With `names`, it has only those columns and the rows that no filter hides.
-    """
-    return _rows(result, names) if isinstance(result, Analysis) else past(result)
+def rows(result: Result, whole: bool = False) -> pd.DataFrame:
+    """Returns the rows and columns that the model uses, or else the `whole` table, with the predictions."""
+    return _rows(result, whole) if isinstance(result, Analysis) else past(result)
 
 
-def _rows(analysis: Analysis, names: Iterable[str] | None) -> pd.DataFrame:
+def _rows(analysis: Analysis, whole: bool) -> pd.DataFrame:
     """The rows keep their order, so that the results can be pasted beside the original."""
     table, split, model, test = analysis.table, analysis.split, analysis.model, analysis.test
     name = analysis.design.target.name
@@ -65,20 +65,21 @@ def _rows(analysis: Analysis, names: Iterable[str] | None) -> pd.DataFrame:
 
     roles = np.zeros(len(table), np.int8)
     roles[split.train], roles[split.test] = 1, 2
-    results = {
+    results: dict[str, Any] = {
         "row": np.arange(1, len(table) + 1),
         "used as": pd.Categorical.from_codes(roles, ["not used", "training", "test"]),
         f"predicted {name}": placed(split.rows, model.predict(table, split.rows)),
         "residual": placed(split.rows, model.residuals(table, split.rows)[0]),
     }
+    if analysis.design.target.family.predicts_chance:
+        results[f"flagged (from {100 * analysis.spec.threshold:g}%)"] = flags(analysis, results[f"predicted {name}"])
     if test:
         results["test prediction"] = placed(test.rows, test.actual - test.residuals)
         results["test residual"] = placed(test.rows, test.residuals)
-    frame = table.frame(names)
+    contents, computed = least_contents(table, analysis.spec), analysis.spec.without_unused().computed
+    frame = table.frame(None if whole else [*contents.names, *(each.name for each in computed)])
     for place, (heading, values) in enumerate(results.items()):
         while heading in frame:
             heading += " (model)"
         frame.insert(place, heading, values)
-    if names is not None:
-        return frame[analysis.selection.eligible]
-    return frame if table.withheld is None else frame[~table.withheld]
+    return frame.iloc[table.visible_rows] if whole else frame[contents.kept_rows(table)]

@@ -25,7 +25,7 @@ from core.share.contents import Contents
 from core.share.files import PARTIAL, Files
 from core.share.packing import pack, unpack
 
-FORMAT = 2
+FORMAT = 3
 DEFAULT_QUOTA_MB = 5_000
 UNFINISHED_SECONDS = 3_600
 

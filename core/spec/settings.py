@@ -163,6 +163,9 @@ QUESTION = (
         Option("--family", "NAME", ", ".join(FamilyName), choices=list(map(str, FamilyName))),
     ),
     field_setting("yes", "yes", str, Option("--yes", "LEVEL", "the target's level that counts as yes")),
+    field_setting(
+        "threshold", "threshold", float, Option("--threshold", "F", "flag a row from this chance; default 0.5")
+    ),
     field_setting("exposure", "exposure", str, Option("--exposure", "COL", "with poisson: model a rate per this")),
     Setting(
         "absorb",

@@ -57,6 +57,12 @@ class FamilyName(StrEnum):
     def label(self) -> str:
         return {"linear": "A line", "logistic": "Logistic, for yes or no", "poisson": "Poisson, for counts"}[self]
 
+    def method(self, estimator: Estimator) -> str:
+        """Returns an estimator's name under this family. Only a line is fitted by least squares."""
+        if self is FamilyName.LINEAR:
+            return estimator.label
+        return "Maximum likelihood" if estimator.least_squares else estimator.label.removesuffix(" least squares")
+
 
 class PeriodName(StrEnum):
     HOUR = "hour"
@@ -134,6 +140,7 @@ class Spec:
     log_target: bool = False
     family: FamilyName = FamilyName.LINEAR
     yes: str | None = None  # the target's level that counts as 1, against all the others
+    threshold: float = 0.5  # a row is flagged if its chance is at least this
     exposure: str | None = None  # the column that a count is a rate of
     interactions: tuple[tuple[str, str], ...] = ()
     intercept: bool = True
@@ -172,6 +179,7 @@ class Spec:
             (0 <= self.seed < 2**32, "The seed must be a whole number from 0 to 4,294,967,295."),
             (2 <= self.folds <= limits.MAX_FOLDS, f"The folds must number from 2 to {limits.MAX_FOLDS}."),
             (0.5 <= self.confidence <= 0.999, "The confidence level must be between 0.5 and 0.999."),
+            (0 < self.threshold < 1, "The threshold must be a chance between 0 and 1."),
             (self.penalty is None or 0 < self.penalty < math.inf, "A penalty must be a number above zero."),
             (
                 len(self.left_out) <= limits.MAX_LEFT_OUT,
@@ -290,7 +298,7 @@ class Spec:
 
     def with_family(self, family: FamilyName) -> Self:
         """The target goes back to its own scale."""
-        return self.but(family=family, log_target=False, exposure=None)
+        return self.but(family=family, log_target=False, exposure=None, threshold=Spec.threshold)
 
     def with_features(self, columns: Iterable[str]) -> Self:
         """Exactly these features. Those that stay keep their settings and interactions."""
@@ -333,7 +341,9 @@ class Spec:
         """The Spec without the settings that change only intervals and words. The fit and its scores follow from it."""
         own_cluster = self.cluster if self.error_kind.grouped else None  # its gaps cost rows
         errors = StandardErrorKind.CLUSTER if own_cluster else None
-        return self.but(confidence=Spec.confidence, errors=errors, cluster=own_cluster, searched=False)
+        return self.but(
+            confidence=Spec.confidence, threshold=Spec.threshold, errors=errors, cluster=own_cluster, searched=False
+        )
 
     def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
         """A curve of one term is a straight line in any basis."""
@@ -368,6 +378,12 @@ class Spec:
 
     def leaving_out(self, rows: Iterable[int]) -> Self:
         return self.but(left_out=self.left_out | set(map(int, rows)))
+
+    def without_unused(self) -> Self:
+        """Returns the Spec without the computed columns, and any column of clusters, that play no part."""
+        spec = self if self.error_kind.grouped else self.but(cluster=None)
+        used = spec.with_sources(spec.columns)
+        return spec.but(computed=tuple(each for each in spec.computed if each.name in used))
 
     def without_column(self, column: str) -> Self:
         """Takes out every use of the column, and all that is computed from it. A target becomes unchosen."""

@@ -11,6 +11,7 @@ from core.computed.table import repeated_feature, with_computed
 from core.data.read import read
 from core.errors import SlopewiseError, SpecError
 from core.explain.notes import model_notes
+from core.explain.spreadsheet import spreadsheet_formula
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor
 from core.predict.what_if import input_fields
@@ -165,12 +166,28 @@ WITH_EVERYTHING = spec_of(
         lambda f: pd.bdate_range("2019-01-01", periods=31)[f.month.rank(method="dense").astype(int)],
     ],
 )
-def test_the_script_computes_the_same_columns(tmp_path, times):
-    frame = panel()
-    frame.assign(when=times(frame)).to_csv(file := tmp_path / "data.csv", index=False)
-    analysis = analyse(read(file.read_bytes()).table, WITH_EVERYTHING.but(time="when"))
-    (tmp_path / "script.py").write_text(script(analysis, None))
-    assert len(analysis.split.rows) == 50 and "Everything matches" in run(tmp_path / "script.py", file)[1]
+def test_a_filter_changes_no_lag_whatever_the_times(times):
+    frame = panel().sort_values("month", ignore_index=True)
+    frame["when"] = np.asarray(times(frame))
+    expected = frame.pivot(index="month", columns="shop", values="ads").shift().stack()
+    expected = expected.reindex(pd.MultiIndex.from_frame(frame[["month", "shop"]])).to_numpy()
+    hiding = "time=when&range=ads:30:&range=month:2019-01-01:"
+    assert_allclose(np.array(computed(table_of(frame), "new:lag:ads:1", more=f"{hiding}&group=shop"), float), expected)
+    # With no group column, the filter on the shop is what picks the series.
+    one_shop = np.array(computed(table_of(frame), "new:lag:ads:1", more=f"{hiding}&keep=shop:B"), float)
+    assert_allclose(one_shop[frame.shop == "B"], expected[frame.shop == "B"])
+
+
+def test_the_script_computes_the_same_columns(tmp_path):
+    panel().to_csv(file := tmp_path / "data.csv", index=False)
+    spec = WITH_EVERYTHING.with_target("share").with_features(["band", "east", "late"])
+    (tmp_path / "script.py").write_text(script(analyse(read(file.read_bytes()).table, spec), None))
+    assert "Everything matches" in run(tmp_path / "script.py", file)[1]
+
+
+def test_a_formula_for_one_row_is_refused_for_a_lag_whose_source_is_no_feature():
+    with pytest.raises(SpecError, match="cannot look back as “before”"):
+        spreadsheet_formula(analyse(table_of(panel()), WITH_EVERYTHING.with_features(["before"])))
 
 
 def test_a_shared_table_gives_the_same_numbers_without_the_hidden_rows():

@@ -137,7 +137,7 @@ def test_the_link_the_report_and_the_script_carry_the_question(more, tmp_path):
     write(analysis, link := Link(spec=analysis.spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py"))
     printed = run(tmp_path / "s.py")[1]
     assert parse(link.query())[0] == link and "Would it survive?" in (tmp_path / "r.html").read_text()
-    assert "Everything matches" in printed and ("Robustness value" in printed) == ("ridge" not in more)
+    assert "Everything matches" in printed
 
 
 def test_shares_are_the_mean_gain_over_all_orders(monkeypatch):
@@ -179,3 +179,15 @@ def test_two_answers_none_and_no_bound_are_said():
     assert "would give it too" in two.note and none.note == "no value of a gives this" and np.isnan(none.estimate)
     (vague,) = solved(FRAME.eval("y = w"), "", 1.7)
     assert (vague.low, vague.high) == (-np.inf, np.inf) and "no lower bound" in vague.note
+
+
+@pytest.mark.parametrize("wanted", [2, 5, 9])
+def test_a_counts_solution_holds_every_value_whose_interval_covers_it(wanted):
+    frame = FRAME.assign(y=np.random.default_rng(0).poisson(np.exp(FRAME.a / 3)))
+    (solution,) = solved(frame, "family=poisson", wanted)
+    grid = np.linspace(-3, 14, 3_401)
+    band = Predictor(analyse(table_of(frame), spec_of("y", "a", "se=classical&family=poisson"))).predict(
+        table_of(a=grid)
+    )
+    covering = grid[(band.low <= wanted) & (wanted <= band.high)]
+    assert_allclose([max(solution.low, -3), solution.high], covering[[0, -1]], atol=0.006)

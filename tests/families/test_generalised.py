@@ -184,5 +184,8 @@ def test_compare_and_improve_find_a_bend_in_the_odds():
     ],
 )
 def test_the_script_and_the_report_work(spec, tmp_path):
-    write(analyse(TABLE, spec), Link(spec=spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py"))
-    assert "Everything matches" in run(tmp_path / "s.py")[1] and "<svg" in (tmp_path / "r.html").read_text()
+    write(
+        analysis := analyse(TABLE, spec), Link(spec=spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py")
+    )
+    assert run(tmp_path / "s.py")[0]["rmse"] == pytest.approx(analysis.test.scores.rmse, rel=0.05)
+    assert "<svg" in (tmp_path / "r.html").read_text()

@@ -1,5 +1,6 @@
 """Real clusters, the command line and S3."""
 
+import asyncio
 import json
 import os
 import signal
@@ -9,7 +10,7 @@ import sys
 import psutil
 import pytest
 import statsmodels.formula.api as smf
-from distributed import Client
+from distributed import Client, Security, connect
 
 from core.cli.main import run
 from core.large import cluster as clusters
@@ -71,7 +72,13 @@ def test_the_command_starts_a_cluster_of_its_own_on_loopback(path):
 
 
 def test_a_folder_on_s3_is_fitted_on_the_cluster_at_an_address(capsys):
-    with seaweedfs() as (_, bucket), local_cluster(n_workers=1, processes=False) as local:
+    with (
+        seaweedfs() as (_, bucket),
+        local_cluster(n_workers=1, processes=False, protocol="tcp://", security=None) as local,
+    ):
+        bucket.pipe_file(f"{BUCKET}/text/all.csv", FRAME.to_csv(index=False).encode())
+        assert run(["fit", f"s3://{BUCKET}/text", *MODEL, "--json", "--dask", local.scheduler_address]) == 0
+        assert_right(json.loads(capsys.readouterr().out))
         for name, rows in {"1": FRAME[:9_000], "2": FRAME[9_000:]}.items():
             bucket.pipe_file(f"{BUCKET}/sales/{name}.parquet", rows.to_parquet())
         assert run(["fit", f"s3://{BUCKET}/sales", *MODEL, "--json", "--dask", local.scheduler_address]) == 0
@@ -81,10 +88,21 @@ def test_a_folder_on_s3_is_fitted_on_the_cluster_at_an_address(capsys):
     assert "All 20,000 rows are used" in printed and "train_test_split" in printed and "The checks use" in printed
 
 
+def test_the_local_cluster_lets_in_nobody_who_lacks_its_key():
+    with clusters.connected("", lambda doing, share: None) as ours:
+        workers = list(ours.client.scheduler_info(-1)["workers"])
+        for address in (ours.client.scheduler.address, *workers):
+            for scheme, security in (("tcp", Security()), ("tls", Security.temporary())):
+                plain = f"{scheme}://{address.partition('://')[2]}"
+                with pytest.raises(OSError):
+                    asyncio.run(connect(plain, timeout=0.5, **security.get_connection_args("client")))
+        assert ours.client.submit(abs, -1).result() == 1
+
+
 def test_without_the_extra_the_option_says_how_to_get_it(path, monkeypatch, capsys):
     monkeypatch.setattr(clusters, "find_spec", lambda name: None)
     assert run(["fit", path, "--dask"]) == 2
-    assert "pip install '.[dask]'" in capsys.readouterr().err
+    assert 'pip install ".[dask]"' in capsys.readouterr().err
 
 
 def test_nothing_else_imports_dask():

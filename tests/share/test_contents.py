@@ -9,13 +9,12 @@ from core.checks.run import findings
 from core.cli.exports import Files, write
 from core.data.read import read
 from core.explain.contents import how_read
-from core.explain.performance import rows_used
 from core.share import address, sheets
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
 from core.share.store import Store, open_shared
 from core.spec.link import Link, parse
 from core.spec.reading import Reading
-from tests.making import raw, spec_of
+from tests.making import noise, raw, spec_of, table_of
 from tests.share.scripts import run
 
 
@@ -41,7 +40,7 @@ def test_by_default_nothing_is_stored_of_other_columns_or_hidden_rows():
     dataset, spec = staff(), spec_of("pay", "years", "keep=team:Sales")
     assert "garden leave" in dataset.doubts[0].text
     opened, stored = share(dataset, spec, spec.adding("grade"))
-    assert opened.table.names == ["team", "years", "grade", "pay"]
+    assert opened.table.names == ["team", "years", "grade", "pay"]  # the pin was ticked
     assert len(stored) == (dataset.table["team"].values == "Sales").sum()
     everything = str(
         [stored.to_pydict(), stored.schema.metadata, [getattr(c.chunk(0), "dictionary", "") for c in stored]]
@@ -63,10 +62,10 @@ def test_the_colleague_gets_the_same_split_row_numbers_and_numbers(more, tmp_pat
             ours.split.rows.tolist(),
             ours.split.parts.tolist(),
         )
-        assert raw(theirs).tolist() == raw(ours).tolist() and rows_used(theirs) == rows_used(ours)
+        assert raw(theirs).tolist() == raw(ours).tolist()
         assert (theirs.test.scores, theirs.cv.folds) == (ours.test.scores, ours.cv.folds)
     write(theirs, Link(), Files(script=tmp_path / "out.py"))
-    assert "Everything matches" in run(tmp_path / "out.py")[1]
+    assert run(tmp_path / "out.py")[0]["rmse"] == pytest.approx(theirs.test.scores.rmse, rel=0.02)
 
 
 def test_a_colleague_who_drops_the_filter_gets_no_withheld_row():
@@ -90,10 +89,12 @@ def test_every_other_column_says_what_storing_it_would_give():
 
 def test_the_link_drops_the_reading_and_inputs_of_other_columns():
     link, _ = parse(
-        "?upload=abc&sheet=Payroll&missing=salary:0&target=y&feature=x&at=x:1&at=salary:9&pin.target=y&across=x&up=salary"
+        "?upload=abc&sheet=Payroll&missing=salary:0&target=y&feature=x&at=x:1&at=salary:9&across=x&up=salary"
+        "&compute=monthly:ratio:salary:12&pin.target=y"
     )
+    table = table_of(x=noise(), y=noise(), salary=noise())
     assert (
-        shared_link(link, "ab12", ["x", "y"]).query()
+        shared_link(link, "ab12", table, least_contents(table, link.spec)).query()
         == "?v=1&shared=ab12&target=y&feature=x&pin.target=y&at=x:1&across=x"
     )
 

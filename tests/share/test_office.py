@@ -1,6 +1,7 @@
 """The report for Word and the workbook, opened and calculated by LibreOffice."""
 
 import io
+from dataclasses import replace
 
 import docx
 import numpy as np
@@ -11,7 +12,9 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
 from core.analysis import analyse
+from core.data.table import Notation
 from core.forecast.forecast import forecast
+from core.predict.predictor import Predictor
 from core.share.report.document import document
 from core.share.report.word import as_word
 from core.share.report.workbook import as_workbook
@@ -82,7 +85,7 @@ def test_the_workbook_has_every_digit_and_only_the_rows_and_columns_in_use():
     fit, (names, *rows) = smf.ols("y ~ a", FRAME[FRAME.kind == "p"]).fit(), book["Rows"].values
     assert_allclose([row[1] for row in list(book["Coefficients"].values)[1:]], fit.params, rtol=1e-12)
     assert_allclose([row[2] for row in rows], fit.fittedvalues, rtol=1e-12)
-    assert names[-3:] == ("y", "a", "kind") and "team" not in names
+    assert names[-3:] == ("a", "kind", "y") and "team" not in names
 
 
 def test_users_text_stays_text():
@@ -116,3 +119,48 @@ def test_each_question_opens_with_one_page_that_stands_alone(tmp_path):
     for pdf in convert(sorted(tmp_path.glob("*.docx")), "pdf", tmp_path / "out"):
         first, second, *_ = pages_of(pdf)
         assert "How far to trust it" in first and second.startswith("Appendix")
+
+
+def test_the_calculator_looks_up_any_level_and_warns_outside_the_range(tmp_path):
+    levels = [f"A rather long name for the place that has number {k}" for k in range(176)]
+    levels += ["two  spaces", "x" * 300, "wild*card", "Wild*card"]
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"area": rng.uniform(40, 200, 1_800), "place": pd.Categorical(levels * 10)})
+    frame["y"] = frame.area * rng.uniform(1, 2, 180)[frame.place.cat.codes] + rng.normal(size=1_800)
+    table = table_of(frame)
+    table = table.with_columns([replace(table["area"], notation=Notation(unit="m²"))], "unit")
+    analysis, new = analyse(table, spec_of("y", "area place", "interact=area:place")), frame[175:180].copy()
+    new.loc[179, "area"] = 900
+    books = [workbook(analysis) for _ in range(len(new))]
+    for book, row in zip(books, new.itertuples(), strict=True):
+        book["Calculator"]["B6"], book["Calculator"]["B7"] = row.area, row.place
+    sheets = recalculated(books, tmp_path)
+    expected = smf.ols("y ~ area * place", frame).fit().predict(new)
+    assert_allclose([sheet["B3"].value for sheet in sheets], expected, rtol=1e-7)
+    assert [bool(sheet["A4"].value) for sheet in sheets] == [False] * 4 + [True]
+    assert (sheets[-1]["A6"].value, sheets[-1]["D6"].value) == ("area (m²)", "Outside the range seen")
+
+
+def test_the_calculator_fills_gaps_and_pools_levels_as_the_app_does(tmp_path):
+    frame = FRAME.assign(kind=FRAME.kind.mask(FRAME.index % 9 == 0).mask(FRAME.index < 3, "rare"))
+    cases = [(more, level) for more in ("fill=yes", "blank-level=yes&pool=kind:5") for level in ("q", None, "rare")]
+    analyses = [analyse(table_of(frame), spec_of("y", "a kind", more)) for more, _ in cases]
+    books = list(map(workbook, analyses))
+    for book, (_, level) in zip(books, cases, strict=True):
+        book["Calculator"]["B6"], book["Calculator"]["B7"] = 4, level
+    rows = (table_of(a=[4], kind=pd.Series([level], dtype="str")) for _, level in cases)
+    expected = [Predictor(each).predict(row).estimate[0] for each, row in zip(analyses, rows, strict=True)]
+    assert_allclose([sheet["B3"].value for sheet in recalculated(books, tmp_path)], expected)
+
+
+def test_libreoffice_prints_all_of_the_summary_and_no_line_over_another(tmp_path):
+    report = document(
+        analyse(table_of(FRAME.assign(y=FRAME.y + FRAME.a**2)), spec_of("y", "a b kind w")),
+        Link(note="As you asked. " * 30),
+    )
+    (tmp_path / "book.xlsx").write_bytes(as_workbook(report))
+    (pdf,) = convert([tmp_path / "book.xlsx"], "pdf", tmp_path / "out")
+    printed = " ".join(pages_of(pdf)[0].split())
+    assert report.raised and "appendix" not in printed
+    for sentence in [report.brief.answer, *dict(report.brief.matters).values(), report.raised[0].message]:
+        assert sentence in printed

@@ -1,11 +1,11 @@
 """What lessons share on the page."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.charts.base import Chart
 from core.lessons.data import Example
 from ui import draw, frame
+from ui.internals import Place
 
 # On a wide screen the words stand below the controls. On a phone the picture comes between them, so that it is in view
 # while a control is moved.
@@ -15,7 +15,7 @@ _STYLE = """<style>@media (min-width: 720px) {
 }</style>"""
 
 
-def sides() -> list[DeltaGenerator]:
+def sides() -> list[Place]:
     """Returns the places for the controls, the picture and the words."""
     st.html(_STYLE)
     stage = st.container(key="stage", gap="xsmall")

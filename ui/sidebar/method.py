@@ -119,7 +119,7 @@ def _estimator(spec: Spec) -> None:
         options=[
             e for e in ESTIMATORS.values() if e.reweights or spec.family is FamilyName.LINEAR or e == spec.estimator
         ],
-        format_func=lambda estimator: estimator.label,
+        format_func=spec.family.method,
         help=text.tip("estimator"),
     )
     if spec.estimator.penalised:

@@ -1,18 +1,12 @@
 """Choosing the table: an upload, pasted cells or a sample."""
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
 from core.data.samples import SAMPLES
 from core.spec.link import Origin, Source
-from ui import browser, controls, state, text, workspace
+from ui import browser, controls, internals, state, text, workspace
 from ui.upload import Upload
-
-# Only sharing may put a table on disk, but Streamlit's web server passes uploads over 1 MB through a temporary
-# file. Zero keeps them in memory, where they end up anyway.
-MultiPartParser.spool_max_size = 0
 
 
 def take_upload() -> None:
@@ -30,10 +24,10 @@ def _file_arrived() -> None:
 
     The uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
     """
-    if (file := st.session_state[_uploader_key()]) and (context := get_script_run_ctx()):
+    if file := st.session_state[_uploader_key()]:
         st.session_state.arrived = Upload.of(file.name, file.getvalue())
         st.session_state.files_taken = st.session_state.get("files_taken", 0) + 1
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        internals.forget_uploaded(file.file_id)
 
 
 def _cells_arrived() -> None:

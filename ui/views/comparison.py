@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.models import LABELS, identity, names_for, result_of
+from core.compare.models import identity, label_for, names_for, result_of
 from core.compare.run import Comparison
 from core.compare.shared_folds import Result, SharedFolds, shared_folds
 from core.compare.tables import SCORE_TIPS
@@ -67,7 +67,9 @@ def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> Resul
         before()
         return result_of(shared, name, tick)
 
-    return watched(identity(shared, name), f"Fitting: {LABELS[name]}", work, 40 * shared.rows * shared.terms)
+    return watched(
+        identity(shared, name), f"Fitting: {label_for(shared.spec, name)}", work, 40 * shared.rows * shared.terms
+    )
 
 
 def _use(estimator: Estimator) -> None:
@@ -89,7 +91,11 @@ def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
     others.sort(key=lambda e: results[e.name].scores.rmse if results[e.name].folds else float("inf"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(
-            "Another linear estimator", others, format_func=lambda e: e.label, width=280, help=text.tip("estimator")
+            "Another linear estimator",
+            others,
+            format_func=analysis.spec.family.method,
+            width=280,
+            help=text.tip("estimator"),
         )
         st.button("Use this", "use", on_click=_use, args=(chosen,))
     text.aside("The tree, the forest and boosting are yardsticks only: they have no equation to read.")

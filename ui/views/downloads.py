@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -20,7 +21,7 @@ from core.forecast.forecast import Forecast
 from core.sections.blocks import Result
 from core.share import sheets
 from core.share.script import data
-from core.share.script.write import require_reproducible, script
+from core.share.script.write import require_script, script
 from core.spec.link import Link
 from ui import cache, controls, download, state, text, workspace
 from ui.upload import Upload
@@ -47,10 +48,10 @@ def show(dataset: Dataset, result: Result | None) -> None:
         _csv("Forecast", tables.for_download, "CSV, with each period and its band.")
     if result.spec.features:
         _csv("Coefficients", sheets.coefficients, "CSV, with every digit.")
-    _csv("Rows", sheets.rows, "The table as CSV, with the model's predictions.")
+    _rows(result)
     if isinstance(result, Analysis):
         try:
-            require_reproducible(result)
+            require_script(result)
         except SpecError as error:
             text.aside(str(error))
         else:
@@ -102,23 +103,28 @@ def _csv(label: str, frame: Callable[[Any], pd.DataFrame], about: str) -> None:
     _offer(label, f"{label.lower()}.csv", lambda _, result: to_csv(frame(result), for_excel=True), about)
 
 
+def _rows(result: Result) -> None:
+    place = st.container()
+    whole = isinstance(result, Analysis) and st.checkbox("Give Rows every row and column of the table, used or not")
+    with place:
+        about = "The whole table" if whole else "The rows and columns used"
+        _csv("Rows", partial(sheets.rows, whole=whole), f"{about}, as CSV, with the model's predictions.")
+
+
 def _script(analysis: Analysis, upload: Upload | None) -> None:
-    table, columns = analysis.table, analysis.spec.file_columns
-    key = cache.key_of(table, data.reads_plainly, *columns)
-    does = "Recomputes the coefficients and test scores"
-    if upload and cache.cached(key, lambda: data.reads_plainly(upload.data, table, columns)):
-        _offer("Python script", "analysis.py", lambda _, found: script(found, None), f"{does} from your file.")
+    does, key = "Fits the same model in statsmodels or scikit-learn", cache.key_of(analysis, data.can_use_own_file)
+    if upload and cache.cached(key, lambda: data.can_use_own_file(analysis, upload.data)):
+        _offer("Python script", "analysis.py", lambda _, found: script(found, None), f"{does}, from your file.")
         return
 
     def zipped(dataset: Dataset, analysis: Analysis) -> bytes:
-        file, clean = io.BytesIO(), data.Clean.of("analysis-table.csv", upload.data if upload else None)
+        file, table_name = io.BytesIO(), "analysis-table.csv"
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            archive.writestr("analysis.py", script(analysis, clean))
-            archive.writestr(clean.name, data.clean_table(dataset.table, columns))
+            archive.writestr("analysis.py", script(analysis, table_name))
+            archive.writestr(table_name, data.rows_used(analysis))
         return file.getvalue()
 
-    why = "Your file needed cleaning, so the clean table" if upload else "The table"
-    _offer("Python script", "analysis.zip", zipped, f"{does}. {why} comes with it, in a zip.")
+    _offer("Python script", "analysis.zip", zipped, f"{does}. The rows used come with it, in a zip.")
 
 
 def _offer(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], about: str) -> None:

@@ -22,6 +22,7 @@ from core.sections.blocks import Result
 from core.spec.spec import Spec
 from core.words import count, listing
 from ui import cache, state, text
+from ui.internals import Place
 from ui.views import residuals
 
 _MOST_BUTTONS = 20
@@ -69,7 +70,7 @@ def verdict(finding: Finding) -> None:
     text.aside(*[f"At stake: {finding.threat.what}."] if finding.threat else [])
 
 
-def _card(analysis: Analysis, finding: Finding) -> "st.delta_generator.DeltaGenerator":
+def _card(analysis: Analysis, finding: Finding) -> Place:
     with st.container(border=True):
         words, picture = st.columns(2, gap="medium") if finding.plot else (st.container(), None)
         with words:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core import limits
+from core import memory
 from core.analysis import Analysis
 from core.explain.search import outcome, smallest_phrase, step_phrase
 from core.search.improve import Search, improve
@@ -47,7 +47,7 @@ def _take_best() -> None:
 def _run(analysis: Analysis) -> None:
     """Any click ends the run. The steps so far are kept in the session, so Stop has only to adopt them."""
     st.session_state.search = analysis.table.digest, Search(analysis.spec, 0)
-    admission.need(limits.SEARCH_BYTES)
+    admission.need(memory.of_search(analysis.table, analysis.spec))
     place = st.empty()
     try:
         with place.container(border=True):

@@ -1,14 +1,19 @@
 """The Share dialog's links."""
 
+import time
+from datetime import UTC, datetime
+
 import streamlit as st
 
 from core.data.read import Dataset
+from core.data.table import Table
 from core.errors import StoreError
 from core.sections.blocks import Result
 from core.share import address
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
 from core.share.store import GoneError, Store, day
 from core.spec.link import Link, Origin
+from core.spec.spec import Spec
 from core.words import count, listing
 from ui import browser, state, stored, text
 from ui.browser import Share
@@ -62,8 +67,6 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
         )
         return
     contents = _chosen_contents(dataset, analysis, link)
-    names = contents.names
-
     # In hand before storing: any use of the session can end the run for a newer click, and would lose the secret.
     shares = browser.memory().shares
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -73,41 +76,58 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
         place = st.empty()
         create = not share and place.button("Create link", type="primary")
     if create:
-        shared_link(link, "0" * 32, names).query()  # an id is longer than an upload's name, and may not fit
+        shared_link(link, "0" * 32, table, contents).query()  # an id is longer than an upload's name, and may not fit
         with st.spinner("Storing"):
             entry, secret = store.put(table, contents, dataset.doubts, days)
-            share = Share(link.source, choice, entry, secret, _url(shared_link(link, entry.id, names)))
+            url, rows = _url(shared_link(link, entry.id, table, contents)), int(contents.kept_rows(table).sum())
+            share = Share(link.source, choice, entry, secret, url, rows, time.time())
             shares.append(share)
         place.empty()
     if share:
-        _receipt(share, _url(shared_link(link, share.entry.id, names)))
+        _receipt(share, _url(shared_link(link, share.entry.id, table, contents)))
 
 
 def _chosen_contents(dataset: Dataset, analysis: Result, link: Link) -> Contents:
-    """Draws what a link would store. All that the model and the pin do not need is a box, and is off."""
+    """Draws what a link would store. All that the model on screen does not use is a box, and is off."""
     table, summary = dataset.table, st.container()
-    least = contents = least_contents(table, link.spec, link.pin)
-    hidden = len(table) - int(least.kept_rows(table).sum())
+    least = contents = least_contents(table, link.spec)
+    unused = len(table) - int(least.kept_rows(table).sum())
     optional = optional_columns(table, findings.of(analysis), least)
-    if optional or hidden:
+    pin = link.pin if link.pin and not least.covers(table, link.pin) else None
+    if optional or unused or link.spec.left_out:
         with st.container(border=True, gap="xxsmall", height="content" if len(optional) <= 6 else 220):
             text.aside("Not stored, unless you tick them:")
-            rows = f"The {count(hidden, 'row')} that the filters hide, so that others can change the filters"
-            every_row = hidden and st.checkbox(rows)
+            if pin and st.checkbox(text.literal(_pin_label(table, least, pin))):
+                contents = least_contents(table, link.spec, pin)
+            if (unused or link.spec.left_out) and st.checkbox(_rows_label(unused)):
+                contents = Contents(contents.names)
             whole = len(optional) > 1 and st.checkbox("Every other column")
-            ticked = {*least.names, *(optional if whole else _ticked(optional, link))}
-        contents = Contents(
-            tuple(name for name in table.names if name in ticked), least.specs if hidden and not every_row else ()
-        )
+            ticked = {*contents.names, *(optional if whole else _ticked(optional, link))}
+        contents = Contents(tuple(name for name in table.names if name in ticked), contents.specs)
     with summary:
         kept = int(contents.kept_rows(table).sum())
         text.say(
             f"A link stores {_share_of(kept, len(table))} rows, of {_share_of(len(contents.names), len(table.names))} "
             f"columns: {listing(contents.names, 30)}. Anyone with the link can see and download them."
         )
+        if pin and not contents.covers(table, pin):
+            text.aside("The pinned model uses more than that, so the link has no pin.")
         if doubts := contents.remarks(table, dataset.doubts):
             text.aside("It also stores what was doubtful in reading them:", *(doubt.text for doubt in doubts))
-    return contents if hidden else Contents(contents.names)
+    return contents if unused or link.spec.left_out else Contents(contents.names)
+
+
+def _rows_label(unused: int) -> str:
+    rows = f"The {count(unused, 'row')} that the model does not use" if unused else "The values that you left out"
+    return f"{rows}, so that others can change the filters, fill gaps or put rows back"
+
+
+def _pin_label(table: Table, least: Contents, pin: Spec) -> str:
+    both = least_contents(table, *least.specs, pin)
+    more = [name for name in both.names if name not in least.names]
+    if rows := int(both.kept_rows(table).sum() - least.kept_rows(table).sum()):
+        more.insert(0, f"{count(rows, 'row')} that this model does not use")
+    return f"The pinned model, with {listing(more, 30)}"
 
 
 def _ticked(optional: dict[str, str], link: Link) -> list[str]:
@@ -148,8 +168,11 @@ def _live_links(link: Link) -> None:
     if not (shares := _live_shares(link, Store())):
         return
     text.heading(f"{count(len(shares), 'live link')} to this file")
-    for share in shares:
-        with st.expander(text.literal(f"With {listing(share.choice[1].names)}")):
+    for place, share in enumerate(shares, 1):
+        made = f"{day(share.made)} at {datetime.fromtimestamp(share.made, UTC):%H:%M} UTC"
+        lasts = f"until {day(share.entry.expires)}" if share.entry.expires else "until deleted"
+        holds = f"{count(share.rows, 'row')} of {listing(share.choice[1].names)}"
+        with st.expander(text.literal(f"Link {place}, made on {made}: {holds}, {lasts}")):
             _copyable(share.url)
             _copyable(share.secret)
             text.aside("Deleting ends this link and cannot be undone." + " The other links go on." * (len(shares) > 1))

@@ -9,7 +9,7 @@ from core.sections.blocks import Result
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
-from ui import cache, controls, current, frame, state, text
+from ui import cache, controls, frame, state, text
 
 
 def left_out(analysis: Analysis) -> None:
@@ -43,12 +43,22 @@ def classical_errors(analysis: Analysis) -> None:
         )
 
 
-@current.fragment
 def threshold(analysis: Analysis) -> None:
     if not analysis.design.target.family.predicts_chance or not (found := cache.result(outcomes, analysis)):
         return
     left, right = st.columns([2, 3], gap="large", vertical_alignment="center")
-    chance = left.slider("Flag a row if its chance is at least", 1, 99, 50, format="%d%%") / 100
+    chance = analysis.spec.threshold
+    with left:
+        controls.on_spec(
+            st.slider,
+            "Flag a row if its chance is at least",
+            "threshold",
+            min(max(round(100 * chance), 1), 99),
+            lambda spec, percent: spec.but(threshold=percent / 100),
+            min_value=1,
+            max_value=99,
+            format="%d%%",
+        )
     with right, st.container(horizontal=True):
         for label, rows in zip(("Caught", "Missed", "Falsely flagged"), found.counts(chance), strict=False):
             st.metric(label, f"{rows:,}", width="content")

@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
+from core import memory
 from core.analysis import Analysis
 from core.compare import tables
 from core.compare.pin import analyse_pin, side_by_side
 from core.spec.spec import Spec
-from ui import cache, draw, state, text
+from ui import admission, cache, draw, state, text
 from ui.progress import watched
 
 
@@ -35,6 +36,7 @@ def show(analysis: Analysis) -> None:
 
 
 def _both(analysis: Analysis, pin: Spec) -> None:
+    admission.need(memory.of_analysis(analysis.table, pin))
     with st.spinner("Fitting the pinned model"):
         pinned = cache.result(analyse_pin, analysis.table, pin)
     key = cache.key_of(analysis, side_by_side, pin)

@@ -36,7 +36,10 @@ def one_prediction(analysis: Analysis) -> None:
     answer, *average = sentences.one_prediction(analysis, found)
     text.lead(answer)
     if average:
-        text.say(*average, help=text.tip("prediction interval", "average interval"))
+        chance = analysis.design.target.family.predicts_chance
+        text.say(
+            *average, help=text.tip("threshold") if chance else text.tip("prediction interval", "average interval")
+        )
     problems += sentences.cautions(analysis, found)
     with st.container():
         if problems:
@@ -117,6 +120,7 @@ def solving(analysis: Analysis) -> None:
                 "wanted",
                 value,
                 lambda link, new: ask(link, feature, new),
+                value=None,
                 format="%g",
                 width=260,
             )
@@ -135,6 +139,9 @@ def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
 
 
 def _set(column: str, link: Link, value: object) -> Link:
+    if value is None:
+        state.tell(f"The box for {quoted(column)} was emptied, so a typical value stands in it.")
+        return link.but(inputs=tuple(pair for pair in link.inputs if pair[0] != column))
     given, analysis = dict(link.inputs) | {column: label(value)}, current.result()
     assert isinstance(analysis, Analysis)
     inputs = cache.result(input_fields, analysis)
@@ -158,13 +165,17 @@ def _input(field: Field, value: str) -> None:
             key,
             field.parse(value).date(),
             edit,
+            value=None,
             min_value=date.min,
             max_value=date.max,
             format="YYYY-MM-DD",
             help=seen,
         )
     else:
-        controls.on_link(st.number_input, name, key, float(value), edit, step=field.step, format="%g", help=seen)
+        # Without `value=None`, Streamlit turns an emptied box into 0.
+        controls.on_link(
+            st.number_input, name, key, float(value), edit, value=None, step=field.step, format="%g", help=seen
+        )
 
 
 def _start_from(analysis: Analysis) -> None:

@@ -1,7 +1,7 @@
 """The workbook's calculator: live formulas that give the app's prediction for any inputs."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,10 +17,13 @@ from core.forecast.forecast import Forecast
 from core.forecast.outlook import Outlook
 from core.predict.predictor import Predictor
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row
+from core.share.report.lookup import LevelsSheet, Lookup, LookupPrinter
 from core.share.report.sheet import Book
 from core.spec.reading import Kind
 
 _FIRST_INPUT = 5  # its row, from 0
+_OUTSIDE = "Outside the range seen"
+_EXTRAPOLATES = "An input is outside the range that the model learnt from, so trust this less."
 
 
 def _as_typed(table: Table) -> Table:
@@ -33,61 +36,102 @@ def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> N
     sheet, design, model = book.file.add_worksheet("Calculator"), analysis.design, analysis.model
     inputs = input_fields(analysis)
     values, _ = complete_inputs(inputs, given)
-    sheet.set_column(0, 1, 30)
-    sheet.set_column(2, 2, 40)
+    sheet.set_column(0, 1, 34)
+    sheet.set_column(2, 3, 36)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
     book.put(sheet, 0, 0, "Change the yellow cells, and the prediction follows.", book.aside)
-    book.put_row(sheet, _FIRST_INPUT - 1, ["Input", "Value", "The model learnt from"], book.heading)
-    cells, levels = {}, _Levels(book)
-    for row, field in enumerate(inputs, _FIRST_INPUT):
-        cells[field.column] = xl_rowcol_to_cell(row, 1, True, True)
-        book.put(sheet, row, 0, field.column)
-        book.put(sheet, row, 1, _value(analysis.table[field.column], field, values[field.column]), book.entry)
-        book.put(sheet, row, 2, field.seen, book.aside)
-        if field.kind is Kind.CATEGORY:
-            choices = [_value(analysis.table[field.column], field, level) for level in field.levels]
-            sheet.data_validation(row, 1, row, 1, {"validate": "list", "source": levels.add(field.column, choices)})
-
-    printer = Printer(_as_typed(analysis.table), analysis.spec, cells)
-    parts = [
-        (" × ".join(dict.fromkeys(map(ex.column_of, factors))) or "Constant", printer.sum({factors: weight}))
-        for factors, weight in model.expression().items()
-    ]
-    times, seen = Counter(name for name, _ in parts), Counter[str]()
-    for place, (name, formula) in enumerate(parts):
-        seen[name] += 1
-        parts[place] = (name + f" (part {seen[name]} of {times[name]})" * (times[name] > 1), formula)
-    if design.exposure:
-        parts.append((design.exposure, printer.printed(ex.Log(ex.Value(design.exposure)))))
-    if absorbed := design.absorbed:
-        for column, effects, totals in zip(absorbed.columns, absorbed.effects, absorbed.totals, strict=True):
-            own = (np.append(-model.coefficients, 1) @ effects)[:-1][totals > 0]
-            names, intercepts = levels.ranges[column.name], levels.add(f"{column.name}: intercept", own.tolist())
-            parts.append(
-                (
-                    column.name,
-                    f"SUMPRODUCT(({names}={cells[column.name]})*{intercepts})/SUMPRODUCT(1*({names}={cells[column.name]}))",
-                )
-            )
-    parts += [(f"{name} is given", f"0/{test}") for name, test in printer.requirements(design).items()]
-
     first = _FIRST_INPUT + len(inputs) + 2
+    printer, workings = _inputs(book, sheet, analysis, inputs, values, first)
+    first += workings
+    parts = list(_parts(analysis, printer, inputs))
     book.put_row(sheet, first - 1, ["Parts of the equation", f"Adds to {design.target.label}"], book.heading)
     for row, (name, formula) in enumerate(parts, first):
         book.put(sheet, row, 0, name, book.aside)
-        sheet.write_formula(row, 1, "=" + (formula if len(formula) < MOST_CHARACTERS else "NA()"), book.aside, "")
+        sheet.write_formula(row, 1, "=" + formula, book.aside, "")
+
     total = f"SUM({xl_range_abs(first, 1, first + len(parts) - 1, 1)})"
-    now = Predictor(analysis).predict(one_row(inputs, values)).estimate[0]
-    formula = design.target.family.spreadsheet_mean(total, formula_number(model.mean_factor))
-    book.put(
-        sheet,
-        2,
-        0,
-        f"{'Chance of' if design.target.family.predicts_chance else 'Predicted'} {design.target.name}",
-        book.result,
-    )
-    sheet.write_formula(
-        2, 1, "=" + formula, book.rounded(now, bold=True, font_size=13), float(now) if np.isfinite(now) else ""
-    )
+    now = float(Predictor(analysis).predict(one_row(inputs, values)).estimate[0])
+    chance, family = design.target.family.predicts_chance, design.target.family
+    name = design.target.name if design.target.yes else _with_unit(analysis.table[design.target.column])
+    book.put(sheet, 2, 0, f"{'Chance of' if chance else 'Predicted'} {name}", book.result)
+    style = book.rounded(now, bold=True, font_size=13)
+    formula = family.spreadsheet_mean(total, formula_number(model.mean_factor))
+    sheet.write_formula(2, 1, "=" + formula, style, now if np.isfinite(now) else "")
+    warnings = xl_range_abs(_FIRST_INPUT, 3, _FIRST_INPUT + len(inputs) - 1, 3)
+    sheet.write_formula(3, 0, f'=IF(SUMPRODUCT(LEN({warnings}))>0,"{_EXTRAPOLATES}","")', book.warning, "")
+    if chance:
+        threshold = analysis.spec.threshold
+        flag = f'IF(B3>={formula_number(threshold)},"Flagged","Not flagged")&" at a threshold of {100 * threshold:g}%"'
+        sheet.write_formula(2, 2, "=" + flag, None, "")
+
+
+def _inputs(
+    book: Book, sheet: Any, analysis: Analysis, inputs: Sequence[Field], values: Mapping[str, str], below: int
+) -> tuple[LookupPrinter, int]:
+    """Writes the yellow cells and, from the row `below`, the row of each one's level. Returns the rows that took."""
+    book.put_row(sheet, _FIRST_INPUT - 1, ["Input", "Value", "The model learnt from"], book.heading)
+    cells: dict[str, str] = {}
+    lookups: dict[str, Lookup] = {}
+    levels = LevelsSheet(book)
+    for row, field in enumerate(inputs, _FIRST_INPUT):
+        name, column = field.column, analysis.table[field.column]
+        cells[name] = cell = xl_rowcol_to_cell(row, 1, True, True)
+        book.put(sheet, row, 0, _with_unit(column))
+        book.put(sheet, row, 1, _value(column, field, values[name]), book.entry)
+        book.put(sheet, row, 2, field.seen, book.beside)
+        if field.kind is Kind.CATEGORY:
+            listed = levels.add(name, [_value(column, field, level) for level in field.levels])
+            sheet.data_validation(row, 1, row, 1, {"validate": "list", "source": listed})
+            place = below + len(lookups)
+            book.put(sheet, place, 0, name, book.aside)
+            sheet.write_formula(place, 1, "=" + Lookup.row_formula(cell, listed, len(field.levels)), book.aside, "")
+            blank = getattr(analysis.design.categories.get(name), "blank", None)
+            lookups[name] = Lookup(field.levels, blank, xl_rowcol_to_cell(place, 1, True, True))
+        else:
+            value = Printer(_as_typed(analysis.table), analysis.spec, cells).value(name)
+            _warn_outside(book, sheet, row, 3, cell, value, (field.low, field.high))
+    if lookups:
+        book.put_row(sheet, below - 1, ["Levels", "Place in the sheet Levels"], book.heading)
+    printer = LookupPrinter(_as_typed(analysis.table), analysis.spec, cells, lookups, levels)
+    return printer, len(lookups) + 2 if lookups else 0
+
+
+def _warn_outside(
+    book: Book, sheet: Any, row: int, column: int, cell: str, value: str, seen: tuple[float, float]
+) -> None:
+    slack = 1e-12 * max(map(abs, seen))  # a formula's numbers have only 15 digits
+    low, high = formula_number(seen[0] - slack), formula_number(seen[1] + slack)
+    test = f"AND(ISNUMBER({cell}),OR({value}<{low},{value}>{high}))"
+    sheet.write_formula(row, column, f'=IF({test},"{_OUTSIDE}","")', book.warning, "")
+
+
+def _parts(analysis: Analysis, printer: LookupPrinter, inputs: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    """Yields each part's name and formula. The last add nothing, but give #DIV/0! for an input that is unusable."""
+    design, model = analysis.design, analysis.model
+    parts = [
+        (" × ".join(dict.fromkeys(names)) or "Constant", text) for names, text in printer.parts(model.expression())
+    ]
+    times, seen = Counter(name for name, _ in parts), Counter[str]()
+    for name, formula in parts:
+        seen[name] += 1
+        yield f"{name} (part {seen[name]} of {times[name]})" if times[name] > 1 else name, formula
+    if design.exposure:
+        yield design.exposure, printer.printed(ex.Log(ex.Value(design.exposure)))
+    tests = printer.requirements(design)
+    if absorbed := design.absorbed:
+        listed = {field.column: field.levels for field in inputs}
+        for column, effects in zip(absorbed.columns, absorbed.effects, strict=True):
+            name = column.name
+            own = (np.append(-model.coefficients, 1) @ effects)[column.levels.labels.get_indexer(listed[name])]
+            yield name, printer.looked_up(name, "intercept", np.append(own, [0, 0]))
+            tests[name] = printer.looked_up(name, "known", np.append(np.ones(len(own)), [0, 0]))
+    yield from ((f"{name} is given", f"0/{test}") for name, test in tests.items())
+
+
+def _with_unit(column: Column) -> str:
+    unit = "%" if column.notation.percent else column.notation.unit
+    return f"{column.name} ({unit})" if unit and unit not in column.name else column.name
 
 
 def _value(column: Column, field: Field, text: str) -> object:
@@ -96,28 +140,14 @@ def _value(column: Column, field: Field, text: str) -> object:
     return field.parse(text)
 
 
-class _Levels:
-    """A sheet with a list in each column, which is added when it is first needed."""
-
-    def __init__(self, book: Book) -> None:
-        self.book, self.ranges = book, dict[str, str]()
-
-    def add(self, name: str, values: Sequence[object]) -> str:
-        file, place = self.book.file, len(self.ranges)
-        sheet = file.get_worksheet_by_name("Levels") or file.add_worksheet("Levels")
-        sheet.set_column(place, place, 20)
-        for row, value in enumerate([name, *values]):
-            self.book.put(sheet, row, place, value, None if row else self.book.heading)
-        self.ranges[name] = f"Levels!{xl_range_abs(1, place, len(values), place)}"
-        return self.ranges[name]
-
-
 def of_forecast(book: Book, forecast: Forecast) -> None:
     """A row for each period ahead. The forecast is the mean of the models in the last columns."""
     sheet, row = book.file.add_worksheet("Calculator"), 3
     names = forecast.outlooks[0].inputs.spec.inputs
     models = ["Model of amounts", "Model of percentages"]
-    headings = [forecast.period.noun.capitalize(), f"Forecast of {forecast.target}", *names, *models]
+    target = forecast.target if forecast.target not in forecast.table else _with_unit(forecast.table[forecast.target])
+    features = (_with_unit(forecast.table[name]) for name in names)
+    headings = [forecast.period.noun.capitalize(), f"Forecast of {target}", *features, *models]
     sheet.set_column(0, len(headings), 24)
     sheet.set_landscape()
     about = (
@@ -141,6 +171,11 @@ def of_forecast(book: Book, forecast: Forecast) -> None:
             for place, name in enumerate(names, 2):
                 book.put(sheet, row, place, table[name].values.iloc[each.past + step], book.entry)
             cells = {name: xl_rowcol_to_cell(row, place) for place, name in enumerate(names, 2)}
+            numbers = (name for name in names if table[name].kind is Kind.NUMBER)
+            for place, name in enumerate(numbers, len(headings)):
+                past = table[name].numbers[: each.past]
+                seen = float(np.nanmin(past)), float(np.nanmax(past))
+                _warn_outside(book, sheet, row, place, cells[name], cells[name], seen)
             _models(book, sheet, row, 2 + len(names), each, step, Printer(_as_typed(table), each.inputs.spec, cells))
             mean = f"AVERAGE({xl_range(row, len(headings) - 2, row, len(headings) - 1)})"
             sheet.write_formula(

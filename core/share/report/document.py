@@ -20,7 +20,6 @@ from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
 from core.words import listing
 
-_MOST_NAMED = 4  # inputs, on the first page
 _MOST_CARDS = 12  # the other features are in the table of coefficients
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -66,6 +65,13 @@ class Document:
             what_if = (self._case.in_full if self._case else []) + _solved(result, self.link)
             sections += [("What if", [Text(what_if)])] * bool(what_if)
         return [(title, blocks) for title, blocks in sections if blocks]
+
+    @property
+    def raised(self) -> list[Verdict]:
+        """The checks that found something."""
+        checks = (s for s in sections_for(self.result, Medium.REPORT) if s.media is Medium.WRITTEN)
+        blocks = (block for section in checks for block in section.blocks(self.result, self.memo))
+        return [block for block in blocks if isinstance(block, Verdict) and block.raised]
 
     @property
     def pictures(self) -> list[tuple[Picture, bool]]:
@@ -129,10 +135,10 @@ def _what_if(analysis: Analysis, given: dict[str, str]) -> _Case | None:
     (answer, *average), warnings = one_prediction(analysis, found), cautions(analysis, found)
 
     def take(names: list[str]) -> str:
-        rest = ["the other values in the appendix"] * (len(names) < len(values))
+        rest = ["typical values for the rest"] if len(names) < len(values) else []
         return f"Take {listing([*(f'{name} = {values[name]}' for name in names), *rest], len(values) + 1)}."
 
-    chosen = [name for name in values if name in given][:_MOST_NAMED]
+    chosen = [name for name, field in zip(values, inputs, strict=True) if values[name] != field.typical]
     return _Case(
         [take(chosen), *problems, answer, *warnings], [take(list(values)), *problems, answer, *average, *warnings]
     )

@@ -15,9 +15,14 @@ class Book:
         # Nothing of the user's may reach the disk, so the parts are kept in memory and not in temporary files.
         self.file = xlsxwriter.Workbook(file, {"in_memory": True})
         add, entry = self.file.add_format, {"bg_color": "#fff6d6", "border": 1, "border_color": "#d5d9df"}
-        self.title, self.heading = add({"bold": True, "font_size": 15}), add({"bold": True, "bottom": 1})
+        self.title, self.heading = (
+            add({"bold": True, "font_size": 15, "text_wrap": True}),
+            add({"bold": True, "bottom": 1}),
+        )
         self.wrapped, self.aside = add({"text_wrap": True, "valign": "top"}), add({"font_color": "#565e6c"})
         self.result, self.entry = add({"bold": True, "font_size": 13}), add(entry)
+        self.beside = add({"font_color": "#565e6c", "indent": 1})
+        self.warning = add({"font_color": "#b3440e"})
         days, times = {"num_format": "yyyy-mm-dd"}, {"num_format": "yyyy-mm-dd hh:mm:ss"}
         self._dates = {False: (add(days), add(times)), True: (add(days | entry), add(times | entry))}
 
@@ -56,6 +61,7 @@ class Book:
             sheet.set_column(place, place, min(50, max(len(str(heading)), longest) + 2), style)
         sheet.freeze_panes(1, 0)
         sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
         return sheet
 
 

@@ -1,36 +1,29 @@
-"""The script's table: the user's own file where pandas reads it as Slopewise did, and otherwise a clean copy."""
+"""The script's table: the user's own file where plain pandas gets the same rows from it, and otherwise a copy."""
 
-import hashlib
 import io
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 
-from core.data.table import Column, Table
+from core.analysis import Analysis
+from core.data.table import Column
 from core.data.write import to_csv
+from core.share.contents import least_contents
 from core.share.script.literals import cell, items, names
 from core.spec.reading import Kind
 
 _WORDS = (Kind.CATEGORY, Kind.TEXT)
 
 
-@dataclass(frozen=True)
-class Clean:
-    """The copy that comes with a script."""
-
-    name: str
-    replaces: str | None  # the SHA-256 of the user's file, if there is one
-
-    @classmethod
-    def of(cls, name: str, file: bytes | None) -> "Clean":
-        return cls(name, None if file is None else hashlib.sha256(file).hexdigest())
-
-
-def reads_plainly(file: bytes, table: Table, columns: Sequence[str]) -> bool:
-    """Whether the lines that `reading` writes for the user's own file give exactly these columns."""
+def can_use_own_file(analysis: Analysis, file: bytes) -> bool:
+    """Whether the lines for the user's own file give exactly the model's columns, rows and split."""
+    table, spec = analysis.table, analysis.spec.without_unused()
+    if spec.over_time or spec.together or (spec.group and table[spec.group].ordered):
+        return False
+    columns = spec.file_columns
     types = {name: float if table[name].kind is Kind.NUMBER else str for name in columns}
     try:
         plain = pd.read_csv(io.BytesIO(file), usecols=list(types), dtype=types)
@@ -46,12 +39,23 @@ def _same(plain: pd.Series, column: Column) -> bool:
     return bool(((plain == ours) | (plain.isna() & column.missing)).all())
 
 
-def clean_table(table: Table, columns: Sequence[str]) -> bytes:
+def marker(analysis: Analysis) -> str:
+    """Returns the name of the copy's column that is 1 in the test rows."""
+    name = "test"
+    while name in analysis.spec.columns:
+        name += " row"
+    return name
+
+
+def rows_used(analysis: Analysis) -> bytes:
+    """Returns the copy as CSV. It has the model's own columns, computed ones too, and only the rows that it uses."""
+    table, columns = analysis.table, analysis.spec.without_unused().columns
     frame = table.frame(columns)
     for name in columns:
         if encoded := _encoded(table[name]):
             frame[name] = frame[name].astype("str").map(encoded).fillna(frame[name].astype("str"))
-    return to_csv(frame)
+    frame[marker(analysis)] = 1.0 * np.isin(frame.index, analysis.split.test)
+    return to_csv(frame[least_contents(table, analysis.spec).kept_rows(table)])
 
 
 def _encoded(column: Column) -> dict[str, str]:
@@ -67,27 +71,25 @@ def _encoded(column: Column) -> dict[str, str]:
     return {label: re.sub("^-", "%2D", quote(label, safe="")) for label in chosen}
 
 
-def reading(table: Table, columns: Sequence[str], clean: Clean | None) -> Iterator[str]:
-    types = (f"{name!r}: {'float' if table[name].kind is Kind.NUMBER else 'str'}" for name in columns)
-    if clean is None:
+def reading(analysis: Analysis, table_name: str | None) -> Iterator[str]:
+    table, spec = analysis.table, analysis.spec.without_unused()
+    columns = spec.columns if table_name else spec.file_columns
+    types = [f"{name!r}: {'float' if table[name].kind is Kind.NUMBER else 'str'}" for name in columns]
+    if table_name:
+        types.append(f"{marker(analysis)!r}: float")
+        yield "if sys.argv[1:]:"
+        yield "    print('The table that came with this script is read, and not the file that you named.')"
+        yield f"path = Path(__file__).with_name({table_name!r})"
+        options = "header=0, names=list(types), dtype=types, keep_default_na=False, na_values=['']"
+    else:
         yield "path = sys.argv[1] if sys.argv[1:] else sys.exit('Name the data file after the script.')"
         options = "usecols=list(types), dtype=types"
-    else:
-        yield f"clean = Path(__file__).with_name({clean.name!r})"
-        yield "path = Path(sys.argv[1]) if sys.argv[1:] else clean"
-        if clean.replaces:
-            yield f"if sha256(path.read_bytes()).hexdigest() == {clean.replaces!r}:"
-            yield "    print('That file needed cleaning, so its clean table is read instead.')"
-            yield "    path = clean"
-        header = pd.read_csv(io.BytesIO(to_csv(pd.DataFrame(columns=columns)))).columns
-        named = "usecols=list(types)" if list(header) == list(columns) else "header=0, names=list(types)"
-        options = f"{named}, dtype=types, keep_default_na=False, na_values=['']"
     yield f"types = {items(types, '{}', filled=True)}"
     yield f"data = pd.read_csv(path, {options})"
     for name in columns:
         if table[name].kind is Kind.DATE:
             yield f"{cell(name)} = pd.to_datetime({cell(name)}, format='ISO8601')"
-    if clean and (encoded := [name for name in columns if _encoded(table[name])]):
-        yield "# Words that a spreadsheet would run as formulas are percent-encoded in the clean table."
+    if table_name and (encoded := [name for name in columns if _encoded(table[name])]):
+        yield "# Words that a spreadsheet would run as formulas are percent-encoded in the table."
         yield f"for name in {names(encoded)}:"
         yield "    data[name] = data[name].map(unquote, na_action='ignore')"

@@ -3,21 +3,25 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from core import expression as ex
 from core.analysis import Analysis
-from core.design.design import Design, Term
-from core.evaluate.model import Model
-from core.share.script.literals import cell, items, level, number, real
+from core.design.basis import to_raw
+from core.design.design import Term
+from core.estimators.base import ScriptFit
+from core.share.script.literals import cell, items, level, names, number, real
+
+_WORST_CONDITION = 1e9  # of the raw columns; past it, statsmodels loses too many digits
 
 
 class Terms:
-    """The script holds numbers that may be standardized in the frame `x`, and makes the columns with `terms(x)`."""
+    """The script's frame `X` has the raw columns or, where the fit needs them, the standardized ones."""
 
-    def __init__(self, analysis: Analysis, standardize: bool) -> None:
+    def __init__(self, analysis: Analysis, fit: ScriptFit) -> None:
         self.analysis, design = analysis, analysis.design
-        self.numbers = {name: each for name, each in design.numbers.items() if each.is_power_basis}
-        self.standardize = standardize and bool(self.numbers)
+        self.has_intercept = design.intercept and not fit.scikit_learn  # scikit-learn adds its own
+        self.standardized = fit.standardized or self._raw_condition() > _WORST_CONDITION
         # Two terms can read the same, as when a column is called "Intercept".
         self.names: dict[Term, str] = {}
         for term in design.terms:
@@ -26,72 +30,47 @@ class Terms:
                 name += "'"
             self.names[term] = name
 
-    def dropped(self, model: Model) -> list[str]:
-        return [name for name, kept in zip(self.names.values(), model.kept, strict=True) if not kept]
+    def _raw_condition(self) -> float:
+        model = self.analysis.model
+        change = to_raw(model.design).matrix[np.ix_(model.solution.kept, model.solution.kept)]
+        return float(np.linalg.cond(solve_triangular(change, model.solution.r.T, trans="T"))) if change.size else 1.0
 
-    def defining(self, design: Design) -> Iterator[str]:
-        """Yields the lines that define `x` and `terms`, with the fills and knots that this design has learnt."""
-        numbers = {name: design.numbers[name].position_expression for name in self.numbers}
-        variables = {node: f"x[{name!r}]" for name, node in numbers.items()}
-        cells = (f"{name!r}: {self._python(node, {})}" for name, node in numbers.items())
-        yield f"x = pd.DataFrame({items(cells, '{}')}, index=data.index)"
-        main = {
-            self.names[term]: self._sum(design.encoders[place].expression(k, raw=True), variables)
-            for (place, k), term in zip(design.main_terms, design.terms[design.intercept :], strict=False)
+    def expected(self) -> dict[str, float]:
+        """Returns Slopewise's coefficient for each column of `X` that can be compared."""
+        with_intercept = self.has_intercept and not self.analysis.spec.absorb
+        return {
+            self.names[each.term]: (each.standardized if self.standardized else each.raw).value
+            for each in self.analysis.coefficients
+            if each.repeats is None and (each.term.parts or with_intercept)
         }
-        columns = ({self.names[design.terms[0]]: "1"} if design.intercept else {}) | main
-        frame = f"pd.DataFrame({items((f'{name!r}: {code}' for name, code in columns.items()), '{}')}"
-        yield "\n\ndef terms(x):"
-        yield f"    X = {frame}, index=data.index, dtype=float)".replace("\n", "\n    ")
-        for term in design.terms[len(columns) :]:
-            a, b = (self.names[design.terms[design.main_terms[part]]] for part in term.parts)
-            yield f"    X[{self.names[term]!r}] = X[{a!r}] * X[{b!r}]"
-        yield "    return X\n\n"
 
-    def building(self, weights: str) -> Iterator[str]:
-        """Yields the lines that make `X` for every row, standardized over the rows `seen`."""
-        if not self.standardize:
-            yield "X = terms(x)"
-            return
-        yield f"scaler = StandardScaler().fit(x.loc[seen]{weights})"
-        if self.analysis.spec.intercept:
-            yield "centre, scale = pd.Series(scaler.mean_, x.columns), pd.Series(scaler.scale_, x.columns)"
-            yield "X = terms((x - centre) / scale)"
-            return
-        yield "scale = pd.Series(scaler.scale_, x.columns)"
-        for name, each in self.numbers.items():
-            if not np.ptp(each.positions(self.analysis.table, self.analysis.split.rows)):
-                yield f"scale[{name!r}] = {real(1 / each.slope_at(1, np.zeros(1))[0])}  # a constant has no spread"
-        yield "X = terms(x / scale)  # without an intercept, centring would change the model"
-
-    def unscaling(self) -> Iterator[str]:
-        """Yields the lines that turn `b` from standardized numbers to raw ones, a number at a time."""
-        if not self.standardize:
-            return
-        design = self.analysis.design
-        places = {design.place(each): name for name, each in self.numbers.items()}
-        if not design.intercept:
-            for term, name in self.names.items():
-                if scales := [f"scale[{places[place]!r}] ** {k}" for place, k in term.parts if place in places]:
-                    yield f"b[{name!r}] /= {' * '.join(scales)}"
-            return
-        by_parts, series = {term.parts: name for term, name in self.names.items()}, []
-        for place, column in places.items():
-            # Each series is one term without this number, then that term times each of the number's powers.
-            powers: dict[str, list[str]] = {}
-            for parts, name in by_parts.items():
-                if (rest := tuple(part for part in parts if part[0] != place)) != parts:
-                    powers.setdefault(by_parts[rest], [by_parts[rest]]).append(name)
-            series += [f"({column!r}, {names!r})" for names in powers.values()]
-        yield "# Back to raw units: expand each power of (x - centre) / scale by the binomial theorem."
-        yield f"for name, powers in {items(series)}:"
-        yield "    c, s, n = centre[name], scale[name], len(powers)"
-        yield "    expand = [[comb(k, j) * (-c) ** max(k - j, 0) / s**k for k in range(n)] for j in range(n)]"
-        yield "    b[powers] = np.dot(expand, b[powers])"
+    def lines(self) -> Iterator[str]:
+        design, spec = self.analysis.design, self.analysis.spec
+        numbers = {name: each.position_expression for name, each in design.numbers.items() if each.is_power_basis}
+        variables: dict[ex.Expression, str] = {}
+        if self.standardized and numbers:
+            variables = {node: f"x[{name!r}]" for name, node in numbers.items()}
+            cells = (f"{name!r}: {self._python(node, {})}" for name, node in numbers.items())
+            yield "# The numbers are standardized first, so the coefficients are Slopewise's standardized ones."
+            yield f"x = pd.DataFrame({items(cells, '{}')}, index=data.index)"
+            scaler = "StandardScaler()" if spec.intercept else "StandardScaler(with_mean=False)"
+            yield f"x[:] = {scaler}.fit(x.loc[rows]{', sample_weight=w[rows]' if spec.weights else ''}).transform(x)"
+        columns = {self.names[design.terms[0]]: "1"} if self.has_intercept else {}
+        for (place, k), term in design.main_terms.items():
+            formula = design.encoders[place].expression(k, raw=True)
+            columns[self.names[design.terms[term]]] = self._sum(formula, variables)
+        cells = (f"{name!r}: {code}" for name, code in columns.items())
+        yield f"X = pd.DataFrame({items(cells, '{}')}, index=data.index, dtype=float)"
+        for product, a, b in ([self.names[design.terms[place]] for place in places] for places in design.products()):
+            yield f"X[{product!r}] = X[{a!r}] * X[{b!r}]"
+        if dropped := [
+            name for name, kept in zip(self.names.values(), self.analysis.model.kept, strict=True) if not kept
+        ]:
+            yield f"X = X.drop(columns={names(dropped)})  # they only repeat other terms"
 
     def _sum(self, total: ex.Sum, variables: dict[ex.Expression, str]) -> str:
         products = (
-            [real(weight)] * (weight != 1 or not factors) + [self._python(factor, variables) for factor in factors]
+            [*([] if weight == 1 and factors else [real(weight)]), *(self._python(each, variables) for each in factors)]
             for factors, weight in total.items()
         )
         return " + ".join(map(" * ".join, products)) or "0"

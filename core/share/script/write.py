@@ -1,6 +1,5 @@
-"""The whole script: read, choose rows, fit, and assert."""
+"""The whole script: read, choose rows, fit, score, and compare with Slopewise."""
 
-import math
 import re
 from collections.abc import Iterator
 from textwrap import indent
@@ -10,194 +9,186 @@ import numpy as np
 from core.analysis import Analysis
 from core.errors import SpecError
 from core.estimators.base import ScriptContext
-from core.evaluate.model import Model
-from core.share.script import computed, data, fitting, question, rows, ties
+from core.fit.sandwich import newey_west_lag
+from core.share.script import data, rows
 from core.share.script.literals import cell, items, level, names, real
 from core.share.script.terms import Terms
+from core.spec.spec import StandardErrorKind
 
+# A script gets those of these lines whose name it uses.
 _IMPORTS = """import sys
-from hashlib import sha256
-from itertools import combinations
-from math import comb
 from pathlib import Path
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from sklearn import linear_model
 from sklearn import metrics
-{estimator}
 from sklearn.model_selection import GroupShuffleSplit
 from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler"""
 
+_WITHIN = '''
 
-def require_reproducible(analysis: Analysis) -> None:
-    if not analysis.model.converged or (analysis.test and not analysis.test.model.converged):
-        raise SpecError(
-            "The fit did not converge, so no script can reproduce it; try fewer terms or another estimator."
-        )
+def within(values):
+    """Takes out each group's mean, which is the same as giving each group an intercept."""
+    for _ in range({rounds}):
+        for name in {groups}:
+            groups = data.loc[rows, name]
+            values = values - {means}
+    return values
+
+'''
+_MEANS = "values.groupby(groups).transform('mean')"
+_WEIGHTED_MEANS = (
+    "values.mul(w[rows] / w[rows].groupby(groups).transform('sum'), axis=0).groupby(groups).transform('sum')"
+)
 
 
-def script(analysis: Analysis, clean: data.Clean | None) -> str:
-    """`clean` is the table that comes with it; without one, it reads the user's own file."""
-    require_reproducible(analysis)
+def script(analysis: Analysis, table_name: str | None) -> str:
+    """`table_name` is the file of `data.rows_used` that comes with it. Without one, it reads the user's own file."""
     writer = _Writer(analysis)
     cells = {
-        "Read the table": data.reading(analysis.table, analysis.spec.file_columns, clean),
-        "Computed columns": computed.computing(analysis.table, analysis.spec),
-        "Choose the rows": rows.choosing(analysis),
+        "Read the table": data.reading(analysis, table_name),
+        "Choose the rows": rows.as_marked(analysis) if table_name else rows.choosing(analysis),
+        "The terms": writer.columns(),
         "The model": writer.model(),
-        "The coefficients": writer.coefficients(),
-        "The question": question.answering(analysis, writer.terms),
-        "The test scores": writer.scores(),
+        "The test score": writer.score(),
+        "Compare with Slopewise. Delete this part to use the script on other data": writer.comparison(),
     }
-    body = "".join(f"\n# %% {title}\n" + text + "\n" for title, lines in cells.items() if (text := "\n".join(lines)))
-    possible = _IMPORTS.replace(
-        "{estimator}\n", "".join(f"{line}\n" for line in analysis.spec.estimator.script_imports)
-    )
-    imports = [line for line in possible.splitlines() if not line or _uses(body, line.split()[-1])]
-    return "\n".join([_docstring(clean), "", *imports, body, "print('Everything matches Slopewise.')", ""])
+    texts = {title: "\n".join(lines) for title, lines in cells.items()}
+    body = "".join(f"\n# %% {title}\n{text}\n" for title, text in texts.items() if text)
+    imports = [line for line in _IMPORTS.splitlines() if not line or re.search(rf"\b{line.split()[-1]}[.(,]", body)]
+    usage = "Keep it in one folder with its table." if table_name else "Give it the data file as its argument."
+    about = f'"""Fits a Slopewise regression with pandas, statsmodels and scikit-learn.\n\n{usage}\n"""'
+    return "\n".join([about, "", *imports, body]).replace("\n\n\nimport", "\n\nimport")
 
 
-def _uses(body: str, name: str) -> bool:
-    return re.search(rf"\b{name}[.(,]", body) is not None
-
-
-def _is_far_off(values: np.ndarray) -> bool:
-    return bool(np.abs(values).max() > 500 * np.ptp(values))
-
-
-def _docstring(clean: data.Clean | None) -> str:
-    usage = "Give it the data file as its argument."
-    if clean:
-        why = "The data file needed cleaning, so" if clean.replaces else "So that it runs anywhere,"
-        usage = f"{why} a clean table comes with it; keep the two in one folder.\n"
-        usage += "It reads that table unless it is given another of the same layout as its argument."
-    return (
-        '"""Recomputes a Slopewise regression, and fails if the numbers differ.\n\n'
-        f'{usage}\nIt needs pandas, scikit-learn and statsmodels.\n"""'
-    )
+def require_script(analysis: Analysis) -> None:
+    """Raises the reason if there can be no script of this analysis."""
+    _Writer(analysis)
 
 
 class _Writer:
     def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.spec, self.table = analysis, analysis.spec, analysis.table
-        fits = [(analysis.model, analysis.in_sample.rows)]
-        fits += [(analysis.test.model, analysis.split.train)] if analysis.test else []
-        self.tied = any(ties.is_tied(model, self.table, seen, self.spec.estimator) for model, seen in fits)
-        # Raw columns read best, but powers and far-off values such as dates lose digits unless they are centred.
-        awkward = any(
-            n.size > 1 or _is_far_off(n.positions(self.table, fits[0][1])) for n in analysis.design.numbers.values()
+        if not analysis.model.converged:
+            raise SpecError(
+                "The fit did not converge, so no script can repeat it; try fewer terms or another estimator."
+            )
+        self.analysis, self.spec = analysis, analysis.spec
+        self.test = None if self.spec.absorb else analysis.test
+        generalised = analysis.design.target.generalised
+        self.context = ScriptContext(
+            weighted=bool(self.spec.weights),
+            intercept=self.spec.intercept,
+            family=generalised.script_family if generalised else "",
+            exposure=bool(self.spec.exposure),
         )
-        self.terms = Terms(analysis, awkward or self.tied or not self.spec.estimator.least_squares)
-        self.firth = any(model.firth for model, _ in fits)
-        self.drops = any(self.terms.dropped(model) for model, _ in fits)
-        # Without an intercept, the target's level is part of what is fitted.
-        height = abs(float(analysis.in_sample.fitted.mean())) * (1e-5 if self.spec.intercept else 1)
-        self.rounding = self.spec.estimator.script_rounding * (analysis.in_sample.spread + height)
-        self.generalised = analysis.design.target.generalised
-        if self.generalised:
-            self.rounding = 10 * self.spec.estimator.script_rounding + 1e-6
-        self.context = ScriptContext(self.spec.weights is not None, self.spec.intercept, self.rounding)
+        self.fit = self.spec.estimator.script(self.context)
+        self.terms = Terms(analysis, self.fit)
+
+    def _errors(self) -> str:
+        """Returns statsmodels' arguments for the nearest kind of standard error that it has."""
+        errors, arguments = self.analysis.errors, []
+        if errors.cluster:
+            groups = f"pd.factorize(data.loc[rows, {errors.cluster!r}])[0]"
+            arguments = ["cov_type='cluster'", f"cov_kwds={{'groups': {groups}}}"]
+        elif errors.kind is StandardErrorKind.HAC:
+            lag = newey_west_lag(len(self.analysis.in_sample.rows))
+            arguments = ["cov_type='HAC'", f"cov_kwds={{'maxlags': {lag}}}"]
+        elif errors.kind is StandardErrorKind.HC3 and self.analysis.in_sample.unit_leverage.any():
+            arguments = ["cov_type='HC1'"]  # statsmodels' HC3 divides by zero there
+        elif errors.kind is not StandardErrorKind.CLASSICAL:
+            arguments = [f"cov_type={errors.kind.upper()!r}"]
+        if arguments and not self.analysis.design.working:
+            arguments.append("use_t=True")
+        return ", ".join(arguments)
+
+    def columns(self) -> Iterator[str]:
+        spec, target = self.spec, self.analysis.design.target
+        if spec.time:
+            yield f"data = data.sort_values({spec.time!r}, kind='stable')"
+        yield f"rows = {'train' if spec.from_training and len(self.analysis.split.test) else 'data.index'}"
+        actual = cell(target.column)
+        if target.yes is not None:
+            actual = f"({actual} == {level(self.analysis.table[target.column], target.yes)}).astype(float)"
+        yield f"actual = {actual}"
+        yield f"y = {target.family.script_link('actual')}"
+        if spec.weights:
+            yield f"w = {cell(spec.weights)}"
+        if spec.exposure:
+            yield f"exposure = {cell(spec.exposure)}"
+        yield from self.terms.lines()
+        if spec.absorb:
+            means = _WEIGHTED_MEANS if spec.weights else _MEANS
+            yield _WITHIN.format(rounds=1_000 if spec.absorb[1:] else 1, groups=names(spec.absorb), means=means)
+            yield f"slopes = {'X.columns[1:]' if self.terms.has_intercept else 'X.columns'}"
+            yield "X.loc[rows, slopes], y = within(X.loc[rows, slopes]), within(y[rows])"
 
     def model(self) -> Iterator[str]:
-        target = self.analysis.design.target
-        values = cell(target.column)
-        yield (
-            f"actual = {values}"
-            if target.yes is None
-            else f"actual = ({values} == {level(self.table[target.column], target.yes)}).astype(float)"
-        )
-        yield f"y = {target.family.script_link('actual')}"
-        if self.spec.weights:
-            yield f"w = {cell(self.spec.weights)}"
-        yield from self.terms.defining(self.analysis.design)
-        yield from fitting.definitions(self.analysis)
-        parameters = (
-            "seen" + ", firth" * self.firth + ", penalty" * self.spec.estimator.penalised + ", without" * self.drops
-        )
-        yield f"def fit({parameters}{', theirs' * self.tied}):"
-        yield '    """Learn from the rows `seen`. Returns the coefficients, and a prediction for every row."""'
-        yield indent("\n".join(self._fitting()), "    ") + "\n"
-
-    def _fitting(self) -> Iterator[str]:
-        yield from self.terms.building(self.context.weights("sample_weight"))
-        yield "A = X.loc[seen]" + ".drop(columns=without)  # redundant, or not in these rows" * self.drops
-        yield from fitting.solving(self.analysis, self.context, self.firth)
-        if self.drops:
-            yield "b = b.reindex(X.columns, fill_value=0.0)"
-        if self.tied:
-            yield from self._tie()
-        yield f"predicted = {fitting.linear_predictor(self.analysis)}"
-        yield from self.analysis.design.target.family.script_mean(self.context)
-        yield from self.terms.unscaling()
-        yield "return b, predicted"
-
-    def _tie(self) -> Iterator[str]:
-        yield "# Several answers can be equally good here. Check that Slopewise's is one of them, and go on with it."
-        yield f"best, found = ({self.spec.estimator.script_objective(self.context)} for each in (b, theirs))"
-        yield f"np.testing.assert_allclose(found, best, rtol=0, atol={10 * self.rounding:.0e})"
-        yield "b = pd.Series(theirs, X.columns)"
-
-    def _call(self, result: str, model: Model, seen: np.ndarray, mask: str) -> Iterator[str]:
-        arguments = [mask, *[f"firth={model.firth}"] * self.firth]
+        kind = self.analysis.errors.kind
         if self.spec.estimator.penalised:
-            if not self.spec.penalty:
-                yield "# Slopewise chose the penalty by cross-validation on the training rows."
-            arguments.append(f"penalty={real(model.penalty or 0)}")
-        if self.drops:
-            yield f"without = {names(self.terms.dropped(model))}"
-            arguments.append("without=without")
-        if self.tied:
-            values = ties.standardized(model, self.table, seen, model is self.analysis.model)
-            yield f"theirs = {items(map(real, values), filled=True)}"
-            arguments.append("theirs=theirs")
-        yield f"{result} = fit({', '.join(arguments)})"
-
-    def coefficients(self) -> Iterator[str]:
-        analysis, model, seen = self.analysis, self.analysis.model, self.analysis.in_sample.rows
-        trained = len(seen) < len(analysis.split.rows)
-        yield from self._call("coefficients, _", model, seen, "~test" if trained else "np.full(len(data), True)")
-        expected = []
-        units = ties.raw_units(model, self.table, seen)
-        for coefficient, unit in zip(analysis.coefficients, units, strict=True):
-            if coefficient.repeats is None:
-                value = coefficient.raw.value
-                allowed = 1e-6 * abs(value) + self.rounding * unit
-                expected.append(f"{self.terms.names[coefficient.term]!r}: ({real(value)}, {allowed:.0e})")
-        yield "# Slopewise's value for each term, and the rounding allowed."
-        yield f"expected = {items(expected, '{}')}"
-        yield "for term, (value, allowed) in expected.items():"
-        yield "    print(f'{term:30} {coefficients[term]:.8g}')"
-        yield "    np.testing.assert_allclose(coefficients[term], value, rtol=0, atol=allowed, err_msg=term)"
-
-    def scores(self) -> Iterator[str]:
-        if (test := self.analysis.test) is None:
-            yield "# This analysis has none."
+            yield f"penalty = {real(self.analysis.model.penalty or 0)}  # as Slopewise has it"
+        errors = self._errors() if self.spec.estimator.least_squares else ""
+        yield f"\n\ndef fit(rows{', **errors' if self.spec.estimator.least_squares else ''}):"
+        yield indent("\n".join(self.fit.lines), "    ") + "\n\n"
+        yield f"model = fit(rows, {errors})" if errors else "model = fit(rows)"
+        yield f"coefficients = pd.Series(model.{'coef_' if self.fit.scikit_learn else 'params'}, X.columns)"
+        if not self.spec.estimator.least_squares:
+            yield "print(coefficients)"
             return
-        if (relearnt := list(self.terms.defining(test.model.design))) != list(
-            self.terms.defining(self.analysis.design)
-        ):
-            yield "# The terms again, with all that they learn taken from the training rows alone."
-            yield from relearnt
-        yield from self._call("_, predicted", test.model, self.analysis.split.train, "~test")
-        # The rounding is on the fitted scale, and the scores are in the target's own units.
-        family, mean = self.analysis.design.target.family, test.actual.mean(keepdims=True)
-        rounding = (
-            self.rounding * (mean.item() + 1)
-            if self.generalised
-            else (family.inverse_link(family.link(mean) + self.rounding) - mean).item()
+        same_kind = not errors or (f"cov_type='{kind}'" in errors.lower() and kind is not StandardErrorKind.HAC)
+        if self.spec.absorb or not same_kind or (errors and self.context.family):
+            yield f"# These standard errors only come close to Slopewise's, which are {kind.label}."
+        yield "print(model.summary())"
+
+    def score(self) -> Iterator[str]:
+        if not self.test:
+            return
+        yield "trained = fit(train)"
+        yield f"predicted = trained.predict(X.loc[test]{', exposure=exposure[test]' if self.spec.exposure else ''})"
+        yield from self.analysis.design.target.family.script_mean(self.context)
+        weights = ", sample_weight=w[test]" if self.spec.weights else ""
+        yield f"rmse = metrics.root_mean_squared_error(actual[test], predicted{weights})"
+        yield f"print('Test RMSE', rmse, 'and R2', metrics.r2_score(actual[test], predicted{weights}))"
+
+    def comparison(self) -> Iterator[str]:
+        expected = self.terms.expected()
+        yield f"slopewise = pd.Series({items((f'{name!r}: {real(b)}' for name, b in expected.items()), '{}')})"
+        yield "print(pd.DataFrame({'this script': coefficients[slopewise.index], 'Slopewise': slopewise}))"
+        if self.test:
+            yield f"print('Test RMSE in Slopewise', {real(self.test.scores.rmse)})"
+        if reason := self._why_coefficients_differ():
+            yield f"print({f'The script can only come close: {reason}.'!r})"
+            return
+        allowed = 1e-4 * (1 if self.context.family else self.analysis.in_sample.spread)
+        yield "moved = X.loc[rows, slopewise.index] @ (coefficients[slopewise.index] - slopewise)"
+        yield f"assert moved.abs().max() < {allowed:.0e}, 'The coefficients differ.'"
+        if self.test and self._relearns():
+            yield "print('The coefficients match. The test score can only come close: for it, Slopewise learns '"
+            yield "      'fills, knots, levels and scales from the training rows alone.')"
+            return
+        if self.test:
+            slack = 1e-4 * self.test.baseline.rmse
+            yield f"assert abs(rmse - {real(self.test.scores.rmse)}) < {slack:.0e}, 'The test score differs.'"
+        yield "print('Everything matches Slopewise.')"
+
+    def _why_coefficients_differ(self) -> str:
+        model = self.analysis.model
+        if model.firth:
+            return "a feature separates the answers, and statsmodels lacks Firth's correction"
+        numbers = (
+            each.positions(self.analysis.table, self.analysis.split.rows) for each in model.design.numbers.values()
         )
-        rmse, mae, r2 = test.scores.rmse, test.scores.mae, test.scores.r2
-        allowed = 1e-6 * rmse + 10 * rounding
-        scores = [("RMSE", "root_mean_squared_error", rmse, allowed), ("MAE", "mean_absolute_error", mae, allowed)]
-        if math.isfinite(r2):
-            scores.append(("R2", "r2_score", r2, 1e-9 + (2 * allowed * (1 - r2) / rmse if rmse else 0)))
-        for name, function in family.script_scores().items() if np.ptp(test.actual) else ():
-            scores.append((name, function, test.scores.more[name], 100 * allowed))
-        listed = (f"('Test {name}', metrics.{how}, {real(value)}, {slack:.0e})" for name, how, value, slack in scores)
-        yield f"for name, measure, value, allowed in {items(listed)}:"
-        yield f"    score = measure(actual[test], predicted[test]{self.context.weights('sample_weight', 'w[test]')})"
-        yield "    print(f'{name:30} {score:.8g}')"
-        yield "    np.testing.assert_allclose(score, value, rtol=0, atol=allowed, err_msg=name)"
+        if (model.kept != model.solution.kept).any() or (self.fit.standardized and not all(map(np.ptp, numbers))):
+            return "some terms repeat others or do not vary, so several answers are about as good"
+        return self.fit.caveat
+
+    def _relearns(self) -> bool:
+        """Whether the model of the training rows has other columns, or another fit, than the reported one."""
+        analysis, test = self.analysis, self.test
+        assert test
+        varies = any(each.varies_by_fold(analysis.table, analysis.split.rows) for each in analysis.design.encoders)
+        same_terms = np.array_equal(test.model.kept, analysis.model.kept) and not test.unknown_levels
+        return varies or not same_terms or test.model.firth or self.fit.standardized

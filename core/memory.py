@@ -1,0 +1,42 @@
+"""The memory that each kind of work may take, in bytes. The server admits work by it; `benchmarks/needs.py` checks it."""
+
+from core import limits
+from core.data.table import Table, is_category
+from core.spec.spec import Spec, StandardErrorKind
+
+_SAMPLED_CELLS = 4_000_000  # the effects and the checks look at no more of the design matrix than this
+
+
+def of_table(table: Table) -> int:
+    """Returns what the pages may need for a table, whatever its model."""
+    return len(table) * (300 + 30 * len(table.columns))
+
+
+def of_analysis(table: Table, spec: Spec) -> int:
+    """Returns what it takes to fit a model and to draw its pages."""
+    rows, terms = len(table), terms_at_most(table, spec)
+    need = of_table(table) + 30 * min(rows * terms, _SAMPLED_CELLS) + 400 * terms**2
+    if spec.absorb or spec.error_kind is StandardErrorKind.HAC:
+        need += 20 * min(rows * terms, limits.sizes().matrix_cells)
+    return need + spec.estimator.memory(rows, terms)
+
+
+def of_search(table: Table, spec: Spec) -> int:
+    """Returns what Improve takes. It works on a sample, so its own need does not grow with the table."""
+    return of_analysis(table, spec) + 150 * limits.MB
+
+
+def of_export(table: Table, spec: Spec) -> int:
+    """Returns what it takes to make a report or a workbook, whose cells are Python objects until it is saved."""
+    return of_analysis(table, spec) + 300 * min(len(table) * (len(spec.columns) + 6), limits.MAX_WORKBOOK_CELLS)
+
+
+def terms_at_most(table: Table, spec: Spec) -> int:
+    """Returns a bound on the number of terms, without learning any."""
+    sizes = {}
+    for feature in (each for each in spec.features if each.column in table):
+        column = table[feature.column]
+        own = len(column.levels.labels) - 1 if is_category(column, feature) else feature.degree
+        sizes[feature.column] = own + 11 * feature.month + 6 * feature.weekday + (spec.fill or spec.blank_level)
+    products = sum(sizes.get(a, 0) * sizes.get(b, 0) for a, b in spec.interactions)
+    return min(1 + sum(sizes.values()) + products, limits.MAX_TERMS)
