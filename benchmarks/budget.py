@@ -18,7 +18,7 @@ import xlsxwriter
 
 from benchmarks.markdown import header, row
 from benchmarks.peak import with_children
-from benchmarks.tables import linear
+from benchmarks.tables import linear, orders
 from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
 from core.estimators import ESTIMATORS
 
@@ -56,6 +56,13 @@ def _ten_tabs(server: Server) -> None:
         list(pool.map(lambda data: _one_model(data, f"target=y{_FEATURES}", server), list(map(_table, range(10)))))
 
 
+def _six_tabs_of_lad(server: Server) -> None:
+    features = "".join(f"&feature={name}" for name in [*(f"x{place}" for place in range(8)), *"abcd"])
+    files = [orders(9_400, seed).to_csv(index=False).encode() for seed in range(6)]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda data: _one_model(data, f"target=y{features}&estimator=lad&folds=2", server), files))
+
+
 def _workbook(rows: int, far_cell: str = "") -> bytes:
     with xlsxwriter.Workbook(saved := io.BytesIO(), {"constant_memory": True}) as book:
         (sheet := book.add_worksheet()).write_row(0, 0, [f"x{place}" for place in range(14)])
@@ -81,6 +88,7 @@ def under_a_budget() -> None:
         "Compare": partial(one, line, last=lambda visitor: visitor.open("compare")),
         "A forecast": partial(one, "target=y&time=day&ahead=28"),
         "Ten tabs at once, each with a file of its own": _ten_tabs,
+        "Six tabs that each fit LAD to 9,400 rows and 212 terms": _six_tabs_of_lad,
         "A dense workbook of 200,000 × 14": _dense_workbook,
     }
     header("under a budget of 1,000 MB", "the server's peak", "seconds")

@@ -1,4 +1,4 @@
-"""The memory that each kind of work may take, in bytes. The server admits work by it; `benchmarks/needs.py` checks it."""
+"""The bytes that each kind of work may take. The server admits work by them, and `benchmarks/needs.py` checks them."""
 
 from core import limits
 from core.data.table import Table, is_category
@@ -15,9 +15,9 @@ def of_table(table: Table) -> int:
 def of_analysis(table: Table, spec: Spec) -> int:
     """Returns what it takes to fit a model and to draw its pages."""
     rows, terms = len(table), terms_at_most(table, spec)
-    need = of_table(table) + 30 * min(rows * terms, _SAMPLED_CELLS) + 400 * terms**2
+    need = of_table(table) + 18 * min(rows * terms, _SAMPLED_CELLS) + 400 * terms**2
     if spec.absorb or spec.error_kind is StandardErrorKind.HAC:
-        need += 20 * min(rows * terms, limits.sizes().matrix_cells)
+        need += 16 * min(rows * terms, limits.sizes().matrix_cells)
     return need + spec.estimator.memory(rows, terms)
 
 

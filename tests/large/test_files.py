@@ -1,9 +1,9 @@
 import ntpath
-import os
+from types import SimpleNamespace
 
 import pytest
 
-from core.large.files import files_at
+from core.large import files
 from core.large.table import open_large
 from core.spec.reading import Reading
 from tests.making import mixed_frame
@@ -21,8 +21,8 @@ def test_a_link_to_a_file_or_to_a_folder_counts_as_what_it_leads_to(tmp_path, cl
 
 
 def test_one_file_and_a_glob_are_named_with_windows_rules_for_paths(tmp_path, monkeypatch):
-    monkeypatch.setattr(os.path, "commonpath", ntpath.commonpath)
     for name in "ab":
         (tmp_path / f"{name}.csv").write_text("x\n1\n")
-    assert [file.name for file in files_at(str(tmp_path / "a.csv"))] == ["a.csv"]
-    assert [file.name for file in files_at(str(tmp_path / "*.csv"))] == ["a.csv", "b.csv"]
+    monkeypatch.setattr(files, "os", SimpleNamespace(path=ntpath))
+    assert [file.name for file in files.files_at(str(tmp_path / "a.csv"))] == ["a.csv"]
+    assert [file.name for file in files.files_at(str(tmp_path / "*.csv"))] == ["a.csv", "b.csv"]

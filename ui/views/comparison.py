@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.models import identity, label_for, names_for, result_of
+from core.compare.models import identity, label_for, memory_of, names_for, result_of
 from core.compare.run import Comparison
 from core.compare.shared_folds import Result, SharedFolds, shared_folds
 from core.compare.tables import SCORE_TIPS
@@ -67,9 +67,7 @@ def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> Resul
         before()
         return result_of(shared, name, tick)
 
-    return watched(
-        identity(shared, name), f"Fitting: {label_for(shared.spec, name)}", work, 40 * shared.rows * shared.terms
-    )
+    return watched(identity(shared, name), f"Fitting: {label_for(shared.spec, name)}", work, memory_of(shared, name))
 
 
 def _use(estimator: Estimator) -> None:
