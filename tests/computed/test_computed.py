@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from core.analysis import analyse
 from core.checks.run import findings
 from core.compare.pin import analyse_pin, side_by_side
+from core.computed.sentences import definitions
 from core.computed.table import repeated_feature, with_computed
 from core.data.read import read
 from core.errors import SlopewiseError, SpecError
@@ -221,3 +222,8 @@ def test_two_series_that_share_a_trend_get_their_changes_modelled():
 def test_a_column_that_repeats_the_features_takes_the_place_of_one(features, recipe, replaced):
     spec = spec_of("y", features, f"compute=new:{recipe}")
     assert repeated_feature(with_computed(table_of(mixed_frame()), spec), spec, spec.computed[0]) == replaced
+
+
+def test_a_column_with_its_usual_name_is_still_defined_in_words():
+    spec = spec_of("y", "", "compute=a minus b:difference:a:b")
+    assert definitions(spec) == ["“a minus b” is a minus b."]

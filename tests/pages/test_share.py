@@ -60,6 +60,7 @@ def test_the_owner_sees_every_live_link_to_the_file_and_can_end_one_or_all(open_
         next(box for box in app.selectbox if box.label == "Keep the data").select(lifetime)
         press(app)
         said = press(app, "Create link")
+    assert len({each.label for each in app.expander if each.label.startswith("Link")}) == 3
     assert "3 live links to this file" in said and "The other links go on" in said and "every link" not in said
     press(app, "Delete the data")
     assert len(store.files.within("tables")) == 2 and "2 live links" in press(app)
@@ -150,3 +151,21 @@ def test_settings_that_cannot_be_fitted_or_linked_are_named(open_page):
     app.session_state.link = app.session_state.link.but(inputs=(("sqft", "1" * 8_000),))
     press(app)
     assert "8,000 characters" in plain(app.error[0].value) and not links(app)
+
+
+def test_a_pin_that_needs_hidden_rows_goes_along_only_when_ticked(open_page):
+    app = open_page(query=f"{MODEL}&range=price:5:&pin.target=sales&pin.feature=size", file=FILE)
+    assert "the link has no pin" in press(app)
+    press(app, "Create link")
+    table = open_shared(links(app)[0].source.name).table
+    assert not links(app)[0].pin and table.names == ["sales", "price"] and table["price"].values.min() >= 5
+    next(box for box in app.checkbox if "The pinned model, with the column “size”" in plain(box.label)).check()
+    press(app)
+    press(app, "Create link")
+    assert links(app)[0].pin and open_shared(links(app)[0].source.name).table["size"].count == 120
+
+
+def test_the_pages_never_speak_of_the_command_line(open_page):
+    for query in ("sample=penguins&target=species&feature=sex", "sample=cars&target=mpg&ahead=3"):
+        said = words(open_page(query=query))
+        assert "hoose one" in said and "--" not in said

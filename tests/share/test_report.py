@@ -104,7 +104,7 @@ def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
     expected = np.column_stack([fit.params, fit.bse, fit.conf_int()])
     np.testing.assert_allclose(coefficients[["estimate", "standard error", "low (95%)", "high (95%)"]], expected)
 
-    rows = pd.read_csv(io.BytesIO(to_csv(sheets.rows(analysis))))
+    rows = pd.read_csv(io.BytesIO(to_csv(sheets.rows(analysis, whole=True))))
     np.testing.assert_allclose(rows["predicted mpg"], [np.nan, *fit.fittedvalues])
     np.testing.assert_allclose(rows["residual"], [np.nan, *fit.resid], atol=1e-9)
     train, test = (part.drop(0, errors="ignore") for part in train_test_split(x.index, test_size=0.2, random_state=42))

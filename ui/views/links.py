@@ -14,7 +14,7 @@ from core.share.contents import Contents, least_contents, optional_columns, shar
 from core.share.store import GoneError, Store, day
 from core.spec.link import Link, Origin
 from core.spec.spec import Spec
-from core.words import count, listing
+from core.words import count, listing, quoted
 from ui import browser, state, stored, text
 from ui.browser import Share
 from ui.views import findings
@@ -124,10 +124,12 @@ def _rows_label(unused: int) -> str:
 
 def _pin_label(table: Table, least: Contents, pin: Spec) -> str:
     both = least_contents(table, *least.specs, pin)
-    more = [name for name in both.names if name not in least.names]
+    more = []
+    if names := [quoted(name) for name in both.names if name not in least.names]:
+        more.append(f"the {'columns' if names[1:] else 'column'} {listing(names, 30)}")
     if rows := int(both.kept_rows(table).sum() - least.kept_rows(table).sum()):
-        more.insert(0, f"{count(rows, 'row')} that this model does not use")
-    return f"The pinned model, with {listing(more, 30)}"
+        more.append(f"{count(rows, 'more row')}, which this model does not use")
+    return f"The pinned model, with {', and '.join(more)}"
 
 
 def _ticked(optional: dict[str, str], link: Link) -> list[str]:
