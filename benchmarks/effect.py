@@ -10,7 +10,7 @@ from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.table import Table
 from core.effect.estimate import Answer
-from core.evaluate.fitting import fit
+from core.evaluate.evaluation import evaluate
 from core.fit.covariance import Estimate
 from core.spec.spec import Spec
 from core.threads import use_one_thread
@@ -21,7 +21,7 @@ ASKED = Spec("y").adding("x", "z").asking_effect_of("x")
 
 def estimate(frame: pd.DataFrame, spec: Spec) -> Estimate:
     table = Table.from_frame(frame)
-    return Answer(analyse(table, spec, fit(table, spec, scored=False))).estimate
+    return Answer(analyse(table, spec, evaluate(table, spec, scored=False))).estimate
 
 
 def unequal_spread(rng: np.random.Generator, rows: int) -> pd.DataFrame:

@@ -11,12 +11,12 @@ from core.design.validate import validate_columns, validate_rows
 from core.evaluate.coefficients import Coefficient, coefficient_table
 from core.evaluate.cross_validation import CrossValidation
 from core.evaluate.error_choice import StandardErrors
-from core.evaluate.fitting import Fitting, fit
+from core.evaluate.evaluation import Evaluation, evaluate
 from core.evaluate.folds import Folds
 from core.evaluate.holdout import Holdout
 from core.evaluate.in_sample import InSample
 from core.evaluate.inference import Inference, infer
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.evaluate.scores import Scores
 from core.evaluate.summary import Summary, summarise
 from core.evaluate.time_pattern import TimePattern, time_pattern
@@ -27,35 +27,35 @@ from core.rows.split import Split
 from core.spec.spec import Spec, StandardErrorKind
 
 
-def analyse(table: Table, spec: Spec, fitting: Fitting | None = None) -> "Analysis":
-    """Pass the `fitting` of `spec.for_fitting` if it is in hand: nothing is then refitted."""
-    table = fitting.trainer.table if fitting else with_computed(table, spec)
+def analyse(table: Table, spec: Spec, evaluation: Evaluation | None = None) -> "Analysis":
+    """Pass the `evaluation` of `spec.for_fitting` if it is in hand: nothing is then refitted."""
+    table = evaluation.trainer.table if evaluation else with_computed(table, spec)
     validate_columns(table, spec)
-    fitting = fitting or fit(table, spec.for_fitting)
-    return Analysis(table, spec, fitting, fitting.model, infer(fitting.model, table, spec, fitting.rows))
+    evaluation = evaluation or evaluate(table, spec.for_fitting)
+    return Analysis(table, spec, evaluation, evaluation.model, infer(evaluation.model, table, spec, evaluation.rows))
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     table: Table
     spec: Spec
-    fitting: Fitting
-    model: Model  # the reported one: from all usable rows, or the training rows on request
+    evaluation: Evaluation
+    model: FittedModel  # the reported one: from all usable rows, or the training rows on request
     inference: Inference
 
     # The rows
 
     @property
     def selection(self) -> Selection:
-        return self.fitting.selection
+        return self.evaluation.selection
 
     @property
     def split(self) -> Split:
-        return self.fitting.split
+        return self.evaluation.split
 
     @property
     def folds(self) -> Folds:
-        return self.fitting.trainer.folds
+        return self.evaluation.trainer.folds
 
     # The reported model
 
@@ -101,16 +101,16 @@ class Analysis:
 
     @property
     def test(self) -> Holdout | None:
-        return self.fitting.test if self.model is self.fitting.model else None
+        return self.evaluation.test if self.model is self.evaluation.model else None
 
     @property
     def cv(self) -> CrossValidation | None:
-        return self.fitting.cv
+        return self.evaluation.cv
 
     @property
     def cv_baseline(self) -> Scores | None:
         """The scores of guessing the mean, on the same folds."""
-        return self.fitting.cv_baseline
+        return self.evaluation.cv_baseline
 
     # Related analyses
 
@@ -134,4 +134,4 @@ class Analysis:
         """Returns the analysis of another Spec on the same rows, or on all but some. It is not scored unless asked."""
         split = self.split if without is None else self.split.without(without)
         validate_rows(table := with_computed(self.table, spec), spec, split.rows)
-        return analyse(table, spec, Fitting(table, spec, self.selection, split, np.empty(0, int)))
+        return analyse(table, spec, Evaluation(table, spec, self.selection, split, np.empty(0, int)))

@@ -80,7 +80,16 @@ class IsMissing(Indicator):
     pass
 
 
-Expression = Value | IfMissing | Log | Minus | Power | PositivePart | Indicator
+@dataclass(frozen=True)
+class ByLevel:
+    """A number for each of a column's levels. For any other level there is none."""
+
+    column: str
+    levels: tuple[str, ...]
+    values: tuple[float, ...]
+
+
+Expression = ByLevel | Value | IfMissing | Log | Minus | Power | PositivePart | Indicator
 
 # A sum of products, each with its coefficient. The empty product is the constant 1.
 Sum = dict[tuple[Expression, ...], float]
@@ -95,4 +104,4 @@ def power(of: Expression, exponent: int) -> Expression:
 
 
 def column_of(node: Expression) -> str:
-    return node.column if isinstance(node, Value | IfMissing | Indicator) else column_of(node.of)
+    return node.column if isinstance(node, ByLevel | Value | IfMissing | Indicator) else column_of(node.of)

@@ -2,7 +2,7 @@
 
 from core import limits
 from core.data.table import Table, is_category
-from core.spec.spec import Spec, StandardErrorKind
+from core.spec.spec import Spec
 
 _SAMPLED_CELLS = 4_000_000  # the effects and the checks look at no more of the design matrix than this
 
@@ -16,7 +16,7 @@ def of_analysis(table: Table, spec: Spec) -> int:
     """Returns what it takes to fit a model and to draw its pages."""
     rows, terms = len(table), terms_at_most(table, spec)
     need = of_table(table) + 18 * min(rows * terms, _SAMPLED_CELLS) + 400 * terms**2
-    if spec.absorb or spec.error_kind is StandardErrorKind.HAC:
+    if spec.holds_matrix:
         need += 16 * min(rows * terms, limits.sizes().matrix_cells)
     return need + spec.estimator.memory(rows, terms)
 

@@ -8,7 +8,7 @@ from core import limits, memory
 from core.analysis import Analysis, analyse
 from core.computed.table import recipe, with_computed
 from core.data.table import Table
-from core.evaluate.fitting import fit
+from core.evaluate.evaluation import evaluate
 from core.forecast.forecast import forecast
 from core.sections.blocks import Result
 from core.spec.spec import Spec
@@ -26,7 +26,7 @@ def table_for(table: Table, spec: Spec) -> Table:
 def of(table: Table, spec: Spec) -> Analysis:
     """Fits are cached apart from intervals, so another confidence level or kind of error refits nothing."""
     key = cache.key_of(table := table_for(table, spec), analyse, spec)
-    return cache.cached(key, lambda: analyse(table, spec, cache.result(fit, table, spec.for_fitting)))
+    return cache.cached(key, lambda: analyse(table, spec, cache.result(evaluate, table, spec.for_fitting)))
 
 
 def result(table: Table, spec: Spec) -> Result:

@@ -91,10 +91,10 @@ class AddedVariableTest:
 
 
 def _demeaner(analysis: Analysis, rows: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """Returns what takes absorbed effects out of new columns. A sample's groups are too thin for that."""
-    if not analysis.spec.absorb or len(rows) < len(analysis.in_sample.rows):
+    """Returns what takes the model's intercepts out of new columns. A sample's groups are too thin for that."""
+    if len(rows) < len(analysis.in_sample.rows):
         return lambda columns: columns
-    return lambda columns: analysis.design.demeaned(analysis.table, rows, columns.T).T
+    return lambda columns: analysis.design.residualized(analysis.table, rows, columns.T).T
 
 
 def _unit(columns: np.ndarray) -> np.ndarray:

@@ -13,11 +13,11 @@ from core.computed.table import with_computed
 from core.design.learn import learn
 from core.errors import SlopewiseError
 from core.evaluate.cross_validation import CrossValidation
-from core.evaluate.fitting import usable_rows
+from core.evaluate.evaluation import usable_rows
 from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import FamilyName, Spec, StandardErrorKind
+from core.spec.spec import FamilyName, Spec
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
@@ -41,10 +41,9 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
-    whole_matrix = spec.estimator.needs_whole_matrix or spec.error_kind is StandardErrorKind.HAC
     if spec.family is not FamilyName.LINEAR and (spec.absorb or not spec.estimator.reweights):
         return False
-    if whole_matrix and len(rows) * terms > limits.sizes().matrix_cells:
+    if spec.holds_matrix and len(rows) * terms > limits.sizes().matrix_cells:
         return False
     learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)
     return spec.estimator.penalised or learnt_from >= terms

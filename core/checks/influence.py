@@ -72,8 +72,7 @@ def _verdicts(analysis: Analysis, standardized: np.ndarray, cooks: np.ndarray) -
         if outliers:
             rest[outliers.places] = 0
         found = [outliers, _far_out(analysis, rest)]
-    # Under absorbed effects, such a row is merely alone in its group, and moves nothing else.
-    if not analysis.spec.absorb and len(places := np.flatnonzero(analysis.in_sample.unit_leverage)):
+    if len(places := analysis.in_sample.decisive):
         decisive = _unit_leverage(analysis, places)
         found += [decisive] if decisive.status is Status.PROBLEM or not any(found) else []
     return [verdict for verdict in found if verdict]

@@ -53,13 +53,8 @@ def _giveaway(analysis: Analysis) -> Finding | None:
     if in_sample.dof < 3 or not (enough or in_sample.exact) or design.target.family.predicts_chance:
         return None
     rows = in_sample.rows[sample(len(in_sample.rows), _MOST_ROWS)]
-    matrix, target = design.matrix(analysis.table, rows), design.target.centred(analysis.table, rows)
-    if design.absorbed:
-        matrix, target = (
-            design.within(analysis.table, rows),
-            target - design.absorbed.explained(analysis.table, rows)[-1],
-        )
-    matrix, target = matrix - matrix.mean(axis=0), target - target.mean()
+    system = design.unweighted_system(analysis.table, rows)
+    matrix, target = system[:, :-1] - system[:, :-1].mean(axis=0), system[:, -1] - system[:, -1].mean()
     if np.ptp(target) == 0:
         return None
     main = np.array([term.features[0] if len(term.features) == 1 else "" for term in design.terms], dtype=object)

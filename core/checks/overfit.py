@@ -40,7 +40,9 @@ def errors(analysis: Analysis) -> tuple[float, float] | None:
 def overfit(analysis: Analysis) -> Finding:
     """An effect is not judged by how the model predicts, so for that question only the rows for each term count."""
     spec, in_sample = analysis.spec, analysis.in_sample
-    measured, terms = None if spec.effect or spec.absorb else errors(analysis), max(1, analysis.model.solution.rank)
+    # A held-out row may lack its group's intercept, and would then miss by more although nothing is overfitted.
+    by_score = not spec.effect and not analysis.model.unlisted
+    measured, terms = errors(analysis) if by_score else None, max(1, analysis.model.solution.rank)
     rows = in_sample.dof + terms
     statistics, ratio = {"rows_per_term": rows / terms}, 1.0
     if measured and measured[1] > 1e-9 * in_sample.spread:
@@ -63,7 +65,7 @@ def overfit(analysis: Analysis) -> Finding:
         by_rows = Status.OK
     status = min(by_gap, by_rows, key=lambda each: each.rank)
     if not status.raised:
-        if (measured is None and not (spec.effect or spec.absorb)) or not has_enough_rows(analysis):
+        if (measured is None and by_score) or not has_enough_rows(analysis):
             return Finding("overfit", Status.NOT_APPLICABLE, TOO_FEW, statistics=statistics)
         message = f"With {short(rows / terms, 2)} rows for each term, there is no sign that it has learnt their quirks."
         return Finding("overfit", Status.OK, message, statistics=statistics)

@@ -109,7 +109,7 @@ def _breusch_pagan(analysis: Analysis) -> dict[str, float]:
     design, in_sample = analysis.design, analysis.in_sample
     if (
         in_sample.weights is not None
-        or design.absorb
+        or analysis.model.unlisted
         or not design.intercept
         or len(in_sample.rows) > _MOST_TESTED_ROWS
     ):

@@ -11,21 +11,20 @@ TWO_CLUSTERS = 0.7  # the share of the information on the effect that two cluste
 
 
 def variation(analysis: Analysis) -> Finding | None:
-    spec, absorbed, notes, faults = analysis.spec, analysis.design.absorbed, [], []
-    if not (absorbed or (spec.effect and analysis.errors.cluster)):
+    spec, intercepts, notes, faults = analysis.spec, analysis.design.intercepts, [], []
+    if not spec.effect or not (intercepts.names or analysis.errors.cluster):
         return None
-    if absorbed:
-        for name, codes in zip(spec.absorb, absorbed.codes(analysis.table, analysis.in_sample.rows), strict=True):
-            sizes = np.bincount(codes)
-            single = int((sizes == 1).sum())
-            alone = f"{single:,} with a single row, which adds nothing" if single else "none with a single row"
-            notes.append(f"{quoted(name)} has {count(int((sizes > 0).sum()), 'group')}, {alone}.")
+    for name in intercepts.names:
+        sizes = np.bincount(analysis.table[name].levels.codes[analysis.in_sample.rows])
+        single = int((sizes == 1).sum())
+        alone = f"{single:,} with a single row, which adds nothing" if single else "none with a single row"
+        notes.append(f"{quoted(name)} has {count(int((sizes > 0).sum()), 'group')}, {alone}.")
     if spec.effect and (term := _first_term(analysis)) is not None:
         name = quoted(spec.effect)
-        if absorbed and (within := float(absorbed.within[term])) < LITTLE_WITHIN:
+        if (within := intercepts.variance_left(term)) < LITTLE_WITHIN:
             faults.append(
-                f"{name} hardly varies within {listing(map(quoted, spec.absorb))}: only {percent(within, 1)} of its "
-                "variance is left to estimate from, and any error in measuring it weighs all the more."
+                f"{name} hardly varies within {listing(map(quoted, intercepts.names))}: only {percent(within, 1)} of "
+                "its variance is left to estimate from, and any error in measuring it weighs all the more."
             )
         cluster = analysis.errors.cluster
         if cluster and (share := _held_by_two(analysis, term, cluster)) > TWO_CLUSTERS:

@@ -11,10 +11,10 @@ from core.data.table import Table
 from core.data.write import write_csv
 from core.predict.new_rows import matching
 from core.predict.predictor import Predictor, with_predictions
-from core.predict.solve import Solution, solve
+from core.predict.solve import InversePrediction, solve
 
 
-def _solved(analysis: Analysis, new: Table, feature: str) -> list[Solution]:
+def _solved(analysis: Analysis, new: Table, feature: str) -> list[InversePrediction]:
     wanted = new[matching(new, analysis.spec.target) or analysis.spec.target].numbers
     others = Table(tuple(column for column in new.columns if column.name != matching(new, feature)))
     return solve(Predictor(analysis), feature, others, np.asarray(wanted))

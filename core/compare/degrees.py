@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core import limits
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds, linear_result
+from core.compare.shared_folds import ModelScores, SharedFolds, linear_result
 from core.compare.verdict import saving
 from core.design.validate import validate_rows
 from core.errors import SlopewiseError
@@ -14,7 +14,7 @@ from core.words import count, listing
 
 @dataclass(frozen=True)
 class DegreeCurve:
-    results: dict[int, Result]  # by degree, from 1
+    results: dict[int, ModelScores]  # by degree, from 1
     best: int  # the lowest cross-validated error
     enough: int  # the lowest degree that no other leads
     sentence: str
@@ -25,7 +25,7 @@ def degree_curve(shared: SharedFolds, feature: str, tick: Tick = unwatched) -> D
     """Scores each degree of one feature, with the rest of the model as it is. There must be some folds."""
     distinct = shared.table[feature].values.iloc[shared.split.rows].nunique()
     highest = min(limits.MAX_DEGREE, max(1, distinct - 1))
-    results: dict[int, Result] = {}
+    results: dict[int, ModelScores] = {}
     stopped = (
         f"With {count(distinct, 'distinct value')}, higher powers add nothing." if highest < limits.MAX_DEGREE else ""
     )

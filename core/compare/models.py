@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from core.compare.shared_folds import Result, SharedFolds, linear_result
+from core.compare.shared_folds import ModelScores, SharedFolds, linear_result
 from core.compare.trees import as_trees_see_it, tree_result
 from core.errors import SlopewiseError
 from core.estimators import ESTIMATORS, OLS
@@ -65,17 +65,17 @@ def identity(shared: SharedFolds, name: str) -> Hashable:
     return shared.table.digest, _spec(shared, name), name, shared.rows, shared.folds, _too_slow(shared, name)
 
 
-def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> Result:
+def result_of(shared: SharedFolds, name: str, tick: Tick = unwatched) -> ModelScores:
     """A model that cannot be fitted gets a result with no folds, whose note says why."""
     if name == BASELINE:
-        return Result.of(cross_validate_baseline(shared))
+        return ModelScores.of(cross_validate_baseline(shared))
     if reason := _too_slow(shared, name):
-        return Result(note=reason)
+        return ModelScores(note=reason)
     try:
         if name in TREES:
             return tree_result(shared, name, tick)
         return linear_result(shared, _spec(shared, name), tick)
     except SlopewiseError as error:
-        return Result(note=str(error))
+        return ModelScores(note=str(error))
     except np.linalg.LinAlgError:
-        return Result(note="Its arithmetic broke down on these rows.")
+        return ModelScores(note="Its arithmetic broke down on these rows.")

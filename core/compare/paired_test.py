@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.compare.shared_folds import Result, SharedFolds
+from core.compare.shared_folds import ModelScores, SharedFolds
 from core.distributions import t_isf
 from core.fit.covariance import Estimate
 
@@ -35,22 +35,22 @@ class PairedTest:
         self.margin = _WORTH_HAVING + handicap
         self.floor = _ROUNDING * float(np.ptp(shared.design.target.actual(shared.table, shared.split.rows)))
 
-    def difference(self, result: Result, other: Result) -> Estimate:
+    def difference(self, result: ModelScores, other: ModelScores) -> Estimate:
         """In RMSE, fold by fold; negative where `result` is the better."""
         differences = result.rmses - other.rmses
         return corrected_mean(np.where(np.abs(differences) > self.floor, differences, 0), self.overlap)
 
-    def beats(self, result: Result, other: Result) -> bool:
+    def beats(self, result: ModelScores, other: ModelScores) -> bool:
         """By a margin worth having, and by more than the 95% interval."""
         return self._ahead(result, other, self.difference(result, other).high < 0)
 
-    def leads(self, result: Result, other: Result) -> bool:
+    def leads(self, result: ModelScores, other: ModelScores) -> bool:
         """Beats it, or is ahead by a sizeable share and over one standard error: enough to choose by, not to claim."""
         difference = self.difference(result, other)
         sizeable = -difference.value > max(difference.error, _SIZEABLE * other.scores.rmse)
         return self._ahead(result, other, sizeable or difference.high < 0)
 
-    def _ahead(self, result: Result, other: Result, steadily: bool) -> bool:
+    def _ahead(self, result: ModelScores, other: ModelScores, steadily: bool) -> bool:
         if -self.difference(result, other).value <= self.margin * other.scores.rmse:
             return False
         # A model that goes wild in one fold makes the paired interval too wide to tell anything. It has still

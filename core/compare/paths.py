@@ -8,8 +8,9 @@ from core.analysis import Analysis
 from core.compare.shared_folds import shared_folds
 from core.design.basis import to_standardized
 from core.estimators.base import Estimator
+from core.evaluate.blocks import TableBlocks
 from core.evaluate.penalty import choose_penalty, linearised
-from core.evaluate.regression import Regression
+from core.evaluate.regression import SplitRegressions
 from core.words import count, short
 
 
@@ -26,7 +27,8 @@ def coefficient_path(analysis: Analysis, estimator: Estimator) -> CoefficientPat
     """On the rows of the comparison. The analysis's own estimator has its own penalty marked."""
     table, rows, spec = analysis.table, shared_folds(analysis).split.rows, analysis.spec.with_estimator(estimator)
     own = analysis.model.penalty if analysis.spec.estimator == estimator else None
-    regression = Regression.learn(linearised(analysis.design, table, spec, rows), table, rows)
+    design = linearised(analysis.design, table, spec, rows)
+    regression = SplitRegressions(design, TableBlocks.of_rows(table, rows)).on((0,))
     design = regression.design
     chosen = own or choose_penalty(design, table, spec, rows)
     penalties = np.union1d(estimator.penalties, [chosen])[::-1]

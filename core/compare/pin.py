@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.analysis import Analysis, analyse
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds, linear_result, shared_folds
+from core.compare.shared_folds import ModelScores, SharedFolds, linear_result, shared_folds
 from core.compare.verdict import saving
 from core.data.table import Table
 from core.errors import SlopewiseError, SpecError
@@ -20,7 +20,7 @@ _SPLIT = ("test_size", "seed", "folds", "shuffle", "time", "group", "together")
 class SideBySide:
     sentence: str
     notes: tuple[str, ...] = ()
-    results: tuple[Result, Result] | None = None  # pinned, current; `None` if they cannot be scored together
+    results: tuple[ModelScores, ModelScores] | None = None  # pinned, current; `None` if they cannot be scored together
 
 
 def analyse_pin(table: Table, pin: Spec) -> Analysis:
@@ -63,7 +63,7 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
     return SideBySide(_sentence(shared, before, after), tuple(notes), (before, after))
 
 
-def _sentence(shared: SharedFolds, pinned: Result, current: Result) -> str:
+def _sentence(shared: SharedFolds, pinned: ModelScores, current: ModelScores) -> str:
     paired = PairedTest(shared)
     difference = paired.difference(current, pinned)
     if not difference.value and not difference.error:

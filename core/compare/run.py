@@ -9,7 +9,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.compare.models import TREES, names_for, result_of
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds, shared_folds
+from core.compare.shared_folds import ModelScores, SharedFolds, shared_folds
 from core.compare.verdict import Verdict, judge, without_folds
 from core.fit.covariance import Estimate
 from core.lazy import cached_property
@@ -18,7 +18,7 @@ from core.lazy import cached_property
 @dataclass(frozen=True, eq=False)
 class Comparison:
     shared: SharedFolds
-    results: Mapping[str, Result]  # those that have finished, by the names in `LABELS`
+    results: Mapping[str, ModelScores]  # those that have finished, by the names in `LABELS`
 
     @property
     def current(self) -> str:
@@ -50,7 +50,7 @@ class Comparison:
 def compare(analysis: Analysis) -> Comparison:
     shared = shared_folds(analysis)
     if not shared.folds:
-        return Comparison(shared, dict.fromkeys(names_for(shared.spec), Result(note="Too few rows for folds.")))
+        return Comparison(shared, dict.fromkeys(names_for(shared.spec), ModelScores(note="Too few rows for folds.")))
     results = {name: result_of(shared, name) for name in names_for(shared.spec) if name not in TREES}
     # The forest takes about as long as the other two, and does its work outside the interpreter's lock.
     with ThreadPoolExecutor(1) as pool:

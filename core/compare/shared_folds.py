@@ -20,7 +20,7 @@ _ROWS_A_TERM = 25
 
 
 @dataclass(frozen=True)
-class Result:
+class ModelScores:
     """One model's scores in each fold."""
 
     folds: tuple[Scores, ...] = ()  # none if the model could not be fitted
@@ -28,7 +28,7 @@ class Result:
     training_rmse: float = np.nan
 
     @classmethod
-    def of(cls, cv: CrossValidation, note: str = "") -> "Result":
+    def of(cls, cv: CrossValidation, note: str = "") -> "ModelScores":
         return cls(cv.folds, note if cv.converged else "It did not converge in every fold.", cv.training_rmse)
 
     @property
@@ -82,10 +82,12 @@ def shared_folds(analysis: Analysis, rival: Analysis | None = None) -> SharedFol
     return SharedFolds(table, analysis.design, split, folds, analysis.spec, rows, len(training.rows), terms)
 
 
-def linear_result(shared: SharedFolds, spec: Spec, tick: Tick = unwatched, usable: np.ndarray | None = None) -> Result:
+def linear_result(
+    shared: SharedFolds, spec: Spec, tick: Tick = unwatched, usable: np.ndarray | None = None
+) -> ModelScores:
     """Scores a regression. `usable` are the rows that it can use, if they are not those of the analysis."""
     shared = replace(shared, table=with_computed(shared.table, spec))
     trainer = Trainer(shared.table, spec, shared.split, shared.usable if usable is None else usable)
     if not trainer.can_learn_from(fewest := int(shared.sizes()[:, 0].min())):
         raise SpecError(f"A fold's {count(fewest, 'row')} cannot determine {count(len(trainer.design.terms), 'term')}.")
-    return Result.of(cross_validate(shared, trainer.on, tick, training=True))
+    return ModelScores.of(cross_validate(shared, trainer.on, tick, training=True))

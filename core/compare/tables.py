@@ -7,19 +7,19 @@ import pandas as pd
 from core.analysis import Analysis
 from core.compare.models import label_for
 from core.compare.run import Comparison
-from core.compare.shared_folds import Result, SharedFolds
+from core.compare.shared_folds import ModelScores, SharedFolds
 from core.evaluate.coefficients import Coefficient
 from core.words import NO_NUMBER, count, decimals, listing, number
 
 SCORE_TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "√Brier": "brier", "Log loss": "log loss", "AUC": "auc"}
 
 
-def score_names(result: Result) -> list[str]:
+def score_names(result: ModelScores) -> list[str]:
     """Models are judged by the first. For chances, the RMSE is the root of the Brier score."""
     return list(SCORE_TIPS)[3:] if result.scores.more else list(SCORE_TIPS)[:3]
 
 
-def _scores(result: Result) -> list[str]:
+def _scores(result: ModelScores) -> list[str]:
     scores = result.scores
     size, share = (scores.more["log_loss"], scores.more["auc"]) if scores.more else (scores.mae, scores.r2)
     return [number(scores.rmse, 4), number(size, 4), decimals(share, 3)]
@@ -37,7 +37,7 @@ def label(comparison: Comparison, name: str) -> str:
 
 
 def model_rows(comparison: Comparison) -> pd.DataFrame:
-    rows, ours = [], comparison.results.get(comparison.current, Result()).scores.rmse
+    rows, ours = [], comparison.results.get(comparison.current, ModelScores()).scores.rmse
     for name in comparison.names:
         result, difference = comparison.results.get(name), comparison.difference(name)
         if result is None:
@@ -50,7 +50,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
             value, low, high = (_beside(v, ours) for v in (difference.value, difference.low, difference.high))
             cells = [*_scores(result), "+" * (difference.value > 0) + value, f"{low} to {high}"]
         rows.append([label(comparison, name), *cells])
-    headings = score_names(comparison.results.get(comparison.current, Result()))
+    headings = score_names(comparison.results.get(comparison.current, ModelScores()))
     return pd.DataFrame(rows, columns=["Model", *headings, f"{headings[0]} less yours", "95% interval"])
 
 
@@ -73,7 +73,7 @@ def basis(shared: SharedFolds) -> str:
     )
 
 
-def pinned_scores(results: tuple[Result, Result]) -> pd.DataFrame:
+def pinned_scores(results: tuple[ModelScores, ModelScores]) -> pd.DataFrame:
     rows = [[name, *_scores(result)] for name, result in zip(("Pinned", "Current"), results, strict=True)]
     return pd.DataFrame(rows, columns=["Model", *score_names(results[1])])
 

@@ -13,7 +13,7 @@ from sklearn.ensemble import (
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from threadpoolctl import ThreadpoolController
 
-from core.compare.shared_folds import Result, SharedFolds
+from core.compare.shared_folds import ModelScores, SharedFolds
 from core.data.table import Table
 from core.design.learn import learn
 from core.design.moments import middle_value
@@ -32,10 +32,7 @@ _LARGEST = 1e15  # float32 can hold its square
 
 def as_trees_see_it(spec: Spec) -> Spec:
     """Without what only a line needs: powers, logs, interactions and an estimator."""
-    if spec.exposure:
-        spec = spec.adding(spec.exposure).but(exposure=None)
-    for name in spec.absorb:  # to a tree, the groups are one more category
-        spec = spec.adding(name).with_feature(name, category=True)
+    spec = spec.with_offsets_as_features()
     for name in spec.feature_names:
         spec = spec.with_feature(name, log=False, reference=None)
     return spec.straightened().with_estimator(OLS).but(log_target=False, interactions=(), intercept=True, effect=None)
@@ -94,7 +91,7 @@ class TreeModel:
         return residuals, residuals
 
 
-def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
+def tree_result(shared: SharedFolds, name: str, tick: Tick) -> ModelScores:
     notes = [""]
 
     def learner(parts: tuple[int, ...]) -> TreeModel:
@@ -103,7 +100,7 @@ def tree_result(shared: SharedFolds, name: str, tick: Tick) -> Result:
         return model
 
     cv = cross_validate(shared, learner, tick)
-    return Result.of(cv, notes[-1])
+    return ModelScores.of(cv, notes[-1])
 
 
 def _model(name: str, rows: int, columns: int, classify: bool) -> tuple[Any, str]:

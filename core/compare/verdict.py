@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.compare.models import BASELINE, LABELS, TREES, label_for
 from core.compare.paired_test import PairedTest
-from core.compare.shared_folds import Result, SharedFolds
+from core.compare.shared_folds import ModelScores, SharedFolds
 from core.estimators import ESTIMATORS, OLS
 from core.words import count, percent, sentence_case
 
@@ -20,7 +20,7 @@ class Verdict:
     missing: bool = False  # trees do, or may, find what the line does not
 
 
-def saving(result: Result, other: Result) -> str:
+def saving(result: ModelScores, other: ModelScores) -> str:
     """The share of the other's RMSE that `result` removes."""
     share = 1 - result.scores.rmse / other.scores.rmse
     return "over 99%" if share > 0.99 else percent(share)
@@ -34,7 +34,7 @@ def without_folds(shared: SharedFolds) -> Verdict:
     )
 
 
-def judge(shared: SharedFolds, results: Mapping[str, Result]) -> Verdict:
+def judge(shared: SharedFolds, results: Mapping[str, ModelScores]) -> Verdict:
     paired, current = PairedTest(shared), shared.spec.estimator.name
     scored = {name: results[name] for name in LABELS if name in results and results[name].folds}
     unbeaten = [name for name, result in scored.items() if not any(paired.beats(r, result) for r in scored.values())]

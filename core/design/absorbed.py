@@ -1,47 +1,64 @@
 """Absorbed columns, also called fixed effects: each of their levels gets an intercept that is never listed."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
+from core import limits
 from core.data.table import Column, Table
+from core.design.intercepts import Intercepts
+from core.design.terms.base import Fault
+from core.expression import ByLevel, Sum
 from core.fit.within import GroupDummies
+from core.roles.columns import tells_time
+from core.words import listing
 
 
 @dataclass(frozen=True, eq=False)
-class Absorbed:
+class Absorbed(Intercepts):
     """What the groups' intercepts explain of each column of [X y]. The fit is that of what they leave."""
 
-    columns: tuple[Column, ...]
-    effects: tuple[
-        np.ndarray, ...
-    ]  # for each of those: the columns of [X y] by its levels, and one for an unseen level
-    totals: tuple[np.ndarray, ...]  # each level's weight
-    parameters: int  # the intercepts, less the model's own
-    within: np.ndarray  # for each column of [X y], the share of its variance that is left
+    varies_by_fold = True
+    level_is_known = False  # the groups' own uncertainty is not worked out
 
-    @classmethod
+    # Once learnt, for each of the columns:
+    columns: tuple[Column, ...] = ()
+    effects: tuple[np.ndarray, ...] = ()  # the columns of [X y] by its levels, and one more for an unseen level
+    totals: tuple[np.ndarray, ...] = ()  # each level's weight
+    rank: int = 1
+    left: np.ndarray = field(default_factory=lambda: np.ones(0))  # the share of each column of [X y]'s variance
+
+    @property
+    def parameters(self) -> int:
+        return self.rank - 1
+
+    @property
+    def scope(self) -> str:
+        return f"within each {listing(self.names)}"
+
     def learn(
-        cls, columns: tuple[Column, ...], rows: np.ndarray, system: np.ndarray, weights: np.ndarray | None
+        self, table: Table, rows: np.ndarray, terms: int, system: Callable[[], np.ndarray], weights: np.ndarray | None
     ) -> Self:
-        """`system` is the transpose of [X y] on `rows`, unweighted. Its first column is the intercept."""
+        limits.require_matrix(len(rows), terms, "absorbed columns")
+        return self._learnt(table, rows, system(), weights)
+
+    def _learnt(self, table: Table, rows: np.ndarray, system: np.ndarray, weights: np.ndarray | None) -> Self:
+        columns = tuple(table[name] for name in self.names)
         codes = [column.levels.codes.take(rows) for column in columns]
         dummies = GroupDummies(codes, [len(column.levels.labels) for column in columns], weights)
-        effects = [np.pad(each.T, ((1, 0), (0, 1))) for each in dummies.effects(system[1:])]
-        within = np.ones(len(system))
+        effects = tuple(np.pad(each.T, ((1, 0), (0, 1))) for each in dummies.effects(system[1:]))
+        shares = np.ones(len(system))
         for place in range(1, len(system)):
             whole = system[place] - np.average(system[place], weights=weights)
             left = whole - sum(each[place].take(own) for each, own in zip(effects, codes, strict=True))
-            within[place] = np.average(left**2, weights=weights) / (np.average(whole**2, weights=weights) or np.inf)
-        return cls(columns, tuple(effects), tuple(dummies.totals), dummies.rank - 1, within)
+            shares[place] = np.average(left**2, weights=weights) / (np.average(whole**2, weights=weights) or np.inf)
+        totals = tuple(dummies.totals)
+        return replace(self, columns=columns, effects=effects, totals=totals, rank=dummies.rank, left=shares)
 
-    @property
-    def taken_whole(self) -> np.ndarray:
-        """A mask of the terms that do not vary within the groups, so that nothing can be said of them."""
-        return self.within[:-1] < 1e-14
-
-    def codes(self, table: Table, rows: np.ndarray) -> list[np.ndarray]:
+    def _codes(self, table: Table, rows: np.ndarray) -> list[np.ndarray]:
         """Returns each row's level in each column, or -1 for one that the fit's table lacks."""
 
         def of(column: Column) -> np.ndarray:
@@ -54,43 +71,86 @@ class Absorbed:
 
         return list(map(of, self.columns))
 
-    def unseen(self, table: Table, rows: np.ndarray) -> list[np.ndarray]:
-        """Returns, for each column, a mask of the rows whose level was not among those fitted."""
-        return [np.append(t == 0, True)[codes] for t, codes in zip(self.totals, self.codes(table, rows), strict=True)]
+    def take_out(self, table: Table, rows: np.ndarray, system: np.ndarray) -> None:
+        """A term that does not vary within the groups becomes zero, so that it is dropped."""
+        for effects, codes in zip(self.effects, self._codes(table, rows), strict=True):
+            system -= effects[: len(system)].take(codes, axis=1)
+        system[np.flatnonzero(self.left[:-1] < 1e-14)] = 0
 
-    def explained(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns the groups' part of the transpose of [X y]."""
-        pairs = zip(self.effects, self.codes(table, rows), strict=True)
-        return sum((effects.take(codes, axis=1) for effects, codes in pairs), np.zeros(()))
+    def residualized(
+        self, table: Table, rows: np.ndarray, columns: np.ndarray, weights: np.ndarray | None
+    ) -> np.ndarray:
+        learnt = self._learnt(table, rows, np.vstack([np.ones(len(rows)), columns]), weights)
+        pairs = zip(learnt.effects, learnt._codes(table, rows), strict=True)
+        return columns - sum(effects[1:].take(codes, axis=1) for effects, codes in pairs)
 
-    def intercepts(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> list[np.ndarray]:
-        """Returns, for each column, what each row's level adds to its prediction. An unseen level adds nothing."""
-        pairs = zip(self.effects, self.codes(table, rows), strict=True)
-        return [(np.append(-coefficients, 1) @ effects).take(codes) for effects, codes in pairs]
+    def variance_left(self, term: int) -> float:
+        return float(self.left[term])
+
+    def added(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> dict[str, np.ndarray]:
+        """An unseen level adds nothing."""
+        each = zip(self.names, self.effects, self._codes(table, rows), strict=True)
+        return {name: (np.append(-coefficients, 1) @ effects).take(codes) for name, effects, codes in each}
+
+    def expression(self, coefficients: np.ndarray) -> Sum:
+        total: Sum = {}
+        for column, effects, totals in zip(self.columns, self.effects, self.totals, strict=True):
+            values = (np.append(-coefficients, 1) @ effects)[:-1][totals > 0]
+            total[ByLevel(column.name, tuple(column.levels.labels[totals > 0]), tuple(values.tolist())),] = 1.0
+        return total
+
+    def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
+        return [
+            (np.append(totals == 0, True)[codes], f"{name} is missing, or has a level that the model never saw")
+            for name, totals, codes in zip(self.names, self.totals, self._codes(table, rows), strict=True)
+        ]
 
     def leverage(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns what the intercepts add to the leverage of a fitted row of weight 1: exactly, for a single column."""
-        pairs = zip(self.totals, self.codes(table, rows), strict=True)
+        """It is exact for a single column."""
+        pairs = zip(self.totals, self._codes(table, rows), strict=True)
         return sum((1 / totals.take(codes) - 1 / totals.sum() for totals, codes in pairs), np.zeros(()))
 
     def informative(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns a mask of the rows that are not singletons (Correia 2015).
-
-        A row that is alone in a group only sets that group's intercept. Without it, another may be alone in turn.
-        """
-        kept, groupings = np.ones(len(rows), bool), self.codes(table, rows)
+        """A row that is alone in a group only sets its intercept. Without it, another may be alone (Correia 2015)."""
+        kept, groupings = np.ones(len(rows), bool), self._codes(table, rows)
         while True:
             alone = np.logical_or.reduce([np.bincount(codes, kept)[codes] == 1 for codes in groupings])
             if not (alone & kept).any():
                 return kept
             kept &= ~alone
 
-    def nested_in(self, groups: np.ndarray, table: Table, rows: np.ndarray) -> int:
-        """Returns the number of intercepts that belong to columns whose levels each lie within one of `groups`."""
-        nested = 0
-        for totals, codes in zip(self.totals, self.codes(table, rows), strict=True):
-            group_of = np.zeros(len(totals), groups.dtype)
-            group_of[codes] = groups
-            if (group_of[codes] == groups).all():
-                nested += int(np.count_nonzero(np.bincount(codes))) - 1
-        return nested
+    def nested_in(self, clusters: np.ndarray, table: Table, rows: np.ndarray) -> int:
+        nested = (codes for codes in self._codes(table, rows) if _lies_within(codes, clusters))
+        return sum(int(np.count_nonzero(np.bincount(codes))) - 1 for codes in nested)
+
+    def unit(self, table: Table, rows: np.ndarray, time: str | None, features: Sequence[np.ndarray]) -> str:
+        """It is the column within which the features persist most, whatever the order of the columns.
+
+        Errors must be clustered where the treatment is assigned (Abadie, Athey, Imbens and Wooldridge 2023): a state's
+        law stays from year to year. So the time is never the unit, and of two nested columns the coarser is.
+        """
+        names = sorted(self.names)
+        units = [name for name in names if name != time and not tells_time(table[name])] or names
+        if len(units) == 1:
+            return units[0]
+        groups = pd.DataFrame({name: table[name].levels.codes[rows] for name in names})
+        sizes = groups.nunique()
+        units = [a for a in units if not any(sizes[b] < sizes[a] and _lies_within(groups[a], groups[b]) for b in units)]
+        return max(units, key=lambda unit: sum(_persistence(pd.Series(each), groups, unit) for each in features))
+
+
+def _lies_within(inner: np.ndarray, outer: np.ndarray) -> bool:
+    """Returns whether the rows of each inner code all have one outer code."""
+    outer_of = np.zeros(inner.max() + 1, outer.dtype)
+    outer_of[inner] = outer
+    return bool((outer_of[inner] == outer).all())
+
+
+def _persistence(values: pd.Series, groups: pd.DataFrame, unit: str) -> float:
+    """Returns how like its neighbour a value is within one unit, going along the levels of the other columns."""
+    others = [name for name in groups if name != unit and not _lies_within(groups[name], groups[unit])]
+    values = values - values.mean()
+    for name in others:
+        values = values - values.groupby(groups[name]).transform("mean")
+    cells = values.groupby([groups[name] for name in (unit, *others)]).mean()
+    return float((cells * cells.groupby(level=unit).shift()).sum() / ((cells**2).sum() or np.inf))

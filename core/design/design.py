@@ -3,21 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Self
 
 import numpy as np
 
-from core import limits
 from core.data.table import Table
-from core.design.absorbed import Absorbed
+from core.design.intercepts import Intercepts
 from core.design.target import Target
-from core.design.terms.base import Encoder
+from core.design.terms.base import Encoder, Fault
 from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
 from core.design.working import Working
-from core.expression import Sum
+from core.expression import Log, Sum, Value
 from core.extended import Extended
 from core.lazy import cached_property
 
@@ -41,9 +41,8 @@ class Design:
     encoders: tuple[Encoder, ...]
     terms: tuple[Term, ...]  # the intercept, then each encoder's own columns together, then the interactions
     weight_column: str | None
-    absorb: tuple[str, ...] = ()
-    exposure: str | None = None
-    absorbed: Absorbed | None = None  # once `absorbing` has learnt their effects
+    intercepts: Intercepts
+    exposure: str | None
     working: Working | None = None  # of a generalised linear model, once its fit has begun
 
     @property
@@ -86,21 +85,18 @@ class Design:
         weights = self.weights(table, rows)
         return replace(self, encoders=tuple(encoder.refit(table, rows, weights) for encoder in self.encoders))
 
-    def absorbing(self, table: Table, rows: np.ndarray) -> Self:
-        """Returns the design with the effects of its absorbed columns, if it has any, learnt from `rows`."""
-        if not self.absorb:
-            return self
-        limits.require_matrix(len(rows), len(self.terms), "absorbed columns")
-        columns, system = tuple(table[name] for name in self.absorb), self._columns(table, rows, len(self.terms) + 1)
-        system[-1] = self.target.centred(table, rows)
-        return replace(self, absorbed=Absorbed.learn(columns, rows, system, self.weights(table, rows)))
+    def with_intercepts_of(self, table: Table, rows: np.ndarray) -> Self:
+        """Returns the design with its intercepts learnt from `rows`."""
+        system, weights = partial(self._unweighted, table, rows), self.weights(table, rows)
+        return replace(self, intercepts=self.intercepts.learn(table, rows, len(self.terms), system, weights))
 
-    def demeaned(self, table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Returns any columns (given as rows) less what the absorbed groups explain of them, over `rows`."""
-        if not self.absorb:
-            return columns
-        groups, system = tuple(table[name] for name in self.absorb), np.vstack([np.ones(len(rows)), columns])
-        return columns - Absorbed.learn(groups, rows, system, self.weights(table, rows)).explained(table, rows)[1:]
+    def residualized(self, table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Returns any columns, given as rows, less what the intercepts explain of them over `rows`."""
+        return self.intercepts.residualized(table, rows, columns, self.weights(table, rows))
+
+    def varies_by_fold(self, table: Table, rows: np.ndarray) -> bool:
+        """Returns whether a fit to some of these rows can give those rows other columns."""
+        return self.intercepts.varies_by_fold or any(each.varies_by_fold(table, rows) for each in self.encoders)
 
     def has_unknown_level(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns a mask of the rows with a level that the design did not learn from."""
@@ -110,7 +106,7 @@ class Design:
         return table[self.weight_column].numbers.take(rows) if self.weight_column else None
 
     def offset(self, table: Table, rows: np.ndarray) -> np.ndarray | float:
-        """Returns the part of the linear predictor that has no coefficient."""
+        """Returns the log of the exposure."""
         return np.log(table[self.exposure].numbers.take(rows)) if self.exposure else 0.0
 
     @property
@@ -132,14 +128,9 @@ class Design:
     def weighted_system(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         """Returns the system and its weights.
 
-        The target is centred, and absorbed effects are taken out. For a generalised linear model, the target and the
-        weights are the working ones.
+        For a generalised linear model, the target and the weights are the working ones.
         """
-        columns, weights = self._columns(table, rows, len(self.terms) + 1), self.weights(table, rows)
-        columns[-1] = self.target.centred(table, rows)
-        if self.absorbed:
-            columns -= self.absorbed.explained(table, rows)
-            columns[:-1][self.absorbed.taken_whole] = 0
+        columns, weights = self.unweighted_system(table, rows).T, self.weights(table, rows)
         if self.working:
             prior, offset = 1.0 if weights is None else weights, self.offset(table, rows)
             columns[-1], weights = self.working.response_and_weights(columns[:-1], columns[-1], offset, prior)
@@ -147,19 +138,38 @@ class Design:
             columns *= np.sqrt(weights)
         return columns.T, weights
 
-    def within(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns X less any absorbed effects. Leverage is measured on this."""
-        matrix = self.matrix(table, rows)
-        return (
-            (matrix - self.absorbed.explained(table, rows)[:-1].T) * ~self.absorbed.taken_whole
-            if self.absorbed
-            else matrix
-        )
+    def unweighted_system(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns [X y] with the target centred, less what the intercepts explain."""
+        columns = self._unweighted(table, rows)
+        self.intercepts.take_out(table, rows, columns)
+        return columns.T
+
+    def _unweighted(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        columns = self._columns(table, rows, len(self.terms) + 1)
+        columns[-1] = self.target.centred(table, rows)
+        return columns
+
+    def offsets(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> dict[str, np.ndarray]:
+        """Returns, by column, the parts of the linear predictor that have no term."""
+        exposure = {self.exposure: np.asarray(self.offset(table, rows))} if self.exposure else {}
+        return exposure | self.intercepts.added(table, rows, coefficients)
+
+    def offsets_expression(self, coefficients: np.ndarray) -> Sum:
+        """Returns the formula of `offsets`."""
+        exposure: Sum = {(Log(Value(self.exposure)),): 1.0} if self.exposure else {}
+        return exposure | self.intercepts.expression(coefficients)
 
     def predictor(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         """Returns the linear predictor: the predictions on the fitted scale, less the target's centre."""
-        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients) + self.offset(table, rows)
-        return sum(self.absorbed.intercepts(table, rows, coefficients), linear) if self.absorbed else linear
+        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients)
+        return sum(self.offsets(table, rows, coefficients).values(), linear)
+
+    def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
+        """Returns the reasons why new rows cannot be predicted. A later reason overrides an earlier one."""
+        found = [fault for encoder in reversed(self.encoders) for fault in encoder.faults(table, rows)]
+        if self.exposure:
+            found.append((~(table[self.exposure].numbers[rows] > 0), f"{self.exposure} is missing, or not above zero"))
+        return found + self.intercepts.faults(table, rows)
 
     def per_row(self, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """Returns `work(rows)` for many rows, computed a block at a time."""

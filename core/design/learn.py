@@ -6,7 +6,9 @@ import numpy as np
 
 from core import limits
 from core.data.table import Table
+from core.design.absorbed import Absorbed
 from core.design.design import Design, Part, Term
+from core.design.intercepts import Intercepts
 from core.design.target import Target
 from core.design.terms import ENCODERS
 from core.design.terms.base import Encoder
@@ -26,7 +28,8 @@ def learn(table: Table, spec: Spec, rows: np.ndarray) -> Design:
 
 
 def assemble(target: Target, encoders: list[Encoder], spec: Spec) -> Design:
-    return Design(target, tuple(encoders), _terms(spec, encoders), spec.weights, spec.absorb, spec.exposure)
+    intercepts = Absorbed(spec.absorb) if spec.absorb else Intercepts()
+    return Design(target, tuple(encoders), _terms(spec, encoders), spec.weights, intercepts, spec.exposure)
 
 
 def _terms(spec: Spec, encoders: list[Encoder]) -> tuple[Term, ...]:

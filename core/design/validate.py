@@ -57,8 +57,6 @@ def validate_columns(table: Table, spec: Spec) -> None:
         raise SpecError(f"{quoted(spec.time)} holds no dates or numbers; choose another time column.")
     if spec.absorb and not spec.intercept:
         raise SpecError("Absorbed columns give each group an intercept, so the model needs one; turn it back on.")
-    if spec.error_kind.grouped and not (spec.cluster_column or spec.absorb):
-        raise SpecError("Clustered standard errors need a column of groups; choose one.")
 
 
 def _validate_feature(column: Column, feature: Feature) -> None:

@@ -36,9 +36,9 @@ def explained(answer: Answer) -> dict[str, float]:
         controls = [name for name in term.features if name != feature]
         for name in controls:
             parts[name] += float(part) / len(controls)
-    if design.absorbed:
-        intercepts = design.absorbed.intercepts(table, rows, coefficients)
-        parts |= {name: float(row_weights @ own) for name, own in zip(design.absorb, intercepts, strict=True)}
+    parts |= {
+        name: float(row_weights @ own) for name, own in design.intercepts.added(table, rows, coefficients).items()
+    }
     if abs(remainder := gap - sum(parts.values())) > 1e-7 * (abs(gap) + abs(answer.estimate.value)):
         parts[REMAINDER] = remainder
     return dict(parts)

@@ -37,8 +37,7 @@ def adjusted_means(answer: Answer) -> Means | None:
     means = []
     for label, mean in zip(labels, effects.estimate(rows), strict=True):
         value, low, high = effects.margins.in_own_units(np.array([mean.value, mean.low, mean.high])).tolist()
-        # The covariance leaves out the absorbed groups' own uncertainty, which cancels only in a difference.
-        means.append(Contrast(label, Estimate(value) if analysis.design.absorb else Estimate(value, np.nan, low, high)))
+        means.append(Contrast(label, Estimate(value, np.nan, low, high)))
 
     pairs = list(combinations(range(len(labels)), 2))
     differences = effects.estimate(np.array([rows[a] - rows[b] for a, b in pairs]))

@@ -51,7 +51,7 @@ def headline(answer: Answer, means: Means | None) -> str:
         return cannot_tell_apart(feature, answer.twins)
     if analysis.nonstationary:
         return f"No effect is claimed: {feature} and {analysis.spec.target} may only share a trend over time."
-    conditions = [f"within each {listing(analysis.spec.absorb)}"] * bool(analysis.spec.absorb)
+    conditions = list(filter(None, [analysis.design.intercepts.scope]))
     if controls:
         conditions.append(
             f"among rows alike in {listing(controls) if len(controls) < 4 else f'the {len(controls)} other features'}"

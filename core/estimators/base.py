@@ -40,7 +40,7 @@ class Problem(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class EstimatorResult:
     """An estimator's answer. From `path`, the coefficients have a column for each penalty."""
 
     coefficients: np.ndarray
@@ -104,14 +104,14 @@ class Estimator(ABC):
         return bool(self.penalties)
 
     def memory(self, rows: int, terms: int) -> int:
-        """Returns the bytes that a fit takes, beyond those of least squares."""
+        """Returns the bytes that a fit takes, beyond those of least squares and of holding the matrix."""
         return 0
 
     @abstractmethod
-    def fit(self, problem: Problem, penalty: float | None) -> Fit:
+    def fit(self, problem: Problem, penalty: float | None) -> EstimatorResult:
         """Returns the coefficients of the design's own columns."""
 
-    def path(self, problem: Problem, penalties: np.ndarray, rough: bool = False) -> Fit:
+    def path(self, problem: Problem, penalties: np.ndarray, rough: bool = False) -> EstimatorResult:
         """Returns the fit at each of the falling `penalties`. A `rough` one is only good for choosing among them."""
         raise NotImplementedError(f"{self.label} takes no penalty.")
 

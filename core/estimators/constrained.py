@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.estimators.base import Estimator, Fit, Problem, ScriptContext, ScriptFit
+from core.estimators.base import Estimator, EstimatorResult, Problem, ScriptContext, ScriptFit
 
 
 class Constrained(Estimator):
@@ -24,11 +24,11 @@ class Constrained(Estimator):
         `x` is scaled to one row's weight and `y` to length 1, so a penalty means the same in any fold and any units.
         """
 
-    def fit(self, problem: Problem, penalty: float | None) -> Fit:
+    def fit(self, problem: Problem, penalty: float | None) -> EstimatorResult:
         path = self.path(problem, np.array([penalty or 0.0]))
         return replace(path, coefficients=path.coefficients[:, 0])
 
-    def path(self, problem: Problem, penalties: np.ndarray, rough: bool = False) -> Fit:
+    def path(self, problem: Problem, penalties: np.ndarray, rough: bool = False) -> EstimatorResult:
         (r, back), first, root = problem.standardized(), int(problem.intercept), np.sqrt(problem.total_weight)
         x, y = r[first:, first:-1], r[first:, -1]
         # A column that is constant but for rounding must not be given a huge coefficient.
@@ -38,7 +38,7 @@ class Constrained(Estimator):
         slopes = slopes * (length / root)
         if problem.intercept:
             slopes = np.vstack([(r[0, -1] - r[0, 1:-1] @ slopes) / r[0, 0], slopes])
-        return Fit(back @ slopes, np.ones(len(back), bool), converged)
+        return EstimatorResult(back @ slopes, np.ones(len(back), bool), converged)
 
 
 def scikit_learn_script(model: str, arguments: str, context: ScriptContext) -> ScriptFit:

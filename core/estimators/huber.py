@@ -13,9 +13,6 @@ _MEDIAN_SIZE = 0.6744897501960817  # of a standard normal value
 class Huber(Robust):
     name, label, phrase = "huber", "Huber", "Huber"
 
-    def memory(self, rows: int, terms: int) -> int:
-        return 16 * rows * terms
-
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Iteratively reweighted least squares, with the covariance H1 of statsmodels' `RLM`.
 

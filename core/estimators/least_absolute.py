@@ -17,7 +17,7 @@ class LeastAbsoluteDeviations(Robust):
         """The solver holds each cell of its linear programme many times over."""
         sampled = _sample_size(rows, terms)
         solved = rows if rows <= max(_WHOLE_ROWS, 4 * sampled) else 2 * sampled
-        return 24 * rows * terms + solved * (800 + 120 * terms)
+        return 8 * rows * terms + solved * (800 + 120 * terms)
 
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         root_rows = np.sqrt(len(q))

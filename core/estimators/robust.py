@@ -8,7 +8,7 @@ from abc import abstractmethod
 
 import numpy as np
 
-from core.estimators.base import Estimator, Fit, Problem
+from core.estimators.base import Estimator, EstimatorResult, Problem
 
 
 class Robust(Estimator):
@@ -19,10 +19,10 @@ class Robust(Estimator):
     def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Returns the coefficients of `residuals` on `q`, whether they converged, and their covariance if known."""
 
-    def fit(self, problem: Problem, penalty: float | None) -> Fit:
+    def fit(self, problem: Problem, penalty: float | None) -> EstimatorResult:
         solution = problem.solution
         residuals = problem.residuals(solution.coefficients)
         if len(residuals) <= solution.rank or not solution.rank or not residuals.any():
-            return Fit(solution.coefficients, solution.kept)
+            return EstimatorResult(solution.coefficients, solution.kept)
         change, converged, covariance = self.correction(problem.orthonormal(self.label), residuals)
-        return Fit(solution.coefficients + solution.inverse @ change, solution.kept, converged, covariance)
+        return EstimatorResult(solution.coefficients + solution.inverse @ change, solution.kept, converged, covariance)

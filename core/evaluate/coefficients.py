@@ -6,7 +6,7 @@ import numpy as np
 
 from core.design.basis import Change, to_raw
 from core.design.design import Term
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.extended import Extended
 from core.fit.covariance import Covariance, Estimate, estimates
 
@@ -21,7 +21,7 @@ class Coefficient:
 
 
 def coefficient_table(
-    model: Model,
+    model: FittedModel,
     precise: Extended,
     covariance: Covariance | None,
     standardizing: Change,
@@ -44,7 +44,7 @@ def coefficient_table(
 
 
 def _in_basis(
-    model: Model, precise: Extended, covariance: Covariance | None, change: Change, confidence: float
+    model: FittedModel, precise: Extended, covariance: Covariance | None, change: Change, confidence: float
 ) -> list[Estimate]:
     matrix, dropped = change.matrix, ~model.kept
     values = change.apply(precise, model.design.target.centre)
@@ -53,16 +53,10 @@ def _in_basis(
         null = matrix @ model.solution.null
         onward = null @ np.linalg.inv(null[dropped])
         values, matrix = values - onward @ values[dropped], matrix - onward @ matrix[dropped]
-    found = estimates(np.where(dropped, np.nan, values), matrix, covariance, confidence)
-    if model.design.absorbed:
-        # The intercept is then the average of the groups' own, and their uncertainty is not worked out.
-        return [
-            each if term.parts else Estimate(each.value) for term, each in zip(model.design.terms, found, strict=True)
-        ]
-    return found
+    return estimates(np.where(dropped, np.nan, values), matrix, covariance, confidence)
 
 
-def _repeats(model: Model, place: int) -> tuple[str, ...]:
+def _repeats(model: FittedModel, place: int) -> tuple[str, ...]:
     """None of them, if the term is constant."""
     solution = model.solution
     combination = solution.null[solution.kept, int((~solution.kept[:place]).sum())]

@@ -13,7 +13,7 @@ from core.evaluate.scores import Scores, mean_scores
 from core.rows.split import Fold
 
 
-class Trained(Protocol):
+class Scorable(Protocol):
     @property
     def converged(self) -> bool: ...
 
@@ -21,7 +21,7 @@ class Trained(Protocol):
         """Returns actual less predicted: in the target's own units, and on the scale that the model fits."""
 
 
-Learner = Callable[[tuple[int, ...]], Trained]  # trains a model on these parts of the split
+Learner = Callable[[tuple[int, ...]], Scorable]  # trains a model on these parts of the split
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.evaluate.baselines import MeanModel, last_value_residuals
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.evaluate.scores import Scores, gain
 from core.evaluate.trainer import Trainer
 from core.fit.covariance import Estimate
@@ -13,7 +13,7 @@ from core.fit.covariance import Estimate
 
 @dataclass(frozen=True, eq=False)
 class Holdout:
-    model: Model  # trained on the training rows alone
+    model: FittedModel  # trained on the training rows alone
     rows: np.ndarray
     actual: np.ndarray
     residuals: np.ndarray

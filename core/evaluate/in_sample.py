@@ -7,6 +7,8 @@ import numpy as np
 from core.fit import sandwich
 from core.lazy import cached_property
 
+ROUNDING = 1e-11  # residuals within this share of the target's spread are only rounding
+
 
 @dataclass(frozen=True, eq=False)
 class InSample:
@@ -20,7 +22,8 @@ class InSample:
     residuals: np.ndarray
     weights: np.ndarray | None
     leverage: np.ndarray
-    rank: int  # the coefficients that were estimated, absorbed intercepts among them
+    decisive: np.ndarray  # the places of the rows that decide some combination of the terms alone
+    rank: int  # see `FittedModel.rank`
     spread: float  # the target's standard deviation
 
     @property
@@ -39,7 +42,7 @@ class InSample:
     @cached_property
     def exact(self) -> bool:
         """The residuals are only rounding, and have no shape to judge."""
-        return bool(np.sqrt(np.average(self.residuals**2, weights=self.weights)) <= 1e-11 * self.spread)
+        return bool(np.sqrt(np.average(self.residuals**2, weights=self.weights)) <= ROUNDING * self.spread)
 
     @property
     def unit_leverage(self) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Inflation:
         return self.gvif ** (1 / self.terms)
 
 
-def inflation(model: Model) -> tuple[Inflation, ...]:
+def inflation(model: FittedModel) -> tuple[Inflation, ...]:
     """Among main effects only: a feature's own powers and products overlap it by construction."""
     design, solution = model.design, model.solution
     terms = [term for term, kept in zip(design.terms, solution.kept, strict=True) if kept]

@@ -1,6 +1,8 @@
-"""A trained model."""
+"""A fitted model: its coefficients, and its predictions for any rows. Effects, intervals and exports build on these."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,7 +12,9 @@ from core.design.basis import Change, standardizing, to_standardized
 from core.design.design import Design
 from core.design.terms.base import Encoder
 from core.estimators.base import Estimator
+from core.evaluate.blocks import Block, Blocks, Parts
 from core.evaluate.regression import Regression
+from core.evaluate.totals import Totals
 from core.expression import Sum
 from core.fit.covariance import Covariance, square_root
 from core.fit.solve import Solution
@@ -18,7 +22,7 @@ from core.pacing import checkpoint
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class FittedModel:
     design: Design
     coefficients: np.ndarray  # of the design's matrix
     solution: Solution  # least squares on the same rows: leverage and redundancy, whatever the estimator
@@ -26,20 +30,34 @@ class Model:
     penalty: float | None
     converged: bool
     own_covariance: Covariance | None  # from an estimator that brings one
-    mean_factor: float  # see `Family.mean_factor`
+    mean_factor: float = 1.0  # see `Family.mean_factor`
 
     @classmethod
     def fit(cls, regression: Regression, estimator: Estimator, penalty: float | None) -> Self:
         checkpoint()
         fit, design, solution = estimator.fit(regression, penalty), regression.design, regression.solution
-        covariance, factor = None, 1.0
-        if fit.covariance is not None:
-            dof = len(regression.rows) - solution.rank - (design.absorbed.parameters if design.absorbed else 0)
-            covariance = Covariance(solution.inverse, square_root(fit.covariance), np.empty((solution.rank, 0)), dof)
-        if not design.target.family.identity_link and not design.working:
-            residuals = regression.unweighted_residuals(fit.coefficients)
-            factor = design.target.family.mean_factor(residuals, regression.weights)
-        return cls(design, fit.coefficients, solution, fit.kept, penalty, fit.converged, covariance, factor)
+        model = cls(design, fit.coefficients, solution, fit.kept, penalty, fit.converged, None)
+        if fit.covariance is None:
+            return model
+        dof = len(regression.rows) - model.rank
+        return replace(model, own_covariance=model.covariance(square_root(fit.covariance), None, dof))
+
+    @property
+    def unlisted(self) -> int:
+        """How many parameters it has beside its terms' coefficients."""
+        return self.design.intercepts.parameters
+
+    @property
+    def rank(self) -> int:
+        """How many parameters it estimated."""
+        return self.solution.rank + self.unlisted
+
+    def covariance(self, root: np.ndarray, blind: np.ndarray | None, dof: int) -> Covariance:
+        """Returns the covariance of its coefficients, given the parts that `Covariance` explains."""
+        blind = np.empty((self.solution.rank, 0)) if blind is None else blind
+        if not self.design.intercepts.level_is_known:
+            blind = np.column_stack([blind, np.eye(self.solution.rank, 1)])  # the intercept's own direction
+        return Covariance(self.solution.inverse, root, blind, dof)
 
     @property
     def firth(self) -> bool:
@@ -49,7 +67,7 @@ class Model:
     def standardizing(self, table: Table, rows: np.ndarray) -> Change:
         """Returns `to_standardized` for the rows that it learnt from. Where it can, it spares a pass over them."""
         design, r = self.design, self.solution.r
-        if not design.intercept or design.absorbed or design.working or not self.solution.kept.all():
+        if not design.intercept or self.unlisted or design.working or not self.solution.kept.all():
             return to_standardized(design, table, rows)
 
         def moments_of(encoder: Encoder) -> tuple[float, float]:
@@ -70,10 +88,20 @@ class Model:
     def predict(self, table: Table, rows: np.ndarray) -> np.ndarray:
         return self.back_transform(self.centred(table, rows))
 
+    def measure(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Returns, for a few rows: `centred`, its gradient in the coefficients, and their leverage at weight 1."""
+        design, gradient = self.design, self.design.matrix(table, rows)
+        centred = sum(design.offsets(table, rows, self.coefficients).values(), gradient @ self.coefficients)
+        design.intercepts.take_out(table, rows, gradient.T)
+        q = gradient @ self.solution.inverse
+        return centred, gradient, np.einsum("ij,ij->i", q, q) + design.intercepts.leverage(table, rows)
+
     def expression(self) -> Sum:
         """Returns the formula of the prediction on the fitted scale, in the centred values that were fitted."""
         total = self.design.expression(np.where(self.coefficients == 0, np.nan, self.coefficients))
-        return {(): total.pop((), 0.0) + self.design.target.centre} | total if self.design.intercept else total
+        if self.design.intercept:
+            total = {(): total.pop((), 0.0) + self.design.target.centre} | total
+        return total | self.design.offsets_expression(self.coefficients)
 
     def residuals(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Returns actual less predicted: in the target's own units, and on the scale that the fit takes it on."""
@@ -83,3 +111,25 @@ class Model:
             return on_link, on_link
         own_units = target.actual(table, rows) - self.back_transform(centred)
         return own_units, own_units if target.generalised else on_link
+
+
+def fit_lines(
+    blocks: Blocks, regressions: Mapping[Parts, Regression], estimator: Estimator, penalty: float | None
+) -> dict[Parts, FittedModel]:
+    """Returns the model of each regression. A transformed target takes one more pass, to learn the way back."""
+    models = {parts: FittedModel.fit(each, estimator, penalty) for parts, each in regressions.items()}
+    if all(each.design.target.family.identity_link for each in models.values()):
+        return models
+    sums = blocks.total(partial(_mean_factors, models), "Undoing the log")
+    return {parts: replace(each, mean_factor=float(np.divide(*sums[parts]))) for parts, each in models.items()}
+
+
+def _mean_factors(models: Mapping[Parts, FittedModel], block: Block) -> Totals:
+    """Returns each model's `mean_factor` on its own rows here, times their weight, and then that weight."""
+    found = Totals()
+    for parts, model in models.items():
+        if len(rows := block.split.of(parts)):
+            weights, residuals = model.design.weights(block.table, rows), model.residuals(block.table, rows)[1]
+            total = len(rows) if weights is None else weights.sum()
+            found[parts] = total * np.array([model.design.target.family.mean_factor(residuals, weights), 1])
+    return found

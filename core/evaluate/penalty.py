@@ -6,6 +6,7 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.design import Design
+from core.evaluate.blocks import TableBlocks
 from core.evaluate.folds import Folds
 from core.evaluate.regression import SplitRegressions
 from core.evaluate.reweighting import fit_generalised
@@ -28,7 +29,7 @@ def choose_penalty(design: Design, table: Table, spec: Spec, rows: np.ndarray) -
     """Returns the penalty with the lowest mean squared error on the fitted scale, over folds drawn within `rows`."""
     split = draw_folds(table, spec.but(folds=min(spec.folds, _MOST_FOLDS)), rows)
     design = linearised(design, table, spec, rows)
-    regressions, penalties = SplitRegressions(design, table, split), np.array(spec.estimator.penalties)
+    regressions, penalties = SplitRegressions(design, TableBlocks(table, split)), np.array(spec.estimator.penalties)
 
     def squared_errors(fold: Fold) -> np.ndarray:
         # From the held rows' factor: their residuals under every penalty would take far more memory.

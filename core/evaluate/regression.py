@@ -1,7 +1,8 @@
 """The rows of one fit, in the forms that estimators ask for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,10 +12,11 @@ from core import limits
 from core.data.table import Table
 from core.design.basis import to_standardized
 from core.design.design import Design
+from core.evaluate.blocks import Block, Blocks, Parts
+from core.evaluate.totals import Factor, Totals
 from core.fit.factor import extend, factor
 from core.fit.solve import Solution, solve
 from core.lazy import cached_property
-from core.rows.split import Split
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +25,13 @@ class Regression:
 
     design: Design
     table: Table
-    rows: np.ndarray
+    rows: np.ndarray  # those in hand; see `Blocks.in_hand`
     r: np.ndarray  # the triangular factor of [X y]
 
     @classmethod
     def of(cls, design: Design, table: Table, rows: np.ndarray) -> Self:
         blocks = (design.system(table, rows[block]) for block in design.blocks(len(rows)))
         return cls(design, table, rows, factor(blocks, len(design.terms) + 1))
-
-    @classmethod
-    def learn(cls, design: Design, table: Table, rows: np.ndarray) -> Self:
-        """Returns the regression of a design that first learns all it needs from these rows."""
-        return cls.of(design.refit(table, rows).absorbing(table, rows), table, rows)
 
     @cached_property
     def solution(self) -> Solution:
@@ -64,12 +61,9 @@ class Regression:
     def orthonormal(self, purpose: str) -> np.ndarray:
         return orthonormal(self.design, self.solution, self.table, self.rows, purpose)
 
-    def unweighted_residuals(self, coefficients: np.ndarray) -> np.ndarray:
-        fitted = self.design.predictor(self.table, self.rows, coefficients)
-        return self.design.target.centred(self.table, self.rows) - fitted
-
     def residuals(self, coefficients: np.ndarray) -> np.ndarray:
-        residuals = self.unweighted_residuals(coefficients)
+        fitted = self.design.predictor(self.table, self.rows, coefficients)
+        residuals = self.design.target.centred(self.table, self.rows) - fitted
         return residuals if (weights := self.weights) is None else residuals * np.sqrt(weights)
 
 
@@ -91,37 +85,41 @@ class SplitRegressions:
     """
 
     design: Design
-    table: Table
-    split: Split
+    blocks: Blocks
 
-    def on(self, parts: Iterable[int]) -> Regression:
-        rows = self.split.of(parts := tuple(parts))
-        if self._factors is None:
-            return Regression.learn(self.design, self.table, rows)
-        design = self.design.refit(self.table, rows)
-        merged = factor((self._factors[part] for part in parts if part in self._factors), len(design.terms) + 1)
-        return Regression(design, self.table, rows, merged)
+    def on(self, parts: Parts) -> Regression:
+        return self.on_each([parts])[parts]
+
+    def on_each(self, wanted: Iterable[Parts]) -> dict[Parts, Regression]:
+        """Takes at most one pass for all of them."""
+        designs = {parts: self.blocks.refit(self.design, parts) for parts in wanted}
+        if self._by_part is None:
+            factors = self.blocks.total(partial(_own_factors, designs), "Fitting")
+        else:
+            none = Factor(factor([], len(self.design.terms) + 1))
+            factors = {parts: sum((self._by_part.get(part, none) for part in parts), none) for parts in designs}
+        return {parts: Regression(own, *self.blocks.in_hand(parts), factors[parts].r) for parts, own in designs.items()}
 
     def held_out(self, trained: Regression, part: int) -> Regression:
-        """Returns the rows of another part, in the columns that `trained` has learnt."""
-        rows = self.split.of([part])
-        if self._factors is None or trained.design.has_unknown_level(self.table, rows).any():
-            return Regression.of(trained.design, self.table, rows)
-        return Regression(trained.design, self.table, rows, self._factors[part])
+        """Returns the rows of another part, in the columns that `trained` has learnt. They must all be in hand."""
+        table, rows = self.blocks.in_hand((part,))
+        if self._by_part is None or trained.design.has_unknown_level(table, rows).any():
+            return Regression.of(trained.design, table, rows)
+        return Regression(trained.design, table, rows, self._by_part[part].r)
 
     @cached_property
-    def _factors(self) -> dict[int, np.ndarray] | None:
-        if self.design.absorb or any(
-            encoder.varies_by_fold(self.table, self.split.rows) for encoder in self.design.encoders
-        ):
+    def _by_part(self) -> Totals | None:
+        if self.blocks.varies_by_fold(self.design):
             return None
-        return part_factors(self.design, self.table, self.split)
+        return self.blocks.total(partial(_part_factors, self.design), "Fitting")
 
 
-def part_factors(design: Design, table: Table, split: Split) -> dict[int, np.ndarray]:
-    """Returns the factor of each part of the split, from one pass over the rows."""
-    empty = factor([], len(design.terms) + 1)
-    factors: dict[int, np.ndarray] = {}
-    for part, rows in split.pieces(design.block_rows):
-        factors[part] = extend(factors.get(part, empty), design.system(table, rows))
+def _part_factors(design: Design, block: Block) -> Totals:
+    factors, none = Totals(), factor([], len(design.terms) + 1)
+    for part, rows in block.split.pieces(design.block_rows):
+        factors[part] = Factor(extend(factors[part].r if part in factors else none, design.system(block.table, rows)))
     return factors
+
+
+def _own_factors(designs: Mapping[Parts, Design], block: Block) -> Totals:
+    return {parts: Factor(Regression.of(own, block.table, block.split.of(parts)).r) for parts, own in designs.items()}

@@ -8,7 +8,7 @@ from core.data.table import Table
 from core.design.design import Design
 from core.design.working import Working
 from core.estimators.base import Estimator
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.evaluate.regression import Regression
 from core.rows.sampling import sample
 
@@ -26,8 +26,8 @@ def fit_generalised(
     rows: np.ndarray,
     estimator: Estimator,
     penalty: float | None,
-    like: Model | None = None,
-) -> Model:
+    like: FittedModel | None = None,
+) -> FittedModel:
     """Returns the fit by maximum likelihood or, where that has no finite answer, by Firth's correction.
 
     `like` is the same model on other rows. The fit then starts from it, and is only precise enough to be scored.
@@ -46,8 +46,8 @@ def fit_generalised(
 
 def _round(
     design: Design, table: Table, rows: np.ndarray, estimator: Estimator, penalty: float | None, working: Working
-) -> Model:
-    return Model.fit(Regression.of(replace(design, working=working), table, rows), estimator, penalty)
+) -> FittedModel:
+    return FittedModel.fit(Regression.of(replace(design, working=working), table, rows), estimator, penalty)
 
 
 def _iterate(
@@ -58,7 +58,7 @@ def _iterate(
     penalty: float | None,
     start: np.ndarray | None,
     tolerance: float,
-) -> Model:
+) -> FittedModel:
     family = design.target.generalised
     assert family
     for done in range(_MOST_ROUNDS):
@@ -75,7 +75,7 @@ def _iterate(
     return replace(model, converged=False)
 
 
-def _firth(design: Design, table: Table, rows: np.ndarray, estimator: Estimator) -> Model:
+def _firth(design: Design, table: Table, rows: np.ndarray, estimator: Estimator) -> FittedModel:
     family = design.target.generalised
     assert family
     model = _round(design, table, rows, estimator, None, Working(family))

@@ -1,13 +1,13 @@
 """Scores of predictions, and the gain over a baseline."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from core.data.table import Table
-from core.design.moments import moments
 from core.distributions import t_isf
+from core.evaluate.totals import Moments
 from core.fit import sandwich
 from core.fit.covariance import Estimate
 from core.spec.spec import Spec
@@ -25,13 +25,33 @@ class Scores:
         return {"r2": self.r2, "rmse": self.rmse, "mae": self.mae, **self.more}
 
 
+@dataclass(frozen=True)
+class ErrorSums:
+    """All that the scores need of some rows. Sums are weighted."""
+
+    target: Moments
+    squares: float
+    sizes: float
+
+    @classmethod
+    def of(cls, actual: np.ndarray, residuals: np.ndarray, weights: np.ndarray | None) -> "ErrorSums":
+        weighted = residuals if weights is None else residuals * weights
+        return cls(Moments.of(actual, weights), float(weighted @ residuals), float(np.abs(weighted).sum()))
+
+    def __add__(self, other: "ErrorSums") -> "ErrorSums":
+        return ErrorSums(self.target + other.target, self.squares + other.squares, self.sizes + other.sizes)
+
+    @property
+    def scores(self) -> Scores:
+        r2 = 1 - self.squares / (self.target.squares or np.nan)
+        return Scores(r2, (self.squares / self.target.weight) ** 0.5, self.sizes / self.target.weight)
+
+
 def score(actual: np.ndarray, residuals: np.ndarray, weights: np.ndarray | None = None) -> Scores:
-    square, spread = float(np.average(residuals**2, weights=weights)), moments(actual, weights)[1]
-    mae = float(np.average(np.abs(residuals), weights=weights))
-    return Scores(1 - square / spread**2 if spread else np.nan, square**0.5, mae)
+    return ErrorSums.of(actual, residuals, weights).scores
 
 
-def mean_scores(folds: tuple[Scores, ...]) -> Scores:
+def mean_scores(folds: Sequence[Scores]) -> Scores:
     r2, rmse, mae, *more = np.mean([list(each.by_name.values()) for each in folds], axis=0).tolist()
     return Scores(r2, rmse, mae, dict(zip(folds[0].more, more, strict=True)))
 

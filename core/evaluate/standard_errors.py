@@ -1,12 +1,15 @@
 """The covariance of a fit's coefficients, for each kind of standard error."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 import numpy as np
 
 from core.data.table import Table
 from core.errors import SpecError
 from core.evaluate.error_choice import StandardErrors
 from core.evaluate.in_sample import InSample
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.evaluate.regression import orthonormal
 from core.evaluate.scores import dense_codes
 from core.evaluate.spells import thin_spells, unjudged_levels
@@ -18,63 +21,81 @@ from core.words import quoted
 _NORMAL = 10**12  # the degrees of freedom that make t the bell curve, which a generalised model's tests use
 
 
+@dataclass(frozen=True, eq=False)
+class Sandwich:
+    """What some independent rows add to a robust covariance."""
+
+    filling: np.ndarray
+    blind: np.ndarray  # a row for each direction that rests on one row alone
+
+    def __add__(self, other: "Sandwich") -> "Sandwich":
+        return Sandwich(self.filling + other.filling, np.concatenate([self.blind, other.blind]))
+
+
 def covariance_of(
-    model: Model,
-    table: Table,
-    spec: Spec,
-    errors: StandardErrors,
-    in_sample: InSample,
-    filling: np.ndarray,
-    blind: np.ndarray,
+    model: FittedModel, table: Table, spec: Spec, errors: StandardErrors, in_sample: InSample, rows_alone: Sandwich
 ) -> Covariance | None:
-    """`filling` and `blind` are those of independent rows, which the pass for the residuals has gathered."""
-    inverse, absorbed = model.solution.inverse, model.design.absorbed
-    dof = _NORMAL if model.design.working else in_sample.dof
-    if errors.kind is StandardErrorKind.CLASSICAL:
-        noise = 1.0 if model.design.working else in_sample.residual_sd
-        return Covariance(inverse, noise * np.eye(inverse.shape[1]), blind[:, :0], dof)
-    rows, residuals = in_sample.rows, in_sample.weighted
-    if absorbed:
-        counted = absorbed.informative(table, rows)
-        rows, residuals = rows[counted], residuals[counted]
+    """Returns the covariance of a fit whose rows are in memory."""
+    counted = model.design.intercepts.informative(table, in_sample.rows)
+    rows, residuals = in_sample.rows[counted], in_sample.weighted[counted]
     if errors.cluster:
         return _clustered(model, table, errors, rows, residuals, in_sample)
     if errors.kind is StandardErrorKind.HAC:
         return _newey_west(model, table, spec, rows, residuals, in_sample.dof)
-    if errors.kind is StandardErrorKind.HC1:
-        filling = filling * len(rows) / in_sample.dof
-    return Covariance(inverse, square_root(filling), blind, dof)
+    return of_independent_rows(model, errors.kind, rows_alone, in_sample.residual_sd, len(rows), in_sample.dof)
+
+
+def of_independent_rows(
+    model: FittedModel, kind: StandardErrorKind, sandwich: Sandwich, residual_sd: float, rows: int, dof: int
+) -> Covariance:
+    for_tests = _NORMAL if model.design.working else dof
+    if kind is StandardErrorKind.CLASSICAL:
+        noise = 1.0 if model.design.working else residual_sd
+        return model.covariance(noise * np.eye(model.solution.rank), None, for_tests)
+    correction = rows / dof if kind is StandardErrorKind.HC1 else 1
+    return model.covariance(square_root(sandwich.filling * correction), sandwich.blind.T, for_tests)
+
+
+def of_clusters(
+    model: FittedModel, errors: StandardErrors, batches: Iterable[clusters.Clusters], count: int, rows: int, dof: int
+) -> Covariance:
+    """`batches` are what the `count` clusters add."""
+    if count < 2:
+        raise SpecError(
+            f"{quoted(errors.cluster or '')} has one group in the rows used; choose another group column, or none."
+        )
+    jackknife = errors.kind is StandardErrorKind.JACKKNIFE
+    filling, blind = clusters.filling_and_blind(batches, model.solution.rank, jackknife)
+    correction = 1 if jackknife else (rows - 1) / dof
+    return model.covariance(square_root(filling * correction), blind, count - 1)
 
 
 def _clustered(
-    model: Model, table: Table, errors: StandardErrors, rows: np.ndarray, residuals: np.ndarray, in_sample: InSample
+    model: FittedModel,
+    table: Table,
+    errors: StandardErrors,
+    rows: np.ndarray,
+    residuals: np.ndarray,
+    in_sample: InSample,
 ) -> Covariance:
     design, solution, column = model.design, model.solution, errors.cluster or ""
     codes, jackknife = dense_codes(table[column].levels.codes[rows]), errors.kind is StandardErrorKind.JACKKNIFE
-    if not codes.max():
-        raise SpecError(f"{quoted(column)} has one group in the rows used; choose another group column, or none.")
-    nested, stretch = 0, 1.0
-    if design.absorbed:
-        parameters = design.absorbed.parameters - (len(in_sample.rows) - len(rows))
-        # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
-        nested = min(parameters, design.absorbed.nested_in(codes, table, rows))
-        if jackknife:
-            # The other intercepts, such as years, also move when a cluster is left out. In a balanced panel, that
-            # stretches the cluster's columns and residuals by exactly this much.
-            stretch = np.sqrt((len(rows) - 1 - nested) / max(len(rows) - 1 - parameters, 1))
+    unlisted = model.unlisted - (len(in_sample.rows) - len(rows))
+    # As in fixest, intercepts that lie within the clusters cost nothing: the clusters have paid for them.
+    nested = min(unlisted, design.intercepts.nested_in(codes, table, rows))
+    # The other intercepts, such as years, also move when a cluster is left out. In a balanced panel, that stretches
+    # the cluster's columns and residuals by exactly this much.
+    stretch = np.sqrt((len(rows) - 1 - nested) / max(len(rows) - 1 - unlisted, 1)) if jackknife else 1.0
 
     def rotate(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return stretch * solution.rotated(design.system(table, rows[places])), stretch * residuals[places]
 
     batches = (batch for _, batch in clusters.in_batches(rotate, codes, design.block_rows, jackknife))
-    filling, blind = clusters.filling_and_blind(batches, solution.rank, jackknife)
-    if not jackknife:
-        filling *= (len(rows) - 1) / (in_sample.dof + nested)
-    return Covariance(solution.inverse, square_root(filling), blind, int(codes.max()))
+    return of_clusters(model, errors, batches, int(codes.max()) + 1, len(rows), in_sample.dof + nested)
 
 
 def _newey_west(
-    model: Model, table: Table, spec: Spec, rows: np.ndarray, residuals: np.ndarray, dof: int
+    model: FittedModel, table: Table, spec: Spec, rows: np.ndarray, residuals: np.ndarray, dof: int
 ) -> Covariance | None:
     design = model.design
     times = dense_codes(table[spec.time].numbers[rows]) if spec.time else np.arange(len(rows))
@@ -97,4 +118,4 @@ def _newey_west(
         levels = [by_group(codes, jackknife=False) for codes in unjudged_levels(design, table, rows, spells)]
     blind = np.concatenate([each.blind for each in (steps, *levels)]).T
     filling = sandwich.newey_west(steps.scores, np.arange(len(steps.scores)))
-    return Covariance(model.solution.inverse, square_root(filling), blind, min(dof, len(steps.scores) - 1))
+    return model.covariance(square_root(filling), blind, min(dof, len(steps.scores) - 1))

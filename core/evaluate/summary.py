@@ -7,8 +7,10 @@ import numpy as np
 from core.data.table import Table
 from core.distributions import f_sf
 from core.evaluate.baselines import MeanModel
+from core.evaluate.in_sample import ROUNDING, InSample
 from core.evaluate.inference import Inference
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
+from core.evaluate.totals import Moments
 from core.families.generalised import Generalised
 from core.fit.covariance import Covariance
 
@@ -42,43 +44,44 @@ class Sums:
     """All that the summary of a line needs of its rows."""
 
     rows: int
-    rank: int
     squares: float  # of the weighted residuals
-    total: float  # the same for the target: about its mean or, with no intercept, about zero
+    target: Moments  # on the fitted scale
     log_weights: float
-    exact: bool
+
+    @classmethod
+    def of(cls, in_sample: InSample) -> "Sums":
+        weights, actual = in_sample.weights, in_sample.fitted + in_sample.residuals
+        weight = len(actual) if weights is None else float(weights.sum())
+        target = Moments(weight, float(np.average(actual, weights=weights)), weight * in_sample.spread**2)
+        log_weights = 0.0 if weights is None else float(np.log(weights).sum())
+        return cls(len(actual), float(in_sample.weighted @ in_sample.weighted), target, log_weights)
+
+    def __add__(self, other: "Sums") -> "Sums":
+        return Sums(*(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def summarise(model: Model, inference: Inference, table: Table, least_squares: bool) -> Summary:
+def summarise(model: FittedModel, inference: Inference, table: Table, least_squares: bool) -> Summary:
     if family := model.design.target.generalised:
         return _of_generalised(family, model, inference, table, least_squares)
-    in_sample, intercept = inference.in_sample, model.design.intercept
-    rows, weights = len(in_sample.rows), in_sample.weights
-    squares = float(in_sample.weighted @ in_sample.weighted)
-    about = (
-        in_sample.spread**2 if intercept else np.average((in_sample.fitted + in_sample.residuals) ** 2, weights=weights)
-    )
-    total = float(about * (rows if weights is None else weights.sum()))
-    log_weights = 0.0 if weights is None else float(np.log(weights).sum())
-    sums = Sums(rows, in_sample.rank, squares, total, log_weights, in_sample.exact)
-    return summary_from(sums, model, inference.covariance, least_squares)
+    return summary_from(Sums.of(inference.in_sample), model, inference.covariance, least_squares)
 
 
-def summary_from(sums: Sums, model: Model, covariance: Covariance | None, least_squares: bool) -> Summary:
-    rows, squares, total, intercept = sums.rows, sums.squares, sums.total, model.design.intercept
-    dof = max(0, rows - sums.rank)
+def summary_from(sums: Sums, model: FittedModel, covariance: Covariance | None, least_squares: bool) -> Summary:
+    rows, squares, target, intercept = sums.rows, sums.squares, sums.target, model.design.intercept
+    total = target.squares if intercept else target.squares + target.weight * target.mean**2
+    dof = max(0, rows - model.rank)
     residual_sd = float(np.sqrt(squares / dof)) if dof else np.nan
     if not total:
         return Summary(np.nan, residual_sd)
-    r2, slopes = 1 - squares / total, sums.rank - intercept
+    r2, slopes = 1 - squares / total, model.rank - intercept
     if not least_squares or not dof:
         return Summary(r2, residual_sd)
     adjusted = 1 - squares / total * (rows - intercept) / dof
-    if sums.exact:
+    if squares <= ROUNDING**2 * target.squares:
         return Summary(r2, residual_sd, adjusted)
     f = (total - squares) / slopes / (squares / dof) if slopes else np.nan
     deviance = rows * (np.log(2 * np.pi * squares / rows) + 1) - sums.log_weights
-    parameters = sums.rank + 1  # R counts the variance too
+    parameters = model.rank + 1  # R counts the variance too
     return Summary(
         r2=r2,
         residual_sd=residual_sd,
@@ -91,7 +94,9 @@ def summary_from(sums: Sums, model: Model, covariance: Covariance | None, least_
     )
 
 
-def _of_generalised(family: Generalised, model: Model, inference: Inference, table: Table, plain: bool) -> Summary:
+def _of_generalised(
+    family: Generalised, model: FittedModel, inference: Inference, table: Table, plain: bool
+) -> Summary:
     design, rows, rank = model.design, inference.in_sample.rows, inference.in_sample.rank
     actual, mean = design.target.actual(table, rows), model.back_transform(inference.in_sample.fitted)
     weights = np.ones(len(rows)) if (given := design.weights(table, rows)) is None else given
@@ -103,7 +108,7 @@ def _of_generalised(family: Generalised, model: Model, inference: Inference, tab
     return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference.covariance)) if plain else summary
 
 
-def _joint_tests(model: Model, covariance: Covariance | None) -> tuple[JointTest, ...]:
+def _joint_tests(model: FittedModel, covariance: Covariance | None) -> tuple[JointTest, ...]:
     """For each feature with several terms, its interactions included, and each interaction with several."""
     design = model.design
     if covariance is None:

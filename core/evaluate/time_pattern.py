@@ -7,7 +7,7 @@ import numpy as np
 from core.data.table import Table
 from core.design.terms import SEASONS
 from core.evaluate.in_sample import InSample
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel
 from core.evaluate.scores import dense_codes
 from core.spec.reading import Kind
 from core.spec.spec import Spec, StandardErrorKind
@@ -35,7 +35,7 @@ def serial_correlation(residuals: np.ndarray, times: np.ndarray | None = None) -
     return float(centred[1:] @ centred[:-1] / total) if total else 0.0
 
 
-def time_pattern(model: Model, table: Table, spec: Spec, in_sample: InSample) -> TimePattern:
+def time_pattern(model: FittedModel, table: Table, spec: Spec, in_sample: InSample) -> TimePattern:
     """Looks in the order of the time column, or else of a date feature that has a value of its own for most rows."""
     dates = (name for name in spec.feature_names if table[name].kind is Kind.DATE)
     column = spec.time or next(dates, None)
@@ -73,7 +73,7 @@ def _periods(residuals: np.ndarray, times: np.ndarray, dated: bool) -> list[floa
     return [float(period) for period in (*periods, step * round(peak / step), peak) if period >= 2 * step]
 
 
-def _without_season(model: Model, table: Table, in_sample: InSample, cycles: np.ndarray) -> np.ndarray:
+def _without_season(model: FittedModel, table: Table, in_sample: InSample, cycles: np.ndarray) -> np.ndarray:
     """Returns the weighted residuals after adding a few sines and cosines to the model's own terms."""
     design, rows, inverse = model.design, in_sample.rows, model.solution.inverse
     angles = 2 * np.pi * cycles[:, None] * _HARMONICS

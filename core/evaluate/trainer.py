@@ -4,9 +4,10 @@ import numpy as np
 
 from core.data.table import Table
 from core.design.learn import learn
+from core.evaluate.blocks import TableBlocks
 from core.evaluate.cross_validation import CrossValidation, cross_validate
 from core.evaluate.folds import Folds, enough
-from core.evaluate.model import Model
+from core.evaluate.model import FittedModel, fit_lines
 from core.evaluate.penalty import choose_penalty
 from core.evaluate.regression import SplitRegressions
 from core.evaluate.reweighting import fit_generalised
@@ -26,20 +27,22 @@ class Trainer:
         the model, so picking it from other rows would score another model than the one reported.
         """
         self.table, self.spec, self.split, self.design = table, spec, split, learn(table, spec, usable)
-        self._regressions = SplitRegressions(self.design, table, split)
-        self._first: Model | None = None
+        self._regressions = SplitRegressions(self.design, TableBlocks(table, split))
+        self._first: FittedModel | None = None
         self._penalties: dict[tuple[int, ...], float] = {}
 
     def can_learn_from(self, rows: int) -> bool:
         """A penalty gives an answer even with more terms than rows."""
         return rows >= (2 if self.spec.estimator.penalised else max(2, len(self.design.terms)))
 
-    def on(self, parts: tuple[int, ...]) -> Model:
+    def on(self, parts: tuple[int, ...]) -> FittedModel:
         spec, penalty = self.spec, None
         if spec.estimator.penalised:
             penalty = spec.penalty or self._penalty(tuple(part for part in parts if part != TEST) or parts)
         if not self.design.target.generalised:
-            return Model.fit(self._regressions.on(parts), spec.estimator, penalty)
+            return fit_lines(self._regressions.blocks, self._regressions.on_each([parts]), spec.estimator, penalty)[
+                parts
+            ]
         model = fit_generalised(self.design, self.table, self.split.of(parts), spec.estimator, penalty, self._first)
         self._first = self._first or model
         return model
@@ -78,7 +81,7 @@ class Trainer:
     def _straight(self) -> SplitRegressions:
         if (spec := self.spec.straightened()) == self.spec:
             return self._regressions
-        return SplitRegressions(learn(self.table, spec, self.split.rows), self.table, self.split)
+        return SplitRegressions(learn(self.table, spec, self.split.rows), self._regressions.blocks)
 
     def cross_validate(self) -> CrossValidation | None:
         """Returns `None` if the rows are too few for folds."""

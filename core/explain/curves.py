@@ -56,8 +56,7 @@ def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
             # A line stops where its own rows do.
             span = values[own] if own.any() else values
             grid = np.linspace(span.min(), span.max(), _GRID)
-        fitted = effects.estimate(effects.margins.prediction({**held, place: grid}))
-        y, low, high = effects.margins.in_own_units(np.array([(e.value, e.low, e.high) for e in fitted]).T)
+        y, low, high = effects.margins.in_own_units(_band(effects, effects.margins.prediction({**held, place: grid})))
         lines.append(pd.DataFrame({"x": grid, "y": y, "low": low, "high": high, "line": condition.label}))
         if design.target.generalised:
             points.append(_bins(effects, rows[own], values[own], grid, y, bool(category)).assign(line=condition.label))
@@ -80,6 +79,15 @@ def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
     target = f"Chance of {target}" if design.target.family.predicts_chance else target
     return Curve(
         feature, target, kind, partner, frames[0], frames[1], 0 if design.target.generalised else len(in_sample.rows)
+    )
+
+
+def _band(effects: Effects, predictions: np.ndarray) -> np.ndarray:
+    """Returns the values and their intervals' ends. Where only differences have errors, those from the average."""
+    average = 0 * predictions[0] if effects.design.intercepts.level_is_known else effects.margins.prediction({})
+    return (
+        average[-1]
+        + np.array([(each.value, each.low, each.high) for each in effects.estimate(predictions - average)]).T
     )
 
 

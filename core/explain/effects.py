@@ -220,7 +220,7 @@ class Effects:
         target, others = target - target.mean(), [name for name in self._contributions if name != feature]
         plain, lengths = centred @ target, np.linalg.norm(centred) * np.linalg.norm(target)
         # Only a plain trend that stands out from noise can be contradicted.
-        if self.design.absorb or self.design.exposure:  # the plain trend is then of another quantity
+        if self.analysis.spec.offsets:  # the plain trend is then of another quantity
             return None
         if not others or plain * change.value >= 0 or abs(plain) < lengths * max(0.1, 2 / np.sqrt(len(values))):
             return None

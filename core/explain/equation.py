@@ -23,16 +23,15 @@ def equation(analysis: Analysis) -> str:
     """
     design, model = analysis.design, analysis.model
     raw = design.expression(np.array([c.raw.value for c in analysis.coefficients]), raw=True)
-    digits = _digits_needed(analysis, raw)
+    digits, offsets = _digits_needed(analysis, raw), design.offsets_expression(model.coefficients)
     if max(digits, default=0) >= _MOST_DIGITS:
-        raw = model.expression()
+        raw = {factors: value for factors, value in model.expression().items() if factors not in offsets}
         digits = _digits_needed(analysis, raw)
     text = ""
     for (factors, value), own in zip(raw.items(), digits, strict=True):
         signs = (" + ", " − ") if text else ("", "−")
         text += signs[value < 0] + " × ".join([short(abs(value), own), *map(_printed, factors)])
-    text += f" + log({design.exposure})" * bool(design.exposure)
-    text += "".join(f" + the intercept of its {name}" for name in design.absorb)
+    text += "".join(f" + {_printed(factor)}" for (factor,) in offsets)
     return f"{design.target.label} = {text or '0'}"
 
 
@@ -70,7 +69,7 @@ def _largest(node: ex.Expression, table: Table, rows: np.ndarray) -> np.ndarray:
             return _largest(of, table, rows) ** exponent
         case ex.PositivePart(of):
             return np.maximum(_largest(of, table, rows), 0)
-        case ex.Indicator():
+        case ex.Indicator() | ex.ByLevel():
             return np.ones(len(rows))
 
 
@@ -88,5 +87,7 @@ def _printed(node: ex.Expression) -> str:
             return _printed(of) + superscript(exponent)
         case ex.PositivePart(of):
             return f"max(0, {_printed(of)})"
+        case ex.ByLevel(column):
+            return f"the intercept of its {column}"
         case ex.Indicator(name=name):
             return f"[{name}]"

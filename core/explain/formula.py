@@ -16,9 +16,11 @@ from core.computed.table import calculation
 from core.data.table import Column, Table, as_date
 from core.design.design import Design
 from core.design.terms.category import Categorical
+from core.errors import SpecError
 from core.spec.computed import Operand
 from core.spec.reading import Kind
 from core.spec.spec import Spec
+from core.words import quoted
 
 MOST_CHARACTERS = 8_192  # in one of Excel's formulas
 _LONGEST_TEXT = 120  # within the 255 characters of a text in a formula, even if each is a doubled quote
@@ -80,6 +82,10 @@ class Printer:
 
     def printed(self, node: ex.Expression) -> str:
         match node:
+            case ex.ByLevel(name):
+                raise SpecError(
+                    f"One formula cannot hold a number for each {quoted(name)}; download the workbook instead."
+                )
             case ex.Value(name):
                 return self._value(self.table[name])
             case ex.IfMissing(name, fill, otherwise):

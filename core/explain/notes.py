@@ -8,7 +8,6 @@ from core.analysis import Analysis
 from core.computed.sentences import divisions_by_zero, leak, leaking
 from core.data.table import as_date, label
 from core.spec.reading import Kind
-from core.spec.spec import StandardErrorKind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
@@ -37,9 +36,8 @@ def dropped_terms(analysis: Analysis) -> Iterator[str]:
 
 def constancy(analysis: Analysis) -> str:
     """Returns what is wrong with a term that was dropped although it repeats no other."""
-    if analysis.spec.absorb:
-        return f"does not vary within {listing(map(quoted, analysis.spec.absorb))}"
-    return "is the same in every row used"
+    scope = analysis.design.intercepts.scope
+    return f"does not vary {scope}" if scope else "is the same in every row used"
 
 
 def _rows(analysis: Analysis) -> Iterator[str]:
@@ -114,8 +112,7 @@ def _intervals(analysis: Analysis) -> str:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
     kind = analysis.errors.kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
-    if analysis.errors.kind is StandardErrorKind.CLUSTER and spec.estimator.least_squares:
-        kind += ", as in R's fixest" if spec.absorb else ", as in R's vcovCL"
+
     by = f", by {quoted(analysis.errors.cluster)}" if analysis.errors.cluster else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."

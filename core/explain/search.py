@@ -1,17 +1,17 @@
 """A search in words: what each step gained, and what the test rows make of the result."""
 
 from core.analysis import Analysis
-from core.search.improve import Search, Step
+from core.search.improve import Improvement, Search
 from core.words import count, listing, number, percent, sentence_case
 
 _UNCONFIRMED = "So the gain is not confirmed, and the simpler model from before the search is as good a choice."
 
 
-def step_phrase(step: Step) -> str:
+def step_phrase(step: Improvement) -> str:
     return f"{sentence_case('; '.join(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
 
 
-def smallest_phrase(search: Search, step: Step) -> str:
+def smallest_phrase(search: Search, step: Improvement) -> str:
     terms = f" in place of {search.steps[-1].terms:,}" if search.steps else ""
     return (
         f"The smallest model that is about as good, with {count(step.terms, 'term')}{terms}: {listing(step.labels, 4)}"

@@ -24,7 +24,7 @@ class Shares:
 
 
 def shares(analysis: Analysis) -> Shares:
-    """An interaction enters with the later of its two features. Absorbed groups are taken out first."""
+    """An interaction enters with the later of its two features."""
     design, solution, names = analysis.design, analysis.model.solution, analysis.spec.feature_names
     columns = np.zeros((solution.rank + 1, len(design.terms) + 1))
     columns[:-1, :-1][:, solution.kept] = solution.r
@@ -83,8 +83,7 @@ def shared_out(analysis: Analysis, found: Shares) -> tuple[float, str]:
     """Returns the whole that a share is told as a part of, and its name."""
     if analysis.design.target.generalised:
         return found.total or 1, "what the model explains"
-    within = f" within each {listing(analysis.spec.absorb)}" * bool(analysis.spec.absorb)
-    return 1, f"the differences in {analysis.design.target.label}{within}"
+    return 1, f"the differences in {analysis.design.target.label} {analysis.design.intercepts.scope}".strip()
 
 
 def shares_sentence(analysis: Analysis, found: Shares) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from core import expression as ex
 from core.analysis import Analysis
 from core.data.table import Table
 from core.errors import LimitError, SpecError
@@ -32,8 +31,7 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     Numbers stay centred, as they were fitted: raw powers would cancel beyond a spreadsheet's 15 digits.
     """
     design, model, table, spec = analysis.design, analysis.model, analysis.table, analysis.spec
-    if design.absorb:
-        raise SpecError("A formula cannot hold an intercept for every absorbed group; download the workbook instead.")
+
     if looking_back := [name for name in spec.inputs if name in spec.over_time]:
         raise SpecError(
             f"A formula for one row cannot look back as {quoted(looking_back[0])} does; download the workbook instead."
@@ -42,8 +40,7 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     cells = {name: f"{_column(table, name)}{row}" for name in spec.inputs}
     printer = Printer(table, spec, cells)
     linear = printer.sum(model.expression())
-    if design.exposure:
-        linear += f"+{printer.printed(ex.Log(ex.Value(design.exposure)))}"
+
     guard = printer.guard(design)
     text = "=" + design.target.family.spreadsheet_mean(linear, formula_number(model.mean_factor)) + guard
     if len(text) > MOST_CHARACTERS:

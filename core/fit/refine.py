@@ -7,7 +7,7 @@ import numpy as np
 from core.extended import Extended
 from core.fit.solve import Solution
 
-Blocks = Iterable[tuple[Extended, Extended, np.ndarray | None]]  # matrix, target, weights
+ExactBlocks = Iterable[tuple[Extended, Extended, np.ndarray | None]]  # matrix, target, weights
 
 _EPSILON = np.finfo(float).eps
 _SMALL_CELLS = 200_000
@@ -40,7 +40,7 @@ def refined(solution: Solution, gradient_at: Callable[[Extended], Extended]) -> 
     return coefficients
 
 
-def gradient(blocks: Blocks, coefficients: Extended) -> Extended:
+def gradient(blocks: ExactBlocks, coefficients: Extended) -> Extended:
     """Returns X'W(y − Xb), which is zero at the solution."""
     total = Extended.of(np.zeros(len(coefficients.high)))
     for matrix, target, weights in blocks:
@@ -51,7 +51,7 @@ def gradient(blocks: Blocks, coefficients: Extended) -> Extended:
     return total
 
 
-def exact_residuals(blocks: Blocks, coefficients: Extended) -> np.ndarray:
+def exact_residuals(blocks: ExactBlocks, coefficients: Extended) -> np.ndarray:
     """Returns the unweighted residuals."""
     return np.concatenate([_residuals(x, y, coefficients).high for x, y, _ in blocks])
 

@@ -1,125 +1,64 @@
-"""The standard errors of a large table's coefficients, from sums over its blocks."""
+"""Clustered standard errors of a large table, whose groups are spread over its parts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from core.data.table import Column
-from core.errors import LimitError, SpecError
-from core.evaluate.model import Model
-from core.extended import Extended
-from core.fit import clusters, sandwich
-from core.fit.covariance import Covariance, square_root
-from core.fit.refine import exact_residuals
+from core.errors import LimitError
+from core.evaluate.blocks import Block, Blocks, Parts
+from core.evaluate.error_choice import StandardErrors
+from core.evaluate.in_sample import InSample
+from core.evaluate.model import FittedModel
+from core.evaluate.standard_errors import of_clusters
+from core.evaluate.totals import Totals
+from core.fit import clusters
+from core.fit.covariance import Covariance
+from core.fit.sandwich import has_unit_leverage, sums_by
 from core.large.pieces import plain
-from core.large.rows import Block, Rows
-from core.large.totals import MOST_CELLS, Moments, Tally, Totals, added
-from core.large.training import Parts
+from core.large.tally import MOST_CELLS, Tally, by_group
 from core.spec.spec import StandardErrorKind
-from core.words import quoted
 
 
-def by_group(column: Column, rows: np.ndarray, values: np.ndarray) -> Tally:
-    """Sums the values, which have a row for each of `rows`."""
-    codes, groups = pd.factorize(column.values.iloc[rows])
-    return Tally(column.name, pd.DataFrame(sandwich.sums_by(values, codes), pd.Index(plain(pd.Series(groups)))))
+def _rotated(model: FittedModel, block: Block, rows: np.ndarray) -> np.ndarray:
+    """Returns the `q` of `core/fit/sandwich.py`."""
+    return model.design.per_row(rows, lambda some: model.solution.rotated(model.design.system(block.table, some)))
 
 
-@dataclass(frozen=True, eq=False)
-class Reported:
-    """The reported model, as a worker needs it."""
-
-    model: Model
-    precise: Extended | None
-    parts: Parts
-    kind: StandardErrorKind
-    cluster: str | None
-
-    def _rotated(self, block: Block, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Yields the `q` and the weighted residuals of `core/fit/sandwich.py`, for a few rows at a time."""
-        design = self.model.design
-        for some in (rows[each] for each in design.blocks(len(rows))):
-            system, weights = design.weighted_system(block.table, some)
-            residuals = system @ np.append(-self.model.coefficients, 1)
-            if self.precise:
-                residuals = exact_residuals(design.exact_blocks(block.table, some), self.precise)
-                residuals *= 1 if weights is None else np.sqrt(weights)
-            yield self.model.solution.rotated(system), residuals
-
-    def sums(self, block: Block) -> Totals:
-        if not len(rows := block.split.of(self.parts)):
-            return {}
-        design, table, pieces, scores = self.model.design, block.table, list[Totals](), []
-        for q, residuals in self._rotated(block, rows):
-            leverage = np.minimum(np.einsum("ij,ij->i", q, q), 1)
-            pieces.append({"squares": residuals @ residuals})
-            if self.cluster:
-                scores.append(np.column_stack([q * residuals[:, None], leverage]))
-            elif self.kind is not StandardErrorKind.CLASSICAL:
-                own = (
-                    sandwich.left_out_residuals(residuals, leverage)
-                    if self.kind is StandardErrorKind.HC3
-                    else residuals
-                )
-                pieces.append(
-                    {"filling": sandwich.independent(q, own), "blind": list(q[sandwich.has_unit_leverage(leverage)])}
-                )
-        found, weights = added(pieces), design.weights(table, rows)
-        if self.cluster:
-            found["groups"] = by_group(table[self.cluster], rows, np.concatenate(scores))
-        found["log weights"] = 0.0 if weights is None else np.log(weights).sum()
-        found["fitted target"] = Moments.of(design.target.transformed(table, rows), weights)
-        for name, number in design.numbers.items():
-            found["moments", name] = Moments.of(number.column_at(1, number.positions(table, rows)), weights)
-        return found
-
-    def grams(self, groups: pd.Index, block: Block) -> Totals:
-        """Returns q'q within each of these groups."""
-        column, rows = block.table[self.cluster or ""], block.split.of(self.parts)
-        if not len(rows := rows[plain(column.values.iloc[rows]).isin(groups).to_numpy()]):
-            return {}
-        codes, own = pd.factorize(plain(column.values.iloc[rows]))
-        q = np.concatenate([q for q, _ in self._rotated(block, rows)])
-        grams = np.hstack([sandwich.sums_by(q * each[:, None], codes) for each in q.T])
-        return {"grams": Tally(column.name, pd.DataFrame(grams, own))}
+def group_sums(model: FittedModel, column: str, block: Block, in_sample: InSample) -> Tally:
+    """Returns each group's sum of q times the residuals, and then that of its leverages."""
+    scores = _rotated(model, block, in_sample.rows) * in_sample.weighted[:, None]
+    return by_group(block.table[column], in_sample.rows, np.column_stack([scores, in_sample.leverage]))
 
 
-def covariance(
-    reported: Reported, rows: Rows, found: Totals, count: int
-) -> tuple[Covariance | None, StandardErrorKind]:
-    """Returns what `core.evaluate.inference` would for `count` rows, and the kind of error that it is of."""
-    solution, kind = reported.model.solution, reported.kind
-    rank, dof = solution.rank, count - solution.rank
-    if not dof or not rank:
-        return None, kind
-    if kind is StandardErrorKind.CLASSICAL:
-        return Covariance(
-            solution.inverse, np.sqrt(found["squares"] / dof) * np.eye(rank), np.empty((rank, 0)), dof
-        ), kind
-    if not reported.cluster:
-        filling = found["filling"] * (count / dof if kind is StandardErrorKind.HC1 else 1)
-        return Covariance(solution.inverse, square_root(filling), np.reshape(found["blind"], (-1, rank)).T, dof), kind
+def _grams(model: FittedModel, name: str, parts: Parts, groups: pd.Index, block: Block) -> Totals:
+    """Returns q'q within each of these groups."""
+    column, rows = block.table[name], block.split.of(parts)
+    if not len(rows := rows[plain(column.values.iloc[rows]).isin(groups).to_numpy()]):
+        return {}
+    codes, own = pd.factorize(plain(column.values.iloc[rows]))
+    q = _rotated(model, block, rows)
+    return {"grams": Tally(name, pd.DataFrame(np.hstack([sums_by(q * each[:, None], codes) for each in q.T]), own))}
 
-    sums = found["groups"].sums
-    scores, leverage, groups = sums.to_numpy()[:, :-1], sums.to_numpy()[:, -1], len(sums)
-    if groups < 2:
-        raise SpecError(f"{quoted(reported.cluster)} has one group in the rows used; choose another column, or none.")
-    if kind is StandardErrorKind.JACKKNIFE and groups * rank**2 > MOST_CELLS:
-        if rows.spec.errors:
-            raise LimitError(f"{groups:,} groups are too many for the jackknife here; use clustered errors instead.")
-        kind = StandardErrorKind.CLUSTER  # with so many groups the two hardly differ
+
+def clustered(
+    model: FittedModel, blocks: Blocks, parts: Parts, errors: StandardErrors, asked: bool, groups: Tally, rows: int
+) -> tuple[Covariance, StandardErrors]:
+    """Returns the covariance, and the errors that it is of: unless they were `asked` for, they may be another kind."""
+    scores, leverage, rank = groups.sums.to_numpy()[:, :-1], groups.sums.to_numpy()[:, -1], model.solution.rank
+    if errors.kind is StandardErrorKind.JACKKNIFE and len(scores) * rank**2 > MOST_CELLS:
+        if asked:
+            raise LimitError(
+                f"{len(scores):,} groups are too many for the jackknife here; use clustered errors instead."
+            )
+        errors = replace(errors, kind=StandardErrorKind.CLUSTER)  # with so many groups the two hardly differ
+    jackknife = errors.kind is StandardErrorKind.JACKKNIFE
     # Only a group whose leverages add up to 1 can be all that some coefficient rests on.
-    wanted = sums.index[sandwich.has_unit_leverage(leverage) | (kind is StandardErrorKind.JACKKNIFE)]
-    grams = np.empty((0, rank, rank))
-    if len(wanted):
-        tally = rows.total(partial(reported.grams, wanted), "Weighing the groups")["grams"]
+    heavy, grams = has_unit_leverage(leverage) | jackknife, np.empty((0, rank, rank))
+    if heavy.any():
+        wanted = groups.sums.index[heavy]
+        tally = blocks.total(partial(_grams, model, groups.column, parts, wanted), "Weighing the groups")["grams"]
         grams = tally.sums.loc[wanted].to_numpy().reshape(-1, rank, rank)
-    jackknife, heavy = kind is StandardErrorKind.JACKKNIFE, sums.index.isin(wanted)
     batches = clusters.of_grams(grams, scores[heavy], jackknife), clusters.Clusters(scores[~heavy], np.empty((0, rank)))
-    filling, blind = clusters.filling_and_blind(batches, rank, jackknife)
-    if not jackknife:
-        filling *= (count - 1) / dof
-    return Covariance(solution.inverse, square_root(filling), blind, groups - 1), kind
+    return of_clusters(model, errors, batches, len(scores), rows, rows - rank), errors

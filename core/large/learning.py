@@ -1,6 +1,6 @@
-"""A design for a large table. Levels are learnt from a census of all rows, and knots and fills from a sample."""
+"""A large table as a source of blocks. Levels are learnt from a census of all rows, knots and fills from a sample."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -16,12 +16,14 @@ from core.design.terms import ENCODERS
 from core.design.terms.base import Encoder
 from core.design.validate import validate_columns, validate_reference, validate_values
 from core.errors import SlopewiseError, SpecError
+from core.evaluate.blocks import Block, Blocks, Parts
+from core.evaluate.totals import Moments, Totals
 from core.large.pieces import joined, plain
-from core.large.rows import Block, Rows, block_of, draws
+from core.large.rows import Passes, block_of, draws
 from core.large.table import SAMPLE_ROWS
-from core.large.totals import Tally, Totals
+from core.large.tally import Tally
 from core.rows.select import FEWEST_ROWS
-from core.rows.split import Split
+from core.rows.split import TEST, Split
 from core.spec.reading import Kind
 from core.spec.spec import Spec
 from core.words import quoted
@@ -42,25 +44,39 @@ class Evidence:
         return self.table, rows, None if self.weights is None else self.weights[rows]
 
 
-class Learner:
-    def __init__(self, rows: Rows) -> None:
+class LargeBlocks(Blocks):
+    def __init__(self, rows: Passes) -> None:
+        self._passes = rows
+        self.counted = Totals()  # from the first pass after the design is learnt; see `_counting`
         large, spec = rows.table, rows.spec
         sample = block_of(large.sample.table, spec, large.positions, len(large))
         validate_columns(sample.table, spec)
-        names, thin = _counted(sample.table, spec), len(sample.rows) < _ENOUGH and len(large.positions) < len(large)
+        names, thin = (
+            _counted(sample.table, spec),
+            len(sample.split.rows) < _ENOUGH and len(large.positions) < len(large),
+        )
         found = (
             rows.total(partial(_census, spec, names), "Counting levels")
             if names or thin or _faulty(sample, spec)
             else {}
         )
-        if (used := found.get("used", len(sample.rows))) < FEWEST_ROWS:
+        if (used := found.get("used", len(sample.split.rows))) < FEWEST_ROWS:
             raise SpecError(f"A model needs at least {FEWEST_ROWS} rows, and {used} can be used; loosen the filters.")
         if thin:
             sample = _sample_in_use(rows, SAMPLE_ROWS / used)
         weights = sample.table[spec.weights].numbers if spec.weights else None
         self.sample = Evidence(sample.table, sample.split, weights)
         self._census = {name: _evidence(found["census", name], sample.table[name]) for name in names}
-        self.design = self._learn(spec)
+        self.design = self.refit(self._learn(spec), (TEST, *range(spec.folds)))
+
+    def total(self, work: Callable[[Block], Totals], doing: str) -> Totals:
+        if self.counted:
+            return self._passes.total(work, doing)
+        self.counted = self._passes.total(partial(_counting, self.design, work), doing)
+        return self.counted
+
+    def in_hand(self, parts: Parts) -> tuple[Table, np.ndarray]:
+        return self.sample.of(parts)[:2]
 
     def _evidence(self, kind: type[Encoder] | Encoder, column: str) -> Evidence:
         return self._census.get(column, self.sample) if kind.learns_from_counts else self.sample
@@ -77,25 +93,32 @@ class Learner:
         if own := self._census.get(spec.target):
             spec = spec.but(yes=yes_level(own.table[spec.target]))
             if not spec.yes:
-                raise SpecError(f"{quoted(spec.target)} does not have just two levels; choose one with --yes.")
+                raise SpecError(f"{quoted(spec.target)} does not have just two levels; choose one.", option="--yes")
         return assemble(Target.learn(self.sample.table, spec, self.sample.split.rows), encoders, spec)
 
-    def on(self, parts: tuple[int, ...]) -> Design:
-        """Returns the design of a model that may learn from these parts of the split alone."""
-        encoders = (each.refit(*self._evidence(each, each.column).of(parts)) for each in self.design.encoders)
-        return replace(self.design, encoders=tuple(encoders))
+    def refit(self, design: Design, parts: Parts) -> Design:
+        encoders = (each.refit(*self._evidence(each, each.column).of(parts)) for each in design.encoders)
+        return replace(design, encoders=tuple(encoders))
 
-    @property
-    def varies_by_fold(self) -> bool:
-        evidence = ((each, self._census.get(each.column, self.sample)) for each in self.design.encoders)
+    def varies_by_fold(self, design: Design) -> bool:
+        evidence = ((each, self._census.get(each.column, self.sample)) for each in design.encoders)
         return any(encoder.varies_by_fold(own.table, own.split.rows) for encoder, own in evidence)
+
+
+def _counting(design: Design, work: Callable[[Block], Totals], block: Block) -> Totals:
+    """Adds to `work` each part's number of rows, and the moments of its target."""
+    found = work(block)
+    for part in np.unique(block.split.parts).tolist():
+        found["rows", part] = len(own := block.split.of([part]))
+        found["target", part] = Moments.of(design.target.actual(block.table, own), design.weights(block.table, own))
+    return found
 
 
 def _faulty(sample: Block, spec: Spec) -> bool:
     """If so, a pass over the table will say where the first such value is."""
     try:
-        if len(sample.rows):
-            validate_values(sample.table, spec, sample.rows)
+        if len(sample.split.rows):
+            validate_values(sample.table, spec, sample.split.rows)
     except SlopewiseError:
         return True
     return False
@@ -108,11 +131,11 @@ def _counted(table: Table, spec: Spec) -> list[str]:
 
 
 def _census(spec: Spec, names: list[str], block: Block) -> Totals:
-    weights = block.table[spec.weights].numbers[block.rows] if spec.weights else 1.0
-    frame, found = pd.DataFrame({"count": np.ones(len(block.rows), int), "weight": weights}), Totals()
+    weights = block.table[spec.weights].numbers[block.split.rows] if spec.weights else 1.0
+    frame, found = pd.DataFrame({"count": np.ones(len(block.split.rows), int), "weight": weights}), Totals()
     for name in names:
         column = block.table[name]
-        values = column.values.iloc[block.rows].reset_index(drop=True)
+        values = column.values.iloc[block.split.rows].reset_index(drop=True)
         if name != spec.target and not is_category(column, spec.feature(name)):
             values = (
                 values.dt.normalize() if column.kind is Kind.DATE else 0 * values.abs()
@@ -120,7 +143,7 @@ def _census(spec: Spec, names: list[str], block: Block) -> Totals:
         sums = frame.groupby([values, block.split.parts], dropna=False, observed=True).sum()
         keys = [plain(pd.Series(sums.index.get_level_values(level))) for level in (0, 1)]
         found["census", name] = Tally(name, sums.set_axis(pd.MultiIndex.from_arrays(keys, names=["value", "part"])))
-    return found | {"used": len(block.rows)}
+    return found | {"used": len(block.split.rows)}
 
 
 def _evidence(tally: Tally, like: Column) -> Evidence:
@@ -132,7 +155,7 @@ def _evidence(tally: Tally, like: Column) -> Evidence:
     )
 
 
-def _sample_in_use(rows: Rows, share: float) -> Block:
+def _sample_in_use(rows: Passes, share: float) -> Block:
     """For filters that leave little of the table's own sample."""
     large, names = rows.table, rows.spec.file_columns
     found = rows.total(partial(_some, names, share), "Sampling the rows in use")
@@ -141,6 +164,6 @@ def _sample_in_use(rows: Rows, share: float) -> Block:
 
 
 def _some(names: list[str], share: float, block: Block) -> Totals:
-    rows = block.rows[draws(block.first + block.rows, 2**32) < share]  # a seed that no split can have
+    rows = block.split.rows[draws(block.first + block.split.rows, 2**32) < share]  # a seed that no split can have
     found: Totals = {(name,): [plain(block.table[name].values.iloc[rows])] for name in names}
     return found | {"positions": [block.first + rows]}

@@ -11,26 +11,15 @@ from core.computed.table import with_computed
 from core.data.table import Table
 from core.design.validate import validate_values
 from core.errors import FileError
+from core.evaluate.blocks import Block
+from core.evaluate.totals import Totals, added
 from core.large.cluster import Cluster
 from core.large.layout import Layout
 from core.large.part import Part, naming
 from core.large.table import LargeTable
-from core.large.totals import Totals, added
-from core.rows.select import Selection, selection_of
+from core.rows.select import eligible_rows, selection_of
 from core.rows.split import TEST, Split
 from core.spec.spec import Spec
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    table: Table
-    selection: Selection
-    split: Split
-    first: int  # the position of its first row in the whole table
-
-    @property
-    def rows(self) -> np.ndarray:
-        return self.split.rows
 
 
 def draws(keys: np.ndarray, seed: int) -> np.ndarray:
@@ -51,11 +40,11 @@ def split_parts(table: Table, spec: Spec, positions: np.ndarray, total: int) -> 
 
 
 def block_of(table: Table, spec: Spec, positions: np.ndarray, total: int) -> Block:
-    """`positions` are those of the table's rows among all `total`."""
+    """Returns the rows in use. `positions` are those of the table's rows among all `total`."""
     table, left_out = with_computed(table, spec), np.flatnonzero(np.isin(positions, list(spec.left_out)))
     selection = selection_of(table, spec.but(left_out=frozenset(left_out.tolist())))
     parts = split_parts(table, spec, positions, total)[selection.rows]
-    return Block(table, selection, Split(selection.rows, parts, False), int(positions[0]) if len(positions) else 0)
+    return Block(table, Split(selection.rows, parts, False), int(positions[0]) if len(positions) else 0)
 
 
 @dataclass(frozen=True)
@@ -69,7 +58,7 @@ class _Placed:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Passes:
     table: LargeTable
     spec: Spec
     cluster: Cluster
@@ -91,10 +80,10 @@ def _of_part(layout: Layout, spec: Spec, total: int, work: Callable[[Block], Tot
             with naming(where):
                 block = block_of(table, spec, np.arange(first, first := first + len(table)), total)
                 found = {}
-                if len(block.rows):
-                    validate_values(block.table, spec, block.rows)
+                if len(block.split.rows):
+                    validate_values(block.table, spec, block.split.rows)
                     found = work(block)
-            yield found | {"filtered": block.selection.filtered}
+            yield found | {"filtered": int(np.count_nonzero(~eligible_rows(block.table, spec)))}
         if first != item.stop:
             raise FileError(f"{item.part.file} changed while it was being read; start again.")
 

@@ -17,14 +17,15 @@ from core.data.table import Column, Table
 from core.data.values.labels import as_labels
 from core.data.values.missing_codes import without_missing_codes
 from core.errors import FileError
+from core.evaluate.totals import Totals, added
 from core.large.cluster import Cluster
 from core.large.files import PARQUET_SUFFIXES, files_at, suffix
 from core.large.layout import Layout
 from core.large.parquet import parquet_parts
 from core.large.part import Part, naming
 from core.large.pieces import concatenated, joined, plain
+from core.large.tally import Tally
 from core.large.text import text_parts
-from core.large.totals import Tally, Totals, added
 from core.spec.reading import Kind, Reading
 from core.spec.spec import Spec
 from core.words import count, listing, quoted

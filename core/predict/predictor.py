@@ -54,14 +54,8 @@ class Predictor:
     def _predict(self, table: Table, rows: np.ndarray) -> Predictions:
         analysis, model, design = self.analysis, self.analysis.model, self.analysis.design
         notes = blanks(len(rows))
-        for encoder in reversed(design.encoders):
-            for faulty, reason in encoder.faults(table, rows):
-                notes[faulty] = reason
-        if design.absorbed:
-            for name, unseen in zip(design.absorb, design.absorbed.unseen(table, rows), strict=True):
-                notes[unseen] = f"{name} is missing, or has a level that the model never saw"
-        if design.exposure:
-            notes[~(table[design.exposure].numbers[rows] > 0)] = f"{design.exposure} is missing, or not above zero"
+        for faulty, reason in design.faults(table, rows):
+            notes[faulty] = reason
         good = notes == ""
         rows = rows[good]
         gaps = gaps_of(self.analysis, table, rows)
@@ -112,19 +106,9 @@ class Predictor:
         ]
 
     def _measure(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        analysis, solution, design = self.analysis, self.analysis.model.solution, self.analysis.design
-        matrix = design.within(table, rows)
-        centred = (
-            analysis.model.centred(table, rows)
-            if design.absorbed
-            else matrix @ analysis.model.coefficients + design.offset(table, rows)
-        )
-        leverage = np.einsum("ij,ij->i", orthonormal := matrix @ solution.inverse, orthonormal)
-        if design.absorbed:
-            leverage += design.absorbed.leverage(table, rows)
-        error = np.full(len(matrix), np.nan)
-        if (covariance := analysis.covariance) and not design.absorbed:  # it leaves out the groups' own uncertainty
-            error = covariance.errors(matrix)
+        covariance, solution = self.analysis.covariance, self.analysis.model.solution
+        centred, matrix, leverage = self.analysis.model.measure(table, rows)
+        error = covariance.errors(matrix) if covariance else np.full(len(matrix), np.nan)
         # Features that always moved together in the data, and do not in this row.
         off_plane = np.zeros(len(matrix), bool)
         if solution.null.size:

@@ -19,7 +19,7 @@ _BEYOND = np.geomspace(0.02, 1_000, 40)  # how far past the range seen to look, 
 
 
 @dataclass(frozen=True)
-class Solution:
+class InversePrediction:
     """NaN stands for no answer, and an infinite end for no bound."""
 
     estimate: float
@@ -34,7 +34,7 @@ def solvable(analysis: Analysis) -> list[str]:
     return [name for name in names if table[name].kind is Kind.NUMBER and name in analysis.spec.inputs]
 
 
-def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) -> list[Solution]:
+def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) -> list[InversePrediction]:
     """`new` has the other features. Of several answers, one within the range seen comes first."""
     analysis = predictor.analysis
     if feature not in solvable(analysis):
@@ -69,7 +69,7 @@ def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) ->
         if not own:
             known = np.isfinite(curves[0, row]).any()
             note = f"no value of {feature} gives this" if known else "a value that is needed is missing or unknown"
-            solutions.append(Solution(np.nan, np.nan, np.nan, note))
+            solutions.append(InversePrediction(np.nan, np.nan, np.nan, note))
             continue
         best, has_band = own[0], np.isfinite(curves[1, row]).any() and not analysis.in_sample.exact
         bounds = np.array([ends[ends < best].max(), ends[ends > best].min()]) if has_band else np.full(2, np.nan)
@@ -85,7 +85,7 @@ def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) ->
             if np.isinf(end)
         ]
         low, high = np.where(np.isinf(bounds), bounds, number.back_transform(bounds)).tolist()
-        solutions.append(Solution(values[0], low, high, "; ".join(notes)))
+        solutions.append(InversePrediction(values[0], low, high, "; ".join(notes)))
     return solutions
 
 

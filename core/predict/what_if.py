@@ -64,7 +64,7 @@ def _field(analysis: Analysis, name: str) -> Field:
     if name in design.numbers:
         return _number_field(name, column.kind, design.numbers[name].actual(analysis.table, rows))
     rows = rows[~column.missing[rows]] if not column.missing[rows].all() else np.flatnonzero(~column.missing)
-    if column.kind in (Kind.NUMBER, Kind.DATE) and name not in design.absorb:
+    if column.kind in (Kind.NUMBER, Kind.DATE) and name not in design.intercepts.names:
         return _number_field(name, column.kind, column.numbers[rows])
     counts, labels = np.bincount(column.levels.codes[rows]), column.levels.labels
     return Field(name, Kind.CATEGORY, labels[counts.argmax()], tuple(labels[np.flatnonzero(counts)]))
@@ -120,11 +120,11 @@ def waterfall(analysis: Analysis, averages: Averages, row: Table) -> Waterfall:
     terms = analysis.design.matrix(row, np.arange(1))[0]
     shares = averages.contributions(terms, model.coefficients)
     ends = np.array([averages.mean, terms]) @ model.coefficients
-    if absorbed := analysis.design.absorbed:
-        own = np.concatenate(absorbed.intercepts(row, np.arange(1), model.coefficients))
-        shares |= dict(zip(analysis.spec.absorb, own, strict=True))
-        ends[1] += own.sum()
-    ends += analysis.design.offset(row, np.arange(1))
+    offsets = {name: own[0] for name, own in analysis.design.offsets(row, np.arange(1), model.coefficients).items()}
+    if analysis.design.exposure:  # the average row is given this row's exposure
+        ends += offsets.pop(analysis.design.exposure)
+    shares |= offsets
+    ends[1] += sum(offsets.values())
     start, end = model.back_transform(ends)
     rate, gap = 1.0, ends[1] - ends[0]
     if not analysis.design.target.family.identity_link:

@@ -40,8 +40,7 @@ def required_columns(table: Table, spec: Spec) -> list[str]:
     roles = [
         spec.target,
         spec.effect,
-        *spec.absorb,
-        spec.exposure,
+        *spec.offsets,
         spec.weights,
         spec.time,
         spec.group,

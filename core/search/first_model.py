@@ -49,14 +49,14 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
     table = with_computed(table, spec)
     guesses: list[str] = []
     if not spec.target:
-        guesses = [name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.absorb)]
+        guesses = [name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.offsets)]
         spec = targeting(table, spec, next(iter(guesses), ""))
     if not spec.target:
         return FirstModel(spec, ())
     rows = np.flatnonzero(~table[spec.target].missing)
     with suppress(SlopewiseError):  # a bad filter is reported when the model is fitted
         rows = rows[eligible_rows(table, spec)[rows]]
-    roles = {spec.target, spec.weights, spec.group, spec.cluster, spec.exposure, *spec.absorb}
+    roles = {spec.target, spec.weights, spec.group, spec.cluster, *spec.offsets}
     columns = [column for column in table.columns if column.name not in roles]
     reasons = {column.name: _unusable(column, rows) for column in columns}
     reasons |= {

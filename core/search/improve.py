@@ -10,7 +10,7 @@ from core.spec.spec import Spec
 
 
 @dataclass(frozen=True)
-class Step:
+class Improvement:
     labels: tuple[str, ...]  # a move that pays only together with the next is one step with it
     spec: Spec
     terms: int
@@ -18,7 +18,7 @@ class Step:
     gain: float  # the share of the error before it that it removes
 
     @classmethod
-    def of(cls, labels: list[str], after: Scored, before: Scored) -> "Step":
+    def of(cls, labels: list[str], after: Scored, before: Scored) -> "Improvement":
         gain = 1 - after.error / before.error if before.error else 0.0
         return cls(tuple(labels), after.spec.but(searched=True), after.terms, after.error, gain)
 
@@ -29,8 +29,8 @@ class Search:
 
     start: Spec
     rows: int  # that it looks at
-    steps: tuple[Step, ...] = ()
-    smallest: Step | None = None  # a model of fewer terms that is about as good as the last step's
+    steps: tuple[Improvement, ...] = ()
+    smallest: Improvement | None = None  # a model of fewer terms that is about as good as the last step's
     finished: bool = False
 
     @property
@@ -55,14 +55,14 @@ def improve(analysis: Analysis, tick: Tick = unwatched) -> Iterator[Search]:
             search, best = replace(search, steps=tuple(step for step, _ in found)), rival
             break
     labels, small = greedy.pruned(best)
-    yield replace(search, smallest=Step.of(labels, small, best) if labels else None, finished=True)
+    yield replace(search, smallest=Improvement.of(labels, small, best) if labels else None, finished=True)
 
 
-def _steps(path: Iterable[Taken], last: Scored) -> Iterator[tuple[Step, Scored]]:
+def _steps(path: Iterable[Taken], last: Scored) -> Iterator[tuple[Improvement, Scored]]:
     """Gathers moves into steps that each lower the error."""
     waiting: list[str] = []
     for labels, scored in path:
         waiting += labels
         if scored.error < (1 - LEAST_GAIN / 2) * last.error:
-            yield Step.of(waiting, scored, last), scored
+            yield Improvement.of(waiting, scored, last), scored
             last, waiting = scored, []

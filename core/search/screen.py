@@ -66,7 +66,7 @@ class Screen:
         return self.demeaned(np.concatenate(pieces))
 
     def demeaned(self, columns: np.ndarray) -> np.ndarray:
-        return self.design.demeaned(self.table, self.rows, columns) if len(columns) else columns
+        return self.design.residualized(self.table, self.rows, columns) if len(columns) else columns
 
     def products(self, left: np.ndarray, right: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """Returns the weighted cross products of two sets of columns, over each fold's training rows."""

@@ -7,7 +7,7 @@ import numpy as np
 from core.data.table import Table
 from core.design.learn import learn
 from core.errors import SlopewiseError
-from core.evaluate.fitting import usable_rows
+from core.evaluate.evaluation import usable_rows
 from core.evaluate.folds import Folds
 from core.rows.split import Split, draw_parts
 from core.search.screen import Neighbours, Screen

@@ -43,8 +43,8 @@ def _of_regression(analysis: Analysis) -> Iterator[tuple[str, str]]:
     yield "Target", analysis.design.target.label
     yield "Kind of model", spec.family.label + (f", as a rate per {spec.exposure}" if spec.exposure else "")
     yield "Estimator", spec.family.method(spec.estimator) + ("" if spec.intercept else ", without an intercept")
-    if spec.absorb:
-        yield "Compared only within", listing(spec.absorb, len(spec.absorb))
+    if scope := analysis.design.intercepts.scope:
+        yield "Rows are compared", f"Only {scope}"
     if spec.weights:
         yield "Weights", spec.weights
     yield "Missing features", "Filled in" if spec.fill else "Their rows are left out"

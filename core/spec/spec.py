@@ -222,7 +222,17 @@ class Spec:
     @property
     def predictors(self) -> list[str]:
         """The columns that the model's terms are built on."""
-        return list(dict.fromkeys([*self.feature_names, *self.absorb, *filter(None, [self.exposure])]))
+        return list(dict.fromkeys([*self.feature_names, *self.offsets]))
+
+    @property
+    def offsets(self) -> list[str]:
+        """The columns that have a part in a prediction, but no term."""
+        return [*self.absorb, *filter(None, [self.exposure])]
+
+    @property
+    def holds_matrix(self) -> bool:
+        """Whether its fit or its errors need all the terms of all rows at once."""
+        return bool(self.absorb) or self.error_kind is StandardErrorKind.HAC or self.estimator.needs_whole_matrix
 
     @property
     def inputs(self) -> list[str]:
@@ -272,8 +282,7 @@ class Spec:
     def columns(self) -> list[str]:
         """Every column that has a part in the analysis, whether it comes from the file or is computed."""
         roles = [
-            *self.absorb,
-            self.exposure,
+            *self.offsets,
             self.weights,
             self.time,
             self.group,
@@ -348,6 +357,13 @@ class Spec:
     def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
         """A curve of one term is a straight line in any basis."""
         return self.with_feature(column, degree=degree, basis=basis if degree > 1 else Feature.basis)
+
+    def with_offsets_as_features(self) -> Self:
+        """For a model, such as a tree, that has no other way to use those columns."""
+        spec = self.adding(*self.offsets).but(exposure=None)
+        return spec.but(
+            features=tuple(replace(f, category=f.category or f.column in self.absorb) for f in spec.features)
+        )
 
     def straightened(self) -> Self:
         """Returns the Spec with a straight line in place of every curve."""

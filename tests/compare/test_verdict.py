@@ -5,7 +5,7 @@ import pytest
 
 from core.analysis import analyse
 from core.compare.models import LABELS
-from core.compare.shared_folds import Result, shared_folds
+from core.compare.shared_folds import ModelScores, shared_folds
 from core.compare.verdict import judge
 from core.estimators import ESTIMATORS, OLS
 from core.evaluate.scores import Scores
@@ -18,7 +18,7 @@ USUAL = np.array([10.0, 11, 9, 10.5, 9.5])
 def verdict(cars):
     def of(estimator=OLS, **rmses):
         folds = dict.fromkeys(LABELS, USUAL) | {"baseline": 3 * USUAL} | rmses
-        results = {name: Result(tuple(Scores(0, e, e) for e in errors)) for name, errors in folds.items()}
+        results = {name: ModelScores(tuple(Scores(0, e, e) for e in errors)) for name, errors in folds.items()}
         return judge(shared_folds(analyse(cars, Spec("mpg", estimator=estimator).adding("weight"))), results)
 
     return of

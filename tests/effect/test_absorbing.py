@@ -97,7 +97,7 @@ def test_the_jackknife_equals_refitting_a_balanced_panel_without_each_group():
 def test_a_feature_that_does_not_vary_within_groups_has_no_estimate():
     table = table_of(FRAME.assign(size=np.sqrt(FRAME.shop) - 4))
     answer = Answer(analyse(table, spec_of("y", "size a", "absorb=shop&effect=size")))
-    assert headline(answer, None) == "The effect of size cannot be estimated: it does not vary within “shop”."
+    assert headline(answer, None) == "The effect of size cannot be estimated: it does not vary within each shop."
 
 
 def test_little_variation_within_groups_and_single_rows_are_said():

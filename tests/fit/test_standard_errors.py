@@ -8,7 +8,7 @@ from scipy.signal import lfilter
 
 from core import limits
 from core.analysis import analyse
-from core.evaluate.fitting import fit
+from core.evaluate.evaluation import evaluate
 from core.explain.notes import coefficient_notes
 from tests.making import mixed_frame, raw, spec_of, table_of
 
@@ -123,7 +123,7 @@ def test_month_effects_over_a_few_years_hold_their_level(frequency, years):
     spec, held = spec_of("y", "day", "month=day&time=day"), []
     for _ in range(60):
         table = table_of(day=days, y=lfilter([1], [1, -0.3], rng.normal(size=len(days))))
-        held += [c.raw.spans_zero for c in analyse(table, spec, fit(table, spec, scored=False)).coefficients[2:]]
+        held += [c.raw.spans_zero for c in analyse(table, spec, evaluate(table, spec, scored=False)).coefficients[2:]]
     assert np.mean(held) >= 0.92
 
 

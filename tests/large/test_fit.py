@@ -10,7 +10,7 @@ from core.analysis import analyse
 from core.computed.table import with_computed
 from core.data.read import read
 from core.errors import SpecError
-from core.evaluate.fitting import Fitting, usable_rows
+from core.evaluate.evaluation import Evaluation, usable_rows
 from core.large import table as large_table
 from core.large.fitting import fit_large
 from core.large.rows import split_parts
@@ -40,7 +40,9 @@ def in_memory(path, spec):
     table = with_computed(read(path.read_bytes()).table, spec)
     selection = usable_rows(table, spec)
     parts = split_parts(table, spec, np.arange(len(table)), len(table))[selection.rows]
-    return analyse(table, spec, Fitting(table, spec, selection, Split(selection.rows, parts, False), np.empty(0, int)))
+    return analyse(
+        table, spec, Evaluation(table, spec, selection, Split(selection.rows, parts, False), np.empty(0, int))
+    )
 
 
 def assert_same(ours, theirs):

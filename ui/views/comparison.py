@@ -9,7 +9,7 @@ from core.charts.compare import error_plot
 from core.compare import tables
 from core.compare.models import identity, label_for, memory_of, names_for, result_of
 from core.compare.run import Comparison
-from core.compare.shared_folds import Result, SharedFolds, shared_folds
+from core.compare.shared_folds import ModelScores, SharedFolds, shared_folds
 from core.compare.tables import SCORE_TIPS
 from core.compare.verdict import Verdict
 from core.estimators import ESTIMATORS
@@ -36,7 +36,7 @@ def all_models(analysis: Analysis) -> None:
             tables.basis(shared),
             help=text.tip("cross-validation", "baseline"),
         )
-    results: dict[str, Result] = {}
+    results: dict[str, ModelScores] = {}
 
     def draw_so_far() -> None:
         so_far = Comparison(shared, dict(results))
@@ -60,10 +60,10 @@ def all_models(analysis: Analysis) -> None:
     _adopt(analysis, results)
 
 
-def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> Result:
+def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> ModelScores:
     """`before` is called only if there is something to wait for."""
 
-    def work(tick: Tick) -> Result:
+    def work(tick: Tick) -> ModelScores:
         before()
         return result_of(shared, name, tick)
 
@@ -84,7 +84,7 @@ def _next_step(analysis: Analysis, verdict: Verdict) -> None:
         st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(ESTIMATORS[choice],))
 
 
-def _adopt(analysis: Analysis, results: dict[str, Result]) -> None:
+def _adopt(analysis: Analysis, results: dict[str, ModelScores]) -> None:
     others = [e for e in ESTIMATORS.values() if e != analysis.spec.estimator and e.name in results]
     others.sort(key=lambda e: results[e.name].scores.rmse if results[e.name].folds else float("inf"))
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -14,7 +14,7 @@ from core.checks.run import findings, summary
 from core.effect.estimate import Answer
 from core.effect.sentences import brief
 from core.errors import SlopewiseError
-from core.evaluate.fitting import fit
+from core.evaluate.evaluation import evaluate
 from core.explain.performance import rows_used
 from core.forecast.checks import forecast_findings
 from core.forecast.forecast import Forecast
@@ -118,7 +118,7 @@ def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
 
 def _effect_after(analysis: Analysis, spec: Spec) -> str:
     try:
-        return f"With it, {brief(Answer(analyse(analysis.table, spec, fit(analysis.table, spec, scored=False))))}."
+        return f"With it, {brief(Answer(analyse(analysis.table, spec, evaluate(analysis.table, spec, scored=False))))}."
     except SlopewiseError as error:
         return str(error)
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from xlsxwriter.utility import xl_range, xl_range_abs, xl_rowcol_to_cell
 
-from core import expression as ex
 from core.analysis import Analysis
 from core.data.table import Column, Notation, Table
 from core.explain.formula import MOST_CHARACTERS, Printer, formula_number
@@ -44,7 +43,7 @@ def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> N
     first = _FIRST_INPUT + len(inputs) + 2
     printer, workings = _inputs(book, sheet, analysis, inputs, values, first)
     first += workings
-    parts = list(_parts(analysis, printer, inputs))
+    parts = list(_parts(analysis, printer))
     book.put_row(sheet, first - 1, ["Parts of the equation", f"Adds to {design.target.label}"], book.heading)
     for row, (name, formula) in enumerate(parts, first):
         book.put(sheet, row, 0, name, book.aside)
@@ -106,7 +105,7 @@ def _warn_outside(
     sheet.write_formula(row, column, f'=IF({test},"{_OUTSIDE}","")', book.warning, "")
 
 
-def _parts(analysis: Analysis, printer: LookupPrinter, inputs: Sequence[Field]) -> Iterator[tuple[str, str]]:
+def _parts(analysis: Analysis, printer: LookupPrinter) -> Iterator[tuple[str, str]]:
     """Yields each part's name and formula. The last add nothing, but give #DIV/0! for an input that is unusable."""
     design, model = analysis.design, analysis.model
     parts = [
@@ -116,17 +115,7 @@ def _parts(analysis: Analysis, printer: LookupPrinter, inputs: Sequence[Field]) 
     for name, formula in parts:
         seen[name] += 1
         yield f"{name} (part {seen[name]} of {times[name]})" if times[name] > 1 else name, formula
-    if design.exposure:
-        yield design.exposure, printer.printed(ex.Log(ex.Value(design.exposure)))
-    tests = printer.requirements(design)
-    if absorbed := design.absorbed:
-        listed = {field.column: field.levels for field in inputs}
-        for column, effects in zip(absorbed.columns, absorbed.effects, strict=True):
-            name = column.name
-            own = (np.append(-model.coefficients, 1) @ effects)[column.levels.labels.get_indexer(listed[name])]
-            yield name, printer.looked_up(name, "intercept", np.append(own, [0, 0]))
-            tests[name] = printer.looked_up(name, "known", np.append(np.ones(len(own)), [0, 0]))
-    yield from ((f"{name} is given", f"0/{test}") for name, test in tests.items())
+    yield from ((f"{name} is given", f"0/{test}") for name, test in printer.requirements(design).items())
 
 
 def _with_unit(column: Column) -> str:

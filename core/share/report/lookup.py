@@ -103,6 +103,10 @@ class LookupPrinter(Printer):
             yield columns, "*".join([self.looked_up(name, heading, weights), *map(self.printed, others)])
 
     def printed(self, node: ex.Expression) -> str:
+        if isinstance(node, ex.ByLevel):
+            numbers = pd.Series(node.values, node.levels).reindex(self._lookup(node).rows)
+            known = self.looked_up(node.column, "known", 1.0 * numbers.notna().to_numpy())
+            return f"{self.looked_up(node.column, 'adds', numbers.fillna(0).to_numpy())}/{known}"
         if self._is_level(node):
             return self.looked_up(ex.column_of(node), "1 or 0", self._lookup(node).values(node))
         return super().printed(node)

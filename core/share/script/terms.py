@@ -37,7 +37,7 @@ class Terms:
 
     def expected(self) -> dict[str, float]:
         """Returns Slopewise's coefficient for each column of `X` that can be compared."""
-        with_intercept = self.has_intercept and not self.analysis.spec.absorb
+        with_intercept = self.has_intercept and not self.analysis.model.unlisted
         return {
             self.names[each.term]: (each.standardized if self.standardized else each.raw).value
             for each in self.analysis.coefficients
@@ -103,5 +103,7 @@ class Terms:
                 return f"({cell(name)}.dt.month == {month})"
             case ex.OnWeekday(name, weekday=weekday):
                 return f"({cell(name)}.dt.weekday == {weekday})"
+            case ex.ByLevel():
+                raise AssertionError("the script takes such intercepts out of the columns")
             case ex.Indicator(name):
                 return f"{cell(name)}.isna()"

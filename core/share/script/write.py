@@ -189,6 +189,6 @@ class _Writer:
         """Whether the model of the training rows has other columns, or another fit, than the reported one."""
         analysis, test = self.analysis, self.test
         assert test
-        varies = any(each.varies_by_fold(analysis.table, analysis.split.rows) for each in analysis.design.encoders)
+        varies = analysis.design.varies_by_fold(analysis.table, analysis.split.rows)
         same_terms = np.array_equal(test.model.kept, analysis.model.kept) and not test.unknown_levels
         return varies or not same_terms or test.model.firth or self.fit.standardized

@@ -1,18 +1,13 @@
-"""What a pass learns from some rows. Each kind adds up with `+`, whatever way the rows were cut into parts."""
+"""What a pass learns from some rows. Each kind adds up with `+`, whatever way the rows were cut into blocks."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from core.design.moments import moments
-from core.errors import LimitError
 from core.fit.factor import extend
-from core.words import quoted
-
-MOST_CELLS = 20_000_000  # of one `Tally`
 
 Totals = dict[Hashable, Any]  # numbers, arrays, lists, or the kinds below
 
@@ -55,20 +50,3 @@ class Moments:
     @property
     def deviation(self) -> float:
         return (self.squares / self.weight) ** 0.5
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """Sums for each distinct value of a column. The values, and any other keys, are the frame's index."""
-
-    column: str
-    sums: pd.DataFrame
-
-    def __add__(self, other: "Tally") -> "Tally":
-        both = pd.concat([self.sums, other.sums])
-        sums = both.groupby(level=list(range(both.index.nlevels)), dropna=False, sort=False).sum()
-        if sums.size > MOST_CELLS:
-            raise LimitError(
-                f"{quoted(self.column)} has too many distinct values for this; use a coarser column, or none."
-            )
-        return Tally(self.column, sums)

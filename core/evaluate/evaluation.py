@@ -25,7 +25,7 @@ def usable_rows(table: Table, spec: Spec) -> Selection:
     return selection
 
 
-class Fitting:
+class Evaluation:
     def __init__(self, table: Table, spec: Spec, selection: Selection, split: Split, left_out: np.ndarray) -> None:
         """`left_out` are the test rows that the user removed."""
         self.selection, self.split, self._left_out = selection, split, left_out
@@ -52,14 +52,14 @@ class Fitting:
         return cross_validate_baseline(self.trainer.folds).scores if self.trainer.folds.folds else None
 
 
-def fit(table: Table, spec: Spec, scored: bool = True) -> Fitting:
+def evaluate(table: Table, spec: Spec, scored: bool = True) -> Evaluation:
     """With `scored`, the scores are worked out now, so that a cache can weigh the whole."""
     table = with_computed(table, spec)
     selection = usable_rows(table, spec)
     parts = draw_parts(table, spec, selection)
     split = Split(selection.rows, parts[selection.rows], forward=bool(spec.time))
     left_out = selection.left_out[selection.eligible[selection.left_out]]  # a shared table may lack them
-    fitting = Fitting(table, spec, selection, split, left_out[parts[left_out] == TEST])
+    evaluation = Evaluation(table, spec, selection, split, left_out[parts[left_out] == TEST])
     if scored:
-        _ = fitting.test, fitting.cv, fitting.cv_baseline
-    return fitting
+        _ = evaluation.test, evaluation.cv, evaluation.cv_baseline
+    return evaluation
