@@ -1,15 +1,13 @@
 import json
 
-import chardet
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.cli.read import show
-from core.data.formats.decode import to_utf8
+from core.data.formats.decode import _GUESSED, ENCODINGS
 from core.data.read import read
-from core.data.remarks import Log
 from core.errors import FileError, LimitError, SlopewiseError
 from core.spec.reading import Reading
 
@@ -132,25 +130,21 @@ def test_utf_16_without_its_mark_is_read(encoding):
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding", "locale"),
-    [
-        ("£5", "cp1252", ""),
-        ("£5", "cp1252", "en-GB"),
-        ("Größe", "cp1252", "de_DE.UTF-8"),
-        ("sprzedaż", "cp1250", "pl-PL"),
-        ("Łódź", "cp1250", "Polish_Poland"),
-        ("satış", "cp1254", "tr"),
-        ("Klaipėda", "cp1257", "lt-LT"),
-        ("Москва", "cp1251", "pl"),
-        ("เชียงใหม่", "cp874", ""),
-    ],
-)
-def test_the_locale_picks_the_latin_code_page_and_any_guess_is_listed_with_a_word(word, encoding, locale):
-    dataset = read(f"name;size\nplain;1\n{word};2\nmore;3\nlast;4\n".encode(encoding), locale=locale)
+    ("word", "encoding"),
+    [("£5", "cp1252"), ("Größe", "cp1252"), ("°C", "cp1252"), ("Eskişehir", "cp1254"), ("Москва", "cp1251"),
+     ("เชียงใหม่", "cp874"), ("さいたま", "cp932"), ("서울", "cp949")],
+)  # fmt: skip
+def test_a_guessed_encoding_is_listed_with_a_word(word, encoding):
+    dataset = read(f"name;size\nplain;1\n{word};2\nmore;3\nlast;4\n".encode(encoding))
     assert dataset.table["name"].values[1] == word and f"“{word}”" in dataset.doubts[0].text
 
 
-def test_every_encoding_that_the_detector_can_name_decodes(monkeypatch):
-    for candidate in chardet.registry.get_candidates(chardet.EncodingEra.MODERN_WEB):
-        monkeypatch.setattr(chardet, "detect", lambda *_, name=candidate.name, **__: {"encoding": name})
-        assert to_utf8(b"a,b\n\xc1\xc2\xc3\xc4,1\n", Log(Reading()))
+def test_central_european_letters_are_one_button_away():
+    data = "name;size\nKraków;1\nŁódź;2\n".encode("cp1250")
+    (doubt,) = read(data).doubts
+    assert "“£ódŸ”" in doubt.text
+    assert list(read(data, doubt.offer.reading).table["name"].values) == ["Kraków", "Łódź"]
+
+
+def test_every_encoding_that_may_be_guessed_can_be_chosen():
+    assert {name.removesuffix("-sig") for name in _GUESSED} <= set(ENCODINGS)

@@ -1,7 +1,6 @@
 """From bytes in any encoding to UTF-8 with plain line ends."""
 
 import codecs
-import locale
 import re
 from contextlib import suppress
 
@@ -36,13 +35,16 @@ ENCODINGS = {
     "gbk": "GBK (Simplified Chinese)",
     "gb18030": "GB 18030 (Simplified Chinese)",
     "big5hkscs": "Big5 (Traditional Chinese)",
+    "euc_kr": "EUC-KR (Korean)",
     "cp949": "Windows-949 (Korean)",
 }
+# The encodings that chardet may choose from. A table has too few words to tell the others from Windows-1252: with
+# them, it takes £5 for Ł5, Größe for Chinese and °C for Korean.
+_GUESSED = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 koi8-r cp932 "
+    "euc_jp gb18030 euc_kr"
+).split()
 _SAMPLE_BYTES = 1 << 16
-# A table has too few words to tell the Latin code pages apart: the same byte is £ in one and Ł in another. So the
-# user's language picks among these, and any other language gets Windows-1252. The same goes for a file whose only
-# evidence is an accent here and there: other scripts have whole words of such bytes.
-_LATIN = {"cp1252": "", "cp1250": "pl cs sk hu sl hr bs ro sq", "cp1254": "tr az", "cp1257": "lt lv et", "cp1258": "vi"}
 
 
 def to_utf8(data: bytes, log: Log) -> bytes:
@@ -69,32 +71,22 @@ def to_utf8(data: bytes, log: Log) -> bytes:
 def _guess(data: bytes, log: Log) -> str:
     import chardet  # slow to import, and plain ASCII needs none
 
-    sample, era = _accented(data), chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)["encoding"] or "cp1252"
-    language = locale.normalize(re.split("[-_]", log.locale)[0]).partition("_")[0]  # Windows says Polish_Poland
-    local = next((page for page, languages in _LATIN.items() if language in languages.split()), "cp1252")
-    found = codecs.lookup(found).name.removesuffix("-sig")
-    other_script = found.startswith("utf") or (found not in _LATIN and re.search(rb"[\x80-\xff]{3}", sample))
-    encoding = found if other_script else local
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_GUESSED, compat_names=False)["encoding"]
+    encoding = codecs.lookup(found or "cp1252").name.removesuffix("-sig")  # it names none for a binary file
     if not encoding.startswith("utf"):
-        other = found if found in ENCODINGS and found != encoding else "cp1252"
+        other = "cp1250" if encoding == "cp1252" else "cp1252"
         # The word that shows the choice best is one that the other encoding would spell differently.
-        cells = (cell for cell in re.split(rb'[\s,;"]+', sample) if not cell.isascii())
+        start = max(0, len(data) - len(data.lstrip(bytes(range(128)))) - 30)
+        cells = (cell for cell in re.split(rb'[\s,;"]+', data[start : start + _SAMPLE_BYTES]) if not cell.isascii())
         word = min(cells, key=lambda cell: cell.decode(encoding, "replace") == cell.decode(other, "replace"))
         log.doubt(
-            f"The text's encoding was guessed to be {ENCODINGS.get(encoding, encoding)}. If "
+            f"The text's encoding was guessed to be {ENCODINGS[encoding]}. If "
             f"{words.quoted(word.decode(encoding, 'replace'))} looks wrong, choose another.",
             EVERY_COLUMN,
             quotes=True,
-            offer=None if other == encoding else log.offer(f"Read it as {ENCODINGS[other]}", encoding=other),
+            offer=log.offer(f"Read it as {ENCODINGS[other]}", encoding=other),
         )
     return encoding
-
-
-def _accented(data: bytes) -> bytes:
-    """Returns some whole lines from the first accent on: the detector looks at the start of what it is given."""
-    at = next(at for at in range(0, len(data), _SAMPLE_BYTES) if not data[at : at + _SAMPLE_BYTES].isascii())
-    return data[data.rfind(b"\n", 0, at) + 1 : data.find(b"\n", at + 2 * _SAMPLE_BYTES) + 1 or len(data)]
 
 
 def _known(name: str) -> str:
