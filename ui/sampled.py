@@ -15,7 +15,7 @@ from ui.upload import Upload
 
 
 class _Sample(Upload):
-    def _read(self, reading: Reading, locale: str) -> Dataset:
+    def _read(self, reading: Reading) -> Dataset:
         assert served.current
         if reading != Reading():
             raise FileError("The sample is read just as all rows are; give such options where the server is started.")

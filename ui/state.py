@@ -33,11 +33,6 @@ def link() -> Link:
     return st.session_state.link
 
 
-def locale() -> str:
-    """Returns the language of the visitor's browser, such as pl-PL."""
-    return st.context.locale or ""
-
-
 def has_page() -> bool:
     """Whether this thread may draw. The one that makes a download may not."""
     return get_script_run_ctx(suppress_warning=True) is not None

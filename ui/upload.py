@@ -73,21 +73,21 @@ class Upload:
     def source(self) -> Source:
         return Source.upload(self.fingerprint)
 
-    def open(self, reading: Reading, locale: str | None = None) -> Dataset:
-        locale, self._used = state.locale() if locale is None else locale, time.monotonic()
+    def open(self, reading: Reading) -> Dataset:
+        self._used = time.monotonic()
         self.admit()
-        dataset = cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
+        dataset = cache.cached(("upload", self.fingerprint, reading), lambda: self._read(reading))
         self._needs = limits.working_bytes(len(dataset.table), len(dataset.table.columns))
         return dataset
 
     def admit(self) -> None:
         admission.need(self._needs)
 
-    def _read(self, reading: Reading, locale: str) -> Dataset:
+    def _read(self, reading: Reading) -> Dataset:
         if self.size < _PROGRESS_BYTES or not state.has_page():
-            return read(self.data, reading, locale=locale)
+            return read(self.data, reading)
         bar = st.progress(0.0, "Reading the file")
         try:
-            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"), locale)
+            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"))
         finally:
             bar.empty()

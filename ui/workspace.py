@@ -185,7 +185,7 @@ def open_current() -> Dataset:
 
 def opener(link: Link) -> Callable[[], Dataset]:
     """Returns what opens the link's table, on any thread, once there is the memory to work on it."""
-    source, reading, upload, locale = link.source, link.reading, uploads().get(link.source), state.locale()
+    source, reading, upload = link.source, link.reading, uploads().get(link.source)
 
     def opened() -> Dataset:
         if source.origin is Origin.SAMPLE:
@@ -193,7 +193,7 @@ def opener(link: Link) -> Callable[[], Dataset]:
         elif source.origin is Origin.SHARED:
             dataset = open_stored(source.name)
         elif upload:
-            dataset = upload.open(reading, locale)
+            dataset = upload.open(reading)
         else:
             raise FileError(
                 "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "

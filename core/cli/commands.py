@@ -12,7 +12,7 @@ from core.analysis import Analysis, analyse
 from core.cli import exports
 from core.cli import fit as fit_output
 from core.cli.improve import improved
-from core.cli.inputs import file_bytes, note, open_table, user_locale
+from core.cli.inputs import file_bytes, note, open_table
 from core.cli.model import with_model
 from core.data.read import Dataset
 from core.errors import SpecError
@@ -38,9 +38,7 @@ def _regression(dataset: Dataset, link: Link, options: Namespace) -> Callable[[]
     if options.solve and not (options.predict and options.solve in solvable(analysis)):
         raise SpecError("--solve needs a number among the features, and --predict with the target's wanted values.")
     if options.predict:
-        new = read_new_rows(
-            analysis, file_bytes(options.predict, mapped=True), link.reading.of_values(), user_locale(), options.solve
-        )
+        new = read_new_rows(analysis, file_bytes(options.predict, mapped=True), link.reading.of_values(), options.solve)
         note(*(remark.text for remark in new.remarks))
     exports.write(analysis, link, exports.Files.of(options), dataset.remarks, options.row_labels)
     return partial(fit_output.show, analysis, link, new.table if new else None, options, search)

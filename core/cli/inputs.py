@@ -1,7 +1,5 @@
 """From command-line options to a table and a link. Options become the same settings that a link holds."""
 
-import locale
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -24,10 +22,6 @@ from core.words import quoted
 def note(*sentences: str) -> None:
     for sentence in sentences:
         print(sentence, file=sys.stderr)
-
-
-def user_locale() -> str:
-    return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or ""
 
 
 def file_bytes(path: Path, mapped: bool = False) -> bytes:
@@ -58,7 +52,7 @@ def link_of(options: Namespace) -> Link:
 def open_table(options: Namespace) -> tuple[Dataset, Link]:
     link = link_of(options)
     if options.file:
-        dataset = read(file_bytes(Path(options.file), mapped=True), link.reading, locale=user_locale())
+        dataset = read(file_bytes(Path(options.file), mapped=True), link.reading)
         link, notes = link.with_file(dataset.fingerprint)
         note(*notes)
     elif not options.link or link.source.origin is Origin.UPLOAD:

@@ -10,7 +10,7 @@ from typing import Any
 from core.analysis import analyse
 from core.checks.finding import Finding
 from core.checks.run import findings, summary
-from core.cli.inputs import link_of, note, user_locale
+from core.cli.inputs import link_of, note
 from core.cli.model import with_model
 from core.cli.output import print_json, print_table
 from core.cli.records import check_record, coefficient_record, query
@@ -43,7 +43,7 @@ def _opened(options: Namespace) -> Iterator[tuple[LargeTable, Cluster, Link]]:
         raise SpecError("Name a file, a folder or a glob before --dask.")
     link = link_of(options)
     with connected(options.dask, _Progress()) as cluster:
-        table = open_large(options.file, link.reading, cluster, user_locale())
+        table = open_large(options.file, link.reading, cluster)
         note(*(remark.text for remark in table.sample.remarks))
         yield table, cluster, link
 

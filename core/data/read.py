@@ -57,23 +57,22 @@ def read(
     data: bytes,
     reading: Reading | None = None,
     progress: Progress | None = None,
-    locale: str = "",
     like: Mapping[str, Notation] | None = None,
 ) -> Dataset:
     """Reads any supported file.
 
-    `progress` is told the share done, on the caller's thread. `locale` is the user's, and helps to guess an encoding.
-    `like` gives, for some columns, how the same column of an earlier file was read.
+    `progress` is told the share done, on the caller's thread. `like` gives, for some columns, how
+    the same column of an earlier file was read.
     """
     require_readable(data)
-    log, kind = Log(reading or Reading(), locale, like or {}), format_of(data)
+    log, kind = Log(reading or Reading(), like or {}), format_of(data)
     log.find(missing=log.asked.missing, kept_codes=log.asked.kept_codes)
     with ThreadPoolExecutor(1) as pool:
         hashing = pool.submit(hashlib.sha256, data)
         columns = _columns(data, kind, log, progress or (lambda share: None))
     pa.default_memory_pool().release_unused()  # the cells as text, which pyarrow would hold on to
     fingerprint = hashing.result().hexdigest()
-    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.found.encoding}{log.like!a}".encode()).hexdigest()
+    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.like!a}".encode()).hexdigest()
     table = Table(tuple(columns), digest)
     notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
     return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))

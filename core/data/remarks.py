@@ -36,7 +36,6 @@ class Log:
     """The settings that the user asked for, those that the reader found, and its remarks so far."""
 
     asked: Reading
-    locale: str = ""  # the user's, such as pl-PL
     like: Mapping[str, Notation] = field(default_factory=dict)  # for new rows: how the model's own columns were read
     found: Reading = field(default_factory=Reading)
     sheets: list[str] = field(default_factory=list)

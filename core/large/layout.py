@@ -20,7 +20,6 @@ class Layout:
     """What is known of a table's columns. With no `kinds`, a part is read as a file by itself would be."""
 
     reading: Reading
-    locale: str = ""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     notations: Mapping[str, Notation] = field(default_factory=dict)
     spellings: Mapping[str, Mapping[str, str]] = field(
@@ -40,7 +39,7 @@ class Layout:
                 yield block[0], *found
 
     def _read(self, cells: Cells, names: Collection[str] | None) -> tuple[Table, Log] | None:
-        log = Log(self.reading, self.locale, self.notations)
+        log = Log(self.reading, self.notations)
         try:
             columns = {each.name: each for each in cells(log)}
         except FileError as error:
@@ -53,7 +52,7 @@ class Layout:
                 f"There is no column {quoted(absent[0])}, which the first part has; mend or remove this one."
             )
         if told := tuple((name, self.kinds[name]) for name in wanted if self._misjudged(columns[name])):
-            log = Log(replace(self.reading, kinds=self.reading.kinds + told), self.locale, self.notations)
+            log = Log(replace(self.reading, kinds=self.reading.kinds + told), self.notations)
             columns = {each.name: each for each in cells(log)}
         return Table(tuple(self._conformed(columns[name]) for name in wanted)), log
 

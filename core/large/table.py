@@ -66,12 +66,12 @@ class LargeTable:
         )
 
 
-def open_large(path: str, reading: Reading, cluster: Cluster, locale: str = "") -> LargeTable:
+def open_large(path: str, reading: Reading, cluster: Cluster) -> LargeTable:
     files = files_at(path)
     with naming(first := files[0]):
         parquet = suffix(first) in PARQUET_SUFFIXES or format_of(first.system.cat_file(first.path, 0, 8)) == PARQUET
     parts = (parquet_parts if parquet else text_parts)(files, cluster)
-    alone = Layout(reading, locale)
+    alone = Layout(reading)
     if not (opening := next(chain.from_iterable(map(alone.tables, parts)), None)):
         raise FileError(NO_ROWS)
     _, head, log = opening
@@ -84,7 +84,7 @@ def open_large(path: str, reading: Reading, cluster: Cluster, locale: str = "") 
 
     starts = np.cumsum([0, *(found.get(("rows", place), 0) for place in range(len(parts)))])
     positions = np.concatenate([starts[place] + rows for place, rows in found["positions"]])
-    log = Log(reading, locale, found=log.found)
+    log = Log(reading, found=log.found)
     spellings = {name: _spellings(found["levels", name], log) for name in head.names if ("levels", name) in found}
     columns = [
         Column(

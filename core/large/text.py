@@ -58,7 +58,7 @@ class TextPart(Part):
 
     def _header(self, log: Log) -> tuple[str, bytes]:
         """Returns the file's separator, and its names as one plain line."""
-        own, head = Log(log.asked, log.locale), _bytes(self.file, 0, min(_HEAD_BYTES, self.start))
+        own, head = Log(log.asked), _bytes(self.file, 0, min(_HEAD_BYTES, self.start))
         header, _ = read_delimited(to_utf8(head[: head.rfind(b"\n") + 1], own), own, lambda share: None)
         separator = own.found.separator or ","
         return separator, (separator.join('"' + name.replace('"', '""') + '"' for name in header.names) + "\n").encode()

@@ -26,7 +26,7 @@ def matching(table: Table, name: str) -> str | None:
 
 
 def read_new_rows(
-    analysis: Analysis, data: bytes, overrides: Reading | None = None, locale: str = "", unknown: str | None = None
+    analysis: Analysis, data: bytes, overrides: Reading | None = None, unknown: str | None = None
 ) -> Dataset:
     """Reads a file with each feature's kind, missing codes, decimal mark and date order taken from the model's table.
 
@@ -35,7 +35,7 @@ def read_new_rows(
     """
     reading = overrides or Reading()
     needed = [analysis.spec.target if name == unknown else name for name in analysis.spec.inputs]
-    alone = (first := read(data, reading, locale=locale)).table
+    alone = (first := read(data, reading)).table
     if any(name in analysis.spec.over_time and not matching(alone, name) for name in needed):
         roles = filter(None, [analysis.spec.time, analysis.spec.group])
         needed = [name for name in needed if name not in analysis.spec.over_time] + list(roles)
@@ -53,7 +53,7 @@ def read_new_rows(
         ),
     )
     del alone, first
-    return read(data, reading, locale=locale, like={match: column.notation for match, column in known.items()})
+    return read(data, reading, like={match: column.notation for match, column in known.items()})
 
 
 def _written_alike(one: Column, other: Column) -> bool:
@@ -62,12 +62,12 @@ def _written_alike(one: Column, other: Column) -> bool:
     return one.kind is other.kind is Kind.NUMBER and mine == theirs
 
 
-def as_written(data: bytes, dataset: Dataset, locale: str = "") -> pd.DataFrame:
+def as_written(data: bytes, dataset: Dataset) -> pd.DataFrame:
     """Returns the rows with each cell of a text file as it was typed, to be given back beside the predictions."""
     if dataset.format != TEXT:
         return dataset.table.frame()
     plain = replace(dataset.detected, missing=(), kinds=tuple((name, Kind.TEXT) for name in dataset.table.names))
-    typed = read(data, plain, locale=locale).table
+    typed = read(data, plain).table
     return (typed if (len(typed), typed.names) == (len(dataset.table), dataset.table.names) else dataset.table).frame()
 
 

@@ -35,16 +35,16 @@ def predictions(analysis: Analysis) -> None:
         if source == state.link().source:
             if not st.session_state["new rows"]:
                 st.button(text.literal(f"× Remove {upload.name}"), type="tertiary", on_click=_keep)
-            _show(analysis, partial(_of_upload, upload, _overrides(), state.locale()))
+            _show(analysis, partial(_of_upload, upload, _overrides()))
         elif blank := len(cache.result(blank_target_rows, analysis)):
             text.say(f"The table has {count(blank, 'row')} where {analysis.spec.target} is blank.")
             _show(analysis, partial(cache.result, _from_table))
 
 
-def _of_upload(upload: Upload, reading: Reading, locale: str, analysis: Analysis) -> Listed:
+def _of_upload(upload: Upload, reading: Reading, analysis: Analysis) -> Listed:
     upload.admit()
-    key = cache.key_of(analysis, _from_file, upload.fingerprint, reading, locale)
-    return cache.cached(key, lambda: _from_file(analysis, upload.data, reading, locale))
+    key = cache.key_of(analysis, _from_file, upload.fingerprint, reading)
+    return cache.cached(key, lambda: _from_file(analysis, upload.data, reading))
 
 
 def _keep() -> None:
@@ -66,10 +66,10 @@ def _overrides() -> Reading:
     return Reading(decimal=decimal, day_first=order, missing=tuple(("", code) for code in codes), without=rules)
 
 
-def _from_file(analysis: Analysis, data: bytes, reading: Reading, locale: str) -> Listed:
-    dataset = read_new_rows(analysis, data, reading, locale)
+def _from_file(analysis: Analysis, data: bytes, reading: Reading) -> Listed:
+    dataset = read_new_rows(analysis, data, reading)
     found = cache.result(Predictor, analysis).predict(dataset.table)
-    return _listed(analysis, as_written(data, dataset, locale), found), [
+    return _listed(analysis, as_written(data, dataset), found), [
         many_predictions(analysis, found),
         *(remark.text for remark in dataset.remarks),
     ]
