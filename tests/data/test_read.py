@@ -148,3 +148,9 @@ def test_central_european_letters_are_one_button_away():
 
 def test_every_encoding_that_may_be_guessed_can_be_chosen():
     assert {name.removesuffix("-sig") for name in _GUESSED} <= set(ENCODINGS)
+
+
+@pytest.mark.parametrize("name", ["Größe", "année", "Area (m²)", "Price £", "región"])
+def test_one_accent_above_many_numbers_is_western(name):
+    rows = "".join(f"{row},{row * 1.37:.2f}\n" for row in range(200))
+    assert read(f"id,{name}\n{rows}".encode("cp1252")).table.names == ["id", name]

@@ -71,7 +71,9 @@ def to_utf8(data: bytes, log: Log) -> bytes:
 def _guess(data: bytes, log: Log) -> str:
     import chardet  # slow to import, and plain ASCII needs none
 
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_GUESSED, compat_names=False)["encoding"]
+    # Numbers would drown out a table's few words. UTF-16, which shows by its zero bytes, must stay in pairs.
+    text = data if b"\0" in data else data.translate(None, b"0123456789.,;:-")
+    found = chardet.detect(text, max_bytes=len(text), include_encodings=_GUESSED, compat_names=False)["encoding"]
     encoding = codecs.lookup(found or "cp1252").name.removesuffix("-sig")  # it names none for a binary file
     if not encoding.startswith("utf"):
         other = "cp1250" if encoding == "cp1252" else "cp1252"
