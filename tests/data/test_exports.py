@@ -77,3 +77,46 @@ def test_a_first_row_of_data_is_no_second_header():
     answers = [f"{n},{'ab'[n % 2]},{'xy'[n % 3 > 0]}" for n in range(20)]
     assert len(opened("id,team,shift", ",a,x", *answers).table) == 21
     assert opened("id,Rate us,", ",Taste,Price", *answers).table.names == ["id", "Rate us Taste", "Rate us Price"]
+
+
+@pytest.mark.parametrize(
+    ("names", "first"),
+    [
+        ("day,a", "2024-01-01,about 90"),
+        ("day,a", "2024-01-01,closed"),
+        ("day,a,b", "2024-01-01,closed,not counted"),
+        ("a,b", "about 90,7"),
+        ("a,b", "7,about 90"),
+    ],
+)
+@pytest.mark.parametrize("gap", [[], [""]])
+def test_an_odd_first_row_is_still_data(names, first, gap):
+    rows = [
+        ",".join(f"2024-01-{n:02d}" if name == "day" else str(n * n % 37) for name in names.split(","))
+        for n in range(2, 29)
+    ]
+    table = opened(names, *gap, first, *rows).table
+    assert (table.names, len(table)) == (names.split(","), 28)
+
+
+@pytest.mark.parametrize(
+    ("names", "units"), [("x-axis,1,2", "second,Volt,Volt"), ("Zeit,10,20", "s,mA,mA"), ("400,450,520", "nm,nm,nm")]
+)
+def test_numbers_can_be_names_above_a_row_of_units(names, units):
+    table = opened(names, units, *(row(*values) for values in VALUES)).table
+    assert (table.names, table.frame().to_numpy().tolist()) == (names.split(","), VALUES.tolist())
+
+
+@pytest.mark.parametrize("between", [["", "Süd,,,"], ["Süd"], [",,,", "Süd,,,", "shop,a,b,c"]])
+@pytest.mark.parametrize("first", [[], ["Nord,,,"]])
+def test_the_titles_of_sections_are_no_rows(first, between):
+    dataset = opened("shop,a,b,c", *first, *ROWS[:6], *between, *ROWS[6:])
+    assert dataset.table["a"].numbers.tolist() == VALUES[:, 0].tolist()
+    assert any("between the rows" in note.text for note in dataset.notes)
+
+
+def test_a_word_alone_among_numbers_is_a_title_and_a_name_or_a_date_alone_is_a_row():
+    numbers = [row(*values) for values in VALUES]
+    assert len(opened("a,b,c", *numbers[:6], "Second run,,", *numbers[6:]).table) == 12
+    assert len(opened("shop,a,b,c", *ROWS[:6], "P99,,,", *ROWS[6:]).table) == 13
+    assert len(opened("day,a", "2024-01-01,4", "", "2024-01-02,", "2024-01-03,7", "2024-01-04,9").table) == 4

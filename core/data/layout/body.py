@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core import words
-from core.data.cells import Grid, Row, mask
+from core.data.cells import Cells, Grid, Row, mask
 from core.data.layout.header import NO_ROWS, Header
 from core.data.layout.stacked import drop_later_tables
 from core.data.profile import Profile, is_comment, is_remark
 from core.data.remarks import EVERY_COLUMN, Log, at
-from core.data.values.shapes import is_value
+from core.data.values.shapes import Shape, is_value, shape
 from core.errors import FileError
 from core.spec.reading import Rule
 
@@ -24,7 +24,9 @@ _NOTE = re.compile(
 
 
 def data_rows(grid: Grid, header: Header, log: Log) -> Grid:
-    blank = _blank(grid)
+    first = next((j for j, name in enumerate(header.names) if name), 0)
+    bare = _empty_in(grid.columns[first + 1 :], grid.widths <= len(grid.columns))
+    blank = _empty_in(grid.columns[: first + 1], bare)
     wanted = ~blank
     comments = _comment_rows(grid, header.profile)
     if log.applies(Rule.STACKED):
@@ -32,8 +34,13 @@ def data_rows(grid: Grid, header: Header, log: Log) -> Grid:
     if len(lines := grid.lines[comments & wanted]):
         wanted &= ~comments
         log.note(f"Skipped {words.count(len(lines), 'comment')}, on {at(lines)}.")
-    for step in (_repeated_headers, _notes_below, _ragged):
-        step(grid, wanted, header, log)
+    _repeated_headers(grid, wanted, header, log)
+    _notes_below(grid, wanted, header, log)
+    if len(titles := _section_titles(grid, np.flatnonzero(bare & wanted), blank, header.profile)):
+        wanted[titles] = False
+        remark = f"Skipped {words.count(len(titles), 'title')} between the rows, on {at(grid.lines[titles])}"
+        log.note(f"{remark}: {words.quoted(grid.row(titles[0]).text)}.", EVERY_COLUMN, quotes=True)
+    _ragged(grid, wanted, header, log)
     if not wanted.any():
         raise FileError(NO_ROWS)
     if skipped := int(np.count_nonzero(blank[: np.flatnonzero(wanted)[-1]])):
@@ -41,13 +48,36 @@ def data_rows(grid: Grid, header: Header, log: Log) -> Grid:
     return grid.keep(wanted)
 
 
-def _blank(grid: Grid) -> np.ndarray:
-    blank = grid.widths <= len(grid.columns)
-    for column in grid.columns:
-        if not blank.any():
+def _empty_in(columns: list[Cells], among: np.ndarray) -> np.ndarray:
+    """Returns which of the rows in the mask `among` have nothing in these columns."""
+    for column in columns:
+        if not among.any():
             break
-        blank &= mask(pc.equal(column.text, "")) | mask(pc.utf8_is_space(column.text))
-    return blank
+        among = among & (mask(pc.equal(column.text, "")) | mask(pc.utf8_is_space(column.text)))
+    return among
+
+
+def _section_titles(grid: Grid, lone: np.ndarray, blank: np.ndarray, profile: Profile) -> np.ndarray:
+    """Returns the titles among the `lone` rows, which hold nothing past their first named cell.
+
+    A title follows an empty row, lacks its separators, or is a word in a column of values. Any other such row is one
+    of data whose values are missing.
+    """
+    titles = []
+    spaced = 3 * np.count_nonzero(blank) > len(blank)  # then an empty row marks nothing
+    for place in lone[:_MOST_CHECKS] if profile.filled >= 2 else ():
+        row = grid.row(place)
+        after_gap = place > 0 and blank[place - 1] and not spaced
+        if is_value(row.text):
+            is_title = after_gap and profile.count_matches(row)[1] > 0
+        else:
+            apart = after_gap or grid.widths[place] < profile.width or profile.count_matches(row)[1] > 0
+            is_title = apart and shape(row.text) is Shape.WORD
+        if is_title and row.filled == 1:
+            titles.append(place)
+    if titles and lone[0] == 0 and titles[0] != 0 and not is_value(grid.row(0).text):
+        titles.insert(0, 0)  # the first section has no empty row above it
+    return np.array(titles, int)
 
 
 def _repeated_headers(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:

@@ -96,9 +96,16 @@ def _locate(rows: list[Row], profile: Profile) -> tuple[int, int | None, int]:
         full = (i for i in range(data, min(data + 10, len(rows))) if rows[i].filled >= profile.filled)
         return (main := next(full, data)), main, main + 1
     worded = [i for i in range(start, data) if _may_name(rows[i], profile)]
+    # Below a full row of names, a row with any value in its place is data, however odd its other cells are.
+    names = [i for i in worded if _variety(rows[i]) >= 0.8 * profile.filled and not profile.count_matches(rows[i])[0]]
+    if names and (odd := [i for i in worded if i > names[-1] and _has_ordinary_value(rows[i], rows[data], profile)]):
+        data, worded = odd[0], [i for i in worded if i < odd[0]]
     named = any(_variety(rows[i]) >= 0.8 * profile.filled and rows[i].line + 1 == rows[i + 1].line for i in worded[-1:])
-    if not named and _has_numbers_for_names(rows[data], rows[data + 1 : data + 30], profile):
-        return _with_groups(rows, data, profile), data, data + 1
+    if not named:
+        end = _after_descriptions(rows, data + 1, len(rows) - 1, profile)
+        above_units = end > data + 1 and _variety(rows[data]) == rows[data].filled and _is_units(rows[data + 1])
+        if above_units or _has_numbers_for_names(rows[data], rows[end : end + 30], profile):
+            return _with_groups(rows, data, profile), data, end
     if not worded:
         return _without_wording(rows, data, profile)
     run = worded[-1:]
@@ -109,10 +116,23 @@ def _locate(rows: list[Row], profile: Profile) -> tuple[int, int | None, int]:
         return _narrow(rows, run, data, profile)
     run = run[-_MOST_HEADER_ROWS:]
     main = max(run, key=lambda i: (_merit(rows[i], profile), -i))
-    end = main + 1
-    while end < data and (_is_units(rows[end]) or _is_description(rows[end], profile)):
-        end += 1
-    return _with_groups(rows, main, profile), main, end
+    return _with_groups(rows, main, profile), main, _after_descriptions(rows, main + 1, data, profile)
+
+
+def _after_descriptions(rows: list[Row], start: int, stop: int, profile: Profile) -> int:
+    """Returns the place of the first row from `start` on that holds neither units nor descriptions, or `stop`."""
+    while start < stop and (_is_units(rows[start]) or _is_description(rows[start], profile)):
+        start += 1
+    return start
+
+
+def _has_ordinary_value(row: Row, data: Row, profile: Profile) -> bool:
+    """Returns whether a cell suits its column. A year may be a name, unless a row of `data` has one there too."""
+    cells = [
+        "" if _YEAR.fullmatch(cell) and not _YEAR.fullmatch(below) else cell
+        for cell, below in zip(row.cells, data.cells, strict=False)
+    ]
+    return profile.count_matches(Row(row.line, cells))[0] > 0
 
 
 def _after_preamble(rows: list[Row], profile: Profile) -> int:
@@ -191,7 +211,8 @@ def _has_numbers_for_names(row: Row, below: list[Row], profile: Profile) -> bool
     if not below or row.filled < profile.filled - 1:
         return False
     if profile.shapes and (first := min(profile.shapes)) < len(row.cells) and shape(row.cells[first]) is Shape.WORD:
-        return all(is_value("".join(other.cells[first : first + 1])) for other in below[:10])
+        slip = re.search(r"(?<!\w)\d", row.cells[first])  # such as "about 90"
+        return not slip and all(is_value("".join(other.cells[first : first + 1])) for other in below[:10])
     if are_years(picked(row)):
         if len(places) == 1:
             return not any(re.match(r"[12]\d{3}\b", cell) for other in below for cell in picked(other))
