@@ -43,6 +43,7 @@ class Notation:
     duration: bool = False  # a spreadsheet holds a fraction of a day, where the value is in seconds
     minutes_first: bool | None = None  # whether the duration 5:30 is minutes and seconds, or hours and minutes
     date_digits: bool = False  # its dates are written as numbers, such as 201501
+    period: str = ""  # what one of its dates stands for, such as "weeks", where digits alone do not show that
     column_number: int | None = None  # its column once a spreadsheet opens the file, from 1
     first_line: int | None = None  # the spreadsheet's row that holds the first row of data, from 1
 

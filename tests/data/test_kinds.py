@@ -64,7 +64,7 @@ def test_numbers(cells, expected):
         ["$5", "€6", "£7"],
         ["1-5", "6-10", "11-20"],
         ["1.2.3", "1.2.10", "2.0.1"],
-        ["2008-09", "2009-10", "2010-11"],
+        ["2019-07", "2019-31", "2020-44", "2020-78", "2021-15"],
         ["12 Main St", "14 High St", "3 Elm Rd"],
         ["1", "2", "3"] * 10 + ["4+"] * 2,
         ["135", "136", "136A"] * 2 + ["1"] * 30,
@@ -165,9 +165,9 @@ def test_dates(cell, expected):
     assert result.doubts == ()
 
 
-def test_mixed_zones_are_put_on_one_clock():
-    first, second = values(opened(["2021-03-28 01:30+01:00", "2021-03-28 03:30+02:00"]))
-    assert second - first == pd.Timedelta(hours=1)
+def test_times_keep_their_wall_clock_whatever_their_offsets():
+    found = values(opened(["2021-03-01T00:00+00:00", "2021-04-01T00:00+01:00", "2021-05-01 00:00 -0500"]))
+    assert found == list(pd.date_range("2021-03-01", periods=3, freq="MS"))
 
 
 def test_day_and_month_that_could_be_swapped_are_a_choice():
@@ -199,13 +199,6 @@ def test_missing_codes_match_by_text_or_by_value():
     assert values(opened(["-99.0", "5", "-99"], missing=(("v", "-99"),))) == [None, 5, None]
     assert values(opened(["a", "refused", "a"], missing=(("", "refused"),))) == ["a", None, "a"]
     assert values(opened(["-99", "5"], missing=(("other", "-99"),))) == [-99, 5]
-
-
-@pytest.mark.parametrize("cell", ["44280", "44280.0"])
-def test_a_date_that_lost_its_format_is_pointed_out(cell):
-    data = f"OrderDate,x\n{cell},1\n{cell},2\n".encode()
-    (offer,) = [remark.offer for remark in read(data).remarks if remark.offer]
-    assert read(data, offer.reading).table["OrderDate"].values[0] == pd.Timestamp("2021-03-25")
 
 
 def test_a_long_column_of_names_is_text_with_its_gaps():

@@ -49,9 +49,44 @@ def test_a_limit_is_kept_among_measurements_and_is_a_level_in_a_scale():
     assert values([1, 2, 3, ">3"] * 5).dtype == values(["<=50K", ">50K"] * 5).dtype.name == "category"
 
 
-def test_a_second_unit_in_many_rows_leaves_a_number_column():
-    dataset = opened([f"{10 + n}.5 {'kmpl' if n % 3 else 'km/kg'}" for n in range(30)])
-    assert dataset.table["v"].count == 20 and "in “km/kg” rather than “kmpl”" in dataset.doubts[0].text
+@pytest.mark.parametrize("units", [("kmpl", "km/kg"), ("kg", "lb"), ("€", "$"), ("months", "years")])
+def test_a_second_unit_leaves_a_few_gaps_but_never_many(units):
+    few, many = (opened([f"{10 + n}.5 {units[n % every == 0]}" for n in range(30)]) for every in (15, 5))
+    assert few.table["v"].count == 28 and f"in “{units[1]}” rather than “{units[0]}”" in few.doubts[0].text
+    assert (many.table["v"].kind, many.table["v"].count) == (Kind.TEXT, 30) and "Kept “v”" in many.notes[0].text
+
+
+@pytest.mark.parametrize("units", [("Zimmer", "Räume"), ("kg", "kilos"), ("hrs", "hours"), ("rooms", "Rooms")])
+def test_two_words_for_one_unit_leave_no_gap(units):
+    sizes = [n * 7 % 6 + 1 for n in range(40)]
+    dataset = opened([f"{size} {units[n % 5 == 0]}" for n, size in enumerate(sizes)])
+    assert dataset.table["v"].numbers.tolist() == sizes and "taken for one unit" in dataset.doubts[0].text
+
+
+def test_a_word_for_values_of_another_size_is_another_unit():
+    cells = [f"{n % 4 + 1} acres" if n % 5 == 0 else f"{900 + 30 * n} sqft" for n in range(40)]
+    assert values(cells).tolist() == cells
+
+
+def test_many_ranges_among_numbers_do_not_become_gaps():
+    cells = [*map(str, range(100, 160)), *["160 - 200"] * 15]
+    assert values(cells).tolist() == cells
+
+
+def test_a_padded_counter_is_a_number_and_padded_codes_are_not():
+    for counter in (list(range(28)), list(range(1, 200)), sorted(list(range(9)) * 2)):
+        assert values([f"{n:04d}" for n in counter]).tolist() == counter
+    for codes in (list(range(1, 9)) * 5, range(1_001, 1_030)):
+        assert values([f"{n:05d}" for n in codes]).tolist() == [f"{n:05d}" for n in codes]
+
+
+@pytest.mark.parametrize(
+    ("second", "seconds"),
+    [(["4:49", "5:11", "13:40"], 289), (["04:49", "05:11", "13:40"], 289), (["17:45", "08:05", "18:30"], 63_900)],
+)
+def test_like_columns_of_times_share_a_unit_and_a_time_of_day_keeps_its_own(second, seconds):
+    rows = "".join(f"{a},{b}\n" for a, b in zip(["5:46", "5:31", "25:00"], second, strict=True))
+    assert read(f"a,b\n{rows}".encode()).table.frame().iloc[0].tolist() == [346, seconds]
 
 
 @pytest.mark.parametrize(
@@ -91,8 +126,56 @@ def test_dates_in_digits_are_dates_and_serial_numbers_are_not():
     assert values([201501, 201502], kinds=(("v", Kind.DATE),))[1] == pd.Timestamp("2015-02-01")
 
 
-def test_a_change_to_utc_is_said():
-    assert "UTC" in opened(["2024-03-30T12:00+01:00", "2024-03-31T12:00+02:00"]).notes[0].text
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        *((cell, "2021-02-01") for cell in ["2021-W05", "2021w5", "Week 5, 2021", "KW 05/2021", "2021-S05"]),
+        *((cell, "2021-04-01") for cell in ["Q2'21", "2Q21", "Q2 FY21", "FY21 Q2", "2021-T2", "2. Quartal 2021"]),
+        *((cell, "2021-07-01") for cell in ["2021 H2", "H2 2021", "2021-S2"]),
+        *((cell, "2021-01-01") for cell in ["FY2021", "FY 21", "FY21/22", "2021-22", "2021/2022", "2021–22"]),
+    ],
+)
+def test_a_period_is_its_first_day(cell, expected):
+    assert values([cell, cell]).tolist() == [pd.Timestamp(expected)] * 2
+
+
+@pytest.mark.parametrize(
+    ("form", "frequency"),
+    [("%G%V", "W-MON"), ("%G-%V", "W-MON"), ("%Y-%m", "MS"), ("%Y%m", "MS"), ("%Y{q}", "QS"), ("%Y0{q}", "QS"),
+     ("%Y-{next}", "YS"), ("%Y{next}", "YS"), ("%Y/20{next}", "YS")],
+)  # fmt: skip
+def test_a_column_shows_what_the_number_after_its_years_counts(form, frequency):
+    days = pd.date_range("2003-10-01", periods=20, freq=frequency)
+    cells = [day.strftime(form).format(q=day.quarter, next=f"{(day.year + 1) % 100:02d}") for day in days]
+    assert values(cells).tolist() == days.tolist()
+
+
+def test_a_few_weeks_need_a_name_to_tell_them_from_months():
+    assert values(range(202101, 202109), "Woche")[4] == pd.Timestamp("2021-02-01")
+
+
+@pytest.mark.parametrize(
+    ("name", "frequency"), [("v", "MS"), ("v", "ME"), ("v", "W"), ("v", "B"), ("day", "D"), ("OrderDate", "11D")]
+)
+def test_a_spreadsheets_day_counts_are_dates_where_they_leave_no_doubt(name, frequency):
+    days = pd.date_range("2021-03-01", periods=30, freq=frequency)
+    counts = (days - pd.Timestamp("1899-12-30")).days
+    assert values(counts, name).tolist() == days.tolist()
+    assert values(counts, name, kinds=opened(counts, name).notes[0].offer.reading.kinds).tolist() == counts.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("invoice", range(44_000, 44_090)), ("salary", range(35_000, 49_000, 700)),
+     ("sales per day", range(41_000, 41_030)), ("sales to date", range(31_000, 48_000, 913)),
+     ("v", [20_011, 20_134, 19_992, 20_503, 19_871, 20_774])],
+)  # fmt: skip
+def test_amounts_and_serial_numbers_of_that_size_stay_numbers(name, cells):
+    assert values(cells, name).tolist() == list(cells)
+
+
+def test_a_day_count_among_dates_is_a_date():
+    assert values(["2021-03-24", "44280", "2021-03-26"]).tolist() == pd.date_range("2021-03-24", periods=3).tolist()
 
 
 def test_the_users_order_yields_only_to_a_column_plainly_written_the_other_way():

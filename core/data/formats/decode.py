@@ -44,6 +44,7 @@ _GUESSED = (
     "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp1253 cp1254 cp1255 cp1256 cp874 koi8-r cp932 "
     "euc_jp gb18030 euc_kr"
 ).split()
+_NO_LETTERS = bytes(range(64)) + b"|"  # digits, spaces and most punctuation
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -72,9 +73,9 @@ def _guess(data: bytes, log: Log) -> str:
     import chardet  # slow to import, and plain ASCII needs none
 
     # Numbers would drown out a table's few words. UTF-16, which shows by its zero bytes, must stay in pairs.
-    text = data if b"\0" in data else data.translate(None, b"0123456789.,;:-")
+    text = data if b"\0" in data else data.translate(None, _NO_LETTERS)
     found = chardet.detect(text, max_bytes=len(text), include_encodings=_GUESSED, compat_names=False)["encoding"]
-    encoding = codecs.lookup(found or "cp1252").name.removesuffix("-sig")  # it names none for a binary file
+    encoding = codecs.lookup(found or "utf-8").name.removesuffix("-sig")  # it names none for a binary file
     if not encoding.startswith("utf"):
         other = "cp1250" if encoding == "cp1252" else "cp1252"
         # The word that shows the choice best is one that the other encoding would spell differently.

@@ -36,6 +36,12 @@ _MONTHS = {
 }
 _YEAR, _NAME, _DAY = r"(?P<y>[12]\d{3})", r"(?P<name>[^\W\d]{3,10})\.?", r"(?P<d>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _ANY_YEAR = r"(?P<y>[12]\d{3}|\d\d)"
+# A numbered part of a year. In French S05 is a week, and S1 half a year.
+_PART = (
+    r"(?:(?:q|qtr|quarter|quartal|t|trim(?:estre)?)\.? ?(?P<q>[1-4])|(?:h|s|hj|sem(?:est(?:er|re))?) ?(?P<h>[12])"
+    r"|(?:w|wk|week|kw|cw|woche|s(?=\d\d)|sem(?:aine|ana)|settimana)\.? ?(?P<w>[0-4]?\d|5[0-3]))"
+)
+_FISCAL = r"(?:fy ?)"
 _FORMS = [
     re.compile(r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?" + form, re.IGNORECASE)
     for form in (
@@ -43,6 +49,12 @@ _FORMS = [
         r"(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<y>[12]\d{3})\.?",
         r"(?P<a>\d\d?)(?P<mark>/)(?P<b>\d\d?)/(?P<y>\d\d)",
         r"(?P<a>\d\d)(?P<mark>[-.])(?P<b>\d\d)(?P=mark)(?P<y>\d\d)",
+        rf"{_FISCAL}?{_YEAR}[-/:, ]*{_PART}",
+        rf"{_PART}[-/, ]+{_FISCAL}?{_YEAR}",
+        rf"{_FISCAL}{_ANY_YEAR}[-/ ]?{_PART}",
+        rf"q(?P<q>[1-4])[-/ '’]*{_FISCAL}?{_ANY_YEAR}",
+        rf"(?P<q>[1-4])(?:q|\. ?quartal )[- ]?{_ANY_YEAR}",
+        rf"{_FISCAL}{_ANY_YEAR}(?:[-–/](?:\d\d){{1,2}})?",
         rf"{_DAY}(?: de | of |[-/ ])?{_NAME}(?: de |, |[-/ ])?{_ANY_YEAR}",
         rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_ANY_YEAR}",
         rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
@@ -50,18 +62,18 @@ _FORMS = [
         rf"{_NAME}-(?P<y>\d\d)",
         rf"{_YEAR}(?:[-/m年]|-m)(?P<m>\d\d?)月?",
         rf"(?P<m>\d\d?)[-/]{_YEAR}",
-        rf"{_YEAR}[- ]?q(?P<q>[1-4])",
-        rf"q(?P<q>[1-4])[-/ ]{_YEAR}",
-        rf"{_YEAR}[- ]?w(?P<w>\d\d?)",
     )
 ]
 # Only where the user says that the column holds dates: on their own these are numbers.
 _BARE = re.compile(rf"{_YEAR}(?:(?P<m>\d\d)(?P<d>\d\d)?)?")
 _DIGIT = re.compile(r"\d")
 _SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
+DAY_COUNTS = range(30_000, 50_000)  # those that a spreadsheet gives the days from 1982 to 2036
+# A year and a number, such as 2011-12. Only the whole column tells a month from a week or a fiscal year.
+YEAR_AND_NUMBER = r"[12]\d{3}[-–/](?:[12]\d)?\d\d"
 _TIME = re.compile(
     r"(?:T|,? | at )(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)?"
-    r" ?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$",
+    r" ?(?:Z|UTC|GMT)?(?:[-+]\d\d:?(?:\d\d)?)?$",
     re.IGNORECASE,
 )
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
@@ -85,11 +97,10 @@ class _Day(NamedTuple):
 class Dates:
     day_first: np.ndarray
     month_first: np.ndarray
-    periods: frozenset[str]  # of "days", "weeks", "months" and "quarters"
+    periods: frozenset[str]  # of "days", "weeks", "months", "quarters", "half-years" and "years"
     dotted: bool
     short_years: frozenset[int] = frozenset()  # those written with two digits
     last_year: int | None = None  # which gave them their century
-    in_utc: bool = False
     asked_order: bool | None = None
 
     @cached_property
@@ -124,39 +135,38 @@ class Dates:
 
 
 def looks_like_date(cell: str) -> bool:
-    return bool(_DIGIT.search(cell) and _day(_TIME.sub("", cell), False, _ANY_CENTURY).period)
+    if not _DIGIT.search(cell) or _SERIAL.fullmatch(cell):
+        return False
+    return bool(_day(_TIME.sub("", cell), False, _ANY_CENTURY).period or re.fullmatch(YEAR_AND_NUMBER, cell))
 
 
 def parse_dates(cells: list[str], forced: bool, last_year: int | None) -> Dates:
-    """Times keep their clock reading, unless the column mixes zones: then all are in UTC."""
-    clock, zone = np.zeros(len(cells)), np.zeros(len(cells))
+    """Returns the dates of the cells. A time keeps its clock reading, whatever zone it names."""
+    clock = np.zeros(len(cells))
     if ":" in "".join(cells):
         times = [_TIME.search(cell, max(0, cell.find(":") - 6)) if ":" in cell else None for cell in cells]
         cells = [cell[: time.start()] if time else cell for cell, time in zip(cells, times, strict=True)]
-        clock, zone = np.array([_seconds(time) if time else (0, 0) for time in times]).T
+        clock = np.array([_seconds(time) if time else 0.0 for time in times])
     codes, distinct = pd.factorize(np.array(cells, object))
     known = list(map(_day, distinct, repeat(forced), repeat(last_year or _ANY_CENTURY)))
     day_first, month_first, lengths, dotted, short_years = zip(*known, strict=True)
     days = np.array([day_first, month_first]).T[codes]
-    if in_utc := len(np.unique(zone[~np.isnan(days).all(axis=1)])) > 1:
-        clock -= zone
     micros = np.round(np.nan_to_num(days) * 86_400).astype(np.int64) * 1_000_000
     micros += np.round(clock * 1e6).astype(np.int64)[:, None]
     values = np.where(np.isnan(days), NO_DATE, micros.view("datetime64[us]"))
     periods, years = frozenset(lengths) - {""}, frozenset(short_years) - {None}
-    return Dates(values[:, 0], values[:, 1], periods, any(dotted), years, last_year if years else None, in_utc)
+    return Dates(values[:, 0], values[:, 1], periods, any(dotted), years, last_year if years else None)
 
 
-def _seconds(time: re.Match[str]) -> tuple[float, float]:
-    hours, minutes, seconds, half, sign, zone_hours, zone_minutes = time.groups("")
+def _seconds(time: re.Match[str]) -> float:
+    hours, minutes, seconds, half = time.groups("")
     hour = int(hours) % 12 + 12 * (half in "pP") if half else int(hours)
-    zone = int(sign + "1") * (3600 * int(zone_hours or 0) + 60 * int(zone_minutes or 0))
-    return 3600 * hour + 60 * int(minutes) + float(seconds.replace(",", ".") or 0), zone
+    return 3600 * hour + 60 * int(minutes) + float(seconds.replace(",", ".") or 0)
 
 
 @lru_cache(1 << 15)  # a wide table has the same days in many columns
 def _day(text: str, forced: bool, last_year: int) -> _Day:
-    if forced and _SERIAL.fullmatch(text):
+    if _SERIAL.fullmatch(text) and (forced or int(text[:5]) in DAY_COUNTS):
         return _Day(float(text) + _SPREADSHEET_EPOCH, float(text) + _SPREADSHEET_EPOCH, "days")
     forms = [*_FORMS, _BARE] if forced else _FORMS
     found = next(filter(None, (form.fullmatch(text) for form in forms)), None)
@@ -170,17 +180,20 @@ def _day(text: str, forced: bool, last_year: int) -> _Day:
         both = _days(year, second, first), _days(year, first, second)
         return _Day() if np.isnan(both).all() else _Day(*both, "days", parts["mark"] == ".", short)
     if "w" in parts:
-        try:
-            monday = datetime.date.fromisocalendar(year, int(parts["w"]), 1).toordinal() - _EPOCH
-        except ValueError:
-            return _Day()
-        return _Day(monday, monday, "weeks")
-    if "name" in parts:
-        month = _MONTHS.get(parts["name"].lower(), 0)
+        # Week 1 holds 4 January. A week 53 that the ISO calendar lacks is the next year's first.
+        fourth = datetime.date(year, 1, 4)
+        monday = fourth.toordinal() - fourth.weekday() + 7 * (int(parts["w"]) - 1) - _EPOCH
+        return _Day(monday, monday, "weeks", False, short)
+    if "q" in parts:
+        month, period = 3 * int(parts["q"]) - 2, "quarters"
+    elif "h" in parts:
+        month, period = 6 * int(parts["h"]) - 5, "half-years"
+    elif "name" in parts or "m" in parts:
+        month = _MONTHS.get(parts["name"].lower(), 0) if "name" in parts else int(parts["m"])
+        period = "days" if "d" in parts else "months"
     else:
-        month = 3 * int(parts["q"]) - 2 if "q" in parts else int(parts.get("m", 1))
+        month, period = 1, "years"
     days = _days(year, month, int(parts.get("d", 1)))
-    period = "days" if "d" in parts else "quarters" if "q" in parts else "months"
     return _Day() if np.isnan(days) else _Day(days, days, period, False, short)
 
 

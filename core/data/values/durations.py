@@ -1,7 +1,7 @@
 """Durations and times of day, as seconds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,18 @@ class Durations:
     seconds: np.ndarray  # NaN where a cell is no duration
     minutes_first: bool | None  # how cells of two parts were read; `None` if there are none
     guessed: bool  # the column does not show that
+
+    def beside(self, others: list["Durations"]) -> "Durations":
+        """Returns what was guessed to be hours as minutes, if it resembles a column of minutes among the others.
+
+        It does if its cells are of the same size, or mostly too small for the hours of a waking day.
+        """
+        minutes = [np.nanmedian(other.seconds) / 60 for other in others if other.minutes_first]
+        if self.guessed and not self.minutes_first and minutes:
+            hours = np.nanmedian(self.seconds) / 3_600
+            if hours < 7 or any(hours / 1.5 < size < 1.5 * hours for size in minutes):
+                return replace(self, seconds=self.seconds / 60, minutes_first=True)
+        return self
 
 
 def parse_durations(cells: pa.Array, name: str, minutes_first: bool | None) -> Durations:
@@ -40,7 +52,7 @@ def parse_durations(cells: pa.Array, name: str, minutes_first: bool | None) -> D
         shown = bool(np.isfinite(third).any() or np.isfinite(fraction).any())
         padded = pc.min(pc.utf8_length(parts["first"].filter(short))).as_py() > 1
         clock = first[short].max() <= 24 and (padded or first[short].max() > 12) and not _IN_MINUTES.search(name)
-        minutes_first, guessed = shown or not clock, not shown
+        minutes_first, guessed = shown or not clock, not shown and (half == "").all()
     seconds = (60 * first + second) * np.where(short & bool(minutes_first), 1, 60) + np.nan_to_num(third)
     signs = np.where(pc.equal(parts["sign"], "-").to_numpy(zero_copy_only=False), -1, 1)
     return Durations(signs * (seconds + np.nan_to_num(fraction)), minutes_first if short.any() else None, guessed)

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from core.data.cells import Cells, mask, matches
 from core.data.values import labels
 from core.data.values.century import guess_last_year
-from core.data.values.date_digits import as_dates
-from core.data.values.dates import NO_DATE, Dates, looks_like_date, parse_dates
+from core.data.values.date_digits import as_dates, spelled_out
+from core.data.values.dates import NO_DATE, YEAR_AND_NUMBER, Dates, looks_like_date, parse_dates
 from core.data.values.durations import DURATION, Durations, parse_durations
 from core.data.values.missing_codes import as_numbers
 from core.data.values.numbers import Numbers, are_codes, parse_numbers, plain_numbers
@@ -38,6 +38,7 @@ class ParsedColumn:
     merged: list[tuple[str, str]] = field(default_factory=list)
     kept_as_text: str = ""  # why
     date_digits: bool = False
+    period: str = ""  # of those digits
     unit: str = ""  # one that the file's format gave, and not its cells
 
     def values(self, decimal: str, day_first: bool) -> pd.Series:
@@ -75,8 +76,8 @@ def _parse(name: str, column: Cells, rules: ColumnRules) -> ParsedColumn:
     kind, missing = rules.kind, rules.missing
     if kind is Kind.DATE and (digits := _plain(name, column, kind)):
         numbers = digits.values(".", True)
-        if (dates := as_dates(numbers.mask(numbers.isin(as_numbers(missing))).to_numpy())) is not None:
-            return ParsedColumn(name, dates, markers=digits.markers, date_digits=True)
+        if spelled := as_dates(numbers.mask(numbers.isin(as_numbers(missing))).to_numpy(), name, rules):
+            return ParsedColumn(name, spelled[0], markers=digits.markers, date_digits=True, period=spelled[1])
     if kind is Kind.EMPTY:
         return ParsedColumn(name, pd.Series(np.full(len(column.text), np.nan)))
     if kind in (None, Kind.NUMBER) and (quick := _plain(name, column, kind)):
@@ -113,7 +114,7 @@ def _plain(name: str, column: Cells, kind: Kind | None) -> ParsedColumn | None:
     if column.stored is not None:
         text = pc.if_else(np.isnan(column.stored), text, "")
     numbers = plain_numbers(text)
-    if not numbers or (kind is None and are_codes(text, numbers.by_mark["."])):
+    if not numbers or (kind is None and are_codes(text, numbers.by_mark["."], len(text))):
         return None
     found = ParsedColumn(name, numbers, stored=column.stored)
     if (gaps := np.isnan(numbers.by_mark["."])).any():
@@ -137,12 +138,11 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: Co
     sample = sample.take(np.arange(0, len(sample), len(sample) // _SAMPLE + 1))
     cells = pc.if_else(marker, "", cells)
     parsed: Numbers | Dates | Durations
-    other_unit = np.zeros(len(cells), bool)
     if kind is Kind.DATE or (kind is None and _has_dates(sample)):
         parsed, stored = _dates(cells, name, rules), None
         good = ~np.isnat(parsed.day_first if parsed.order else parsed.month_first)
-        if kind is None and (len(parsed.periods) > 1 or _are_seasons(sample)):
-            return _words(name, distinct, None, "periods of different lengths" if len(parsed.periods) > 1 else "")
+        if kind is None and len(parsed.periods) > 1:
+            return _words(name, distinct, None, "periods of different lengths")
     elif 2 * matches(sample, DURATION).sum() > len(sample):
         parsed, stored = parse_durations(cells, name, rules.minutes_first), None
         good = ~np.isnan(parsed.seconds)
@@ -150,18 +150,20 @@ def _values(name: str, distinct: _Distinct, stored: np.ndarray | None, rules: Co
         written = counts if stored is None else np.bincount(distinct.codes, np.isnan(stored), len(cells)) * ~marker
         parsed = parse_numbers(cells, written)
         good = ~np.isnan(parsed.by_mark["."])
-        # Among few values, what looks like a unit is a level's name: "1. White" and "2. Black".
-        if parsed.other_units is not None and good.sum() > 10 and 2 * counts[good].sum() >= counts.sum():
-            other_unit = parsed.other_units != ""
-        if kind is None and (why := are_codes(cells, parsed.by_mark["."])) and written.sum() == counts.sum():
+        if (
+            kind is None
+            and (why := are_codes(cells, parsed.by_mark["."], counts.sum()))
+            and written.sum() == counts.sum()
+        ):
             return _words(name, distinct, None, why)
     else:
         return _words(name, distinct, None)
     stray = ~good & (counts > 0)
     if kind is None and _are_lettered_codes(cells, counts, stray):
         return _words(name, distinct, None, "codes with letters")
-    if kind is None and not _are_few(cells, counts, good, stray & ~other_unit):
-        return _words(name, distinct, None)
+    if kind is None and not _are_few(cells, counts, good, stray):
+        mostly_values = good.sum() > 10 and 2 * counts[good].sum() >= counts.sum()
+        return _words(name, distinct, None, "the many cells that would become missing" if mostly_values else "")
     return ParsedColumn(
         name,
         parsed,
@@ -199,17 +201,14 @@ def _dates(cells: pa.Array, name: str, rules: ColumnRules) -> Dates:
         else:
             values = np.where(mask(stamps.is_null()), NO_DATE, stamps.to_numpy(zero_copy_only=False))
             return Dates(values, values, frozenset({"days"}), False)
-    dates = parse_dates(cells.to_pylist(), rules.kind is Kind.DATE, rules.last_year)
+    texts = cells.to_pylist()
+    if (paired := matches(cells, YEAR_AND_NUMBER)).any():
+        spelled = iter(spelled_out(cells.filter(paired).to_pylist(), name, rules)[0])
+        texts = [next(spelled) if is_pair else text for text, is_pair in zip(texts, paired, strict=True)]
+    dates = parse_dates(texts, rules.kind is Kind.DATE, rules.last_year)
     if dates.short_years and not rules.last_year:
-        dates = parse_dates(cells.to_pylist(), rules.kind is Kind.DATE, guess_last_year(dates.short_years, name))
+        dates = parse_dates(texts, rules.kind is Kind.DATE, guess_last_year(dates.short_years, name))
     return replace(dates, asked_order=rules.day_first)
-
-
-def _are_seasons(sample: pa.Array) -> bool:
-    """2008-09 and 2009-10 are not months."""
-    if len(sample) < 2 or not matches(sample, r"\d{4}[-/]\d\d").all():
-        return False
-    return all((int(cell[:4]) + 1) % 100 == int(cell[5:]) for cell in sample.to_pylist())
 
 
 def _are_lettered_codes(cells: pa.Array, counts: np.ndarray, stray: np.ndarray) -> bool:
@@ -220,15 +219,20 @@ def _are_lettered_codes(cells: pa.Array, counts: np.ndarray, stray: np.ndarray) 
 
 
 def _are_few(cells: pa.Array, counts: np.ndarray, good: np.ndarray, stray: np.ndarray) -> bool:
-    """Whether the cells that are no values are slips in a column of values, and not levels."""
+    """Returns whether the cells that are no values are slips, or a few words such as "closed" that say there is none.
+
+    Otherwise the column would lose too much by being read as values.
+    """
     values, strays = counts[good].sum(), counts[stray].sum()
     if not strays:
         return True
-    if good.sum() <= 10 and (matches(cells, r".*\d.*") & stray & (counts > 1)).any():
+    with_digits = counts[stray][matches(cells.filter(stray), r".*\d.*")]
+    if good.sum() <= 10 and (with_digits > 1).any():
         return False  # a scale such as 1, 2, 3, 4+
     if strays <= max(values / 9, min(2, values // 2)):
         return True
-    return bool(good.sum() > 10 and stray.sum() <= max(3, good.sum() // 10) and 4 * values >= strays)
+    few_words = good.sum() > 10 and stray.sum() <= max(3, good.sum() // 10)
+    return bool(few_words and with_digits.sum() <= values / 9 and strays <= values)
 
 
 def _words(name: str, distinct: _Distinct, kind: Kind | None, why: str = "") -> ParsedColumn:

@@ -1,9 +1,11 @@
 """Numbers as people write them. Digits always reach pyarrow's parser, which rounds correctly."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -22,7 +24,7 @@ from core.data.values.grammar import (
 )
 
 _PLAIN_MARKERS = pa.array(["", "NA", "N/A", "?", ".", "NULL", "null", "#N/A"])
-_MOST_LIMITS = 20
+_MOST_LIMITS, _MOST_SYNONYMS = 20, 5
 _EITHER_WAY = r"[-+]?(?:[1-9]\d{0,2}[.,]\d{3}|\d+)"
 
 
@@ -35,6 +37,7 @@ class Numbers:
     unit: str = ""
     limits: tuple[str, ...] = ()  # cells such as <6, which were read as their limit
     other_units: np.ndarray | None = None  # for each cell, its unit if that is not the column's; else empty
+    synonyms: tuple[str, ...] = ()  # other words that were taken for its unit
 
 
 def plain_numbers(text: pa.ChunkedArray) -> Numbers | None:
@@ -108,8 +111,14 @@ def parse_numbers(cells: pa.Array, counts: np.ndarray) -> Numbers:
     usable = negative | mask(pc.is_in(signs, pa.array(["", "+"])))
     suits = {mark: usable & matches(digits, pattern) for mark, pattern in DIGITS.items()}
     allowed, powers, traits, name, others = _units(currency, unit, digits, counts * (suits["."] | suits[","]))
-    suits = {mark: suit & allowed for mark, suit in suits.items()}
     point, comma = (_value(digits, mark, suits[mark], powers) * np.where(negative, -1, 1) for mark in ".,")
+    synonyms: tuple[str, ...] = ()
+    if others is not None:
+        synonyms = _synonyms(name, others, np.where(np.isnan(point), comma, point), allowed)
+        allowed |= np.isin(others, synonyms)
+        others = np.where(allowed, "", others)
+    suits = {mark: suit & allowed for mark, suit in suits.items()}
+    point[~allowed] = comma[~allowed] = np.nan
 
     dashes = matches(cells, ACCOUNTING_ZERO)
     infinite = matches(cells, INFINITY)
@@ -129,7 +138,7 @@ def parse_numbers(cells: pa.Array, counts: np.ndarray) -> Numbers:
     # A cell that makes sense under one mark only is read that way, whatever its neighbours use.
     by_mark = {".": np.where(np.isnan(point), comma, point), ",": np.where(np.isnan(comma), point, comma)}
     limits = tuple(written.filter(limited & ~np.isnan(by_mark["."]))[:_MOST_LIMITS].to_pylist())
-    return Numbers(by_mark, shown, open_mark, frozenset(traits), name, limits, others)
+    return Numbers(by_mark, shown, open_mark, frozenset(traits), name, limits, others, synonyms)
 
 
 def _limits(cells: pa.Array, counts: np.ndarray) -> np.ndarray:
@@ -191,8 +200,26 @@ def _units(
     return bare | (plausible & same), powers, traits, name, others
 
 
-def are_codes(text: pa.Array | pa.ChunkedArray, values: np.ndarray) -> str:
-    """Why a column of digits would be mangled as numbers, or "" if it would not."""
+def _synonyms(unit: str, others: np.ndarray, values: np.ndarray, in_unit: np.ndarray) -> tuple[str, ...]:
+    """Returns the other units that seem to be words for the column's own, since their values are of the same size.
+
+    Two known units, such as kg and lb, are never one. Nor are currencies, or rates such as km/l and km/kg. Among few
+    values, what looks like a unit is a level's name: "1. White" and "2. Black".
+    """
+    own, found = np.unique(values[in_unit & ~np.isnan(values)]), []
+    for other in pd.unique(others[others != ""])[:_MOST_SYNONYMS]:
+        known = all(re.fullmatch(UNITS, each) for each in (unit, other))
+        if known or any("/" in each or re.search(CURRENCY, each) for each in (unit, other)) or len(own) < 4:
+            continue
+        theirs = values[others == other]
+        size = np.median(own)
+        if size / 2 <= np.median(theirs) <= 2 * size and (len(own) > 10 or np.isin(theirs, own).mean() > 0.5):
+            found.append(other)
+    return tuple(found)
+
+
+def are_codes(text: pa.Array | pa.ChunkedArray, values: np.ndarray, rows: int) -> str:
+    """Returns why a column of digits would be mangled as numbers, or "" if it would not. It has `rows` values."""
     known = values[:200][np.isfinite(values[:200])]
     if (known != np.floor(known)).any() or (known < 0).any():
         return ""
@@ -208,6 +235,10 @@ def are_codes(text: pa.Array | pa.ChunkedArray, values: np.ndarray) -> str:
             return ""
     padded = int(matches(text.filter(pc.starts_with(text, "0")), r"0\d{2,}").sum())
     if not padded or not matches(present := text.filter(~np.isnan(values)), r"\d+").all():
+        return ""
+    # A counter leaves few numbers out. It starts at 0 or, unlike the codes of shops or regions, never repeats.
+    distinct = np.unique(values[~np.isnan(values)])
+    if len(distinct) >= max(5, 0.8 * distinct[-1]) and (distinct[0] == 0 or len(distinct) == rows):
         return ""
     return "leading zeros" if not _lengths_differ(present) or 5 * padded >= len(present) else ""
 

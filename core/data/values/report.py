@@ -96,8 +96,11 @@ def _durations(durations: dict[str, Durations], log: Log) -> None:
 
 
 def _dates(name: str, dates: Dates, log: Log) -> None:
-    if dates.in_utc:
-        log.note(f"The times in {words.quoted(name)} have several zones, so all were changed to UTC.", [name])
+    if dates.periods == {"years"} and name not in log.like:
+        offer = log.offer_kind("Read them as a category", Kind.CATEGORY, name)
+        log.note(
+            f"Read {words.quoted(name)} as years, each dated 1 January of the first that it names.", [name], offer=offer
+        )
     if dates.last_year and not log.asked.last_year and name not in log.like:
         years = sorted(full_year(year, dates.last_year) for year in dates.short_years)
         span = " to ".join(map(str, dict.fromkeys([years[0], years[-1]])))
@@ -118,6 +121,13 @@ def _changes(parsed_columns: list[ParsedColumn], log: Log) -> None:
         units = dict.fromkeys(c.parsed.unit for c in parsed_columns if isinstance(c.parsed, Numbers) and c.parsed.unit)
         percent = " (12% is 12)" if "%" in units else ""
         log.note(f"Dropped {quoted_list(units)} from the numbers in {quoted_list(names)}{percent}.", names, quotes=True)
+    for column in parsed_columns:
+        if isinstance(column.parsed, Numbers) and column.parsed.synonyms:
+            spellings = quoted_list([column.parsed.unit, *column.parsed.synonyms])
+            offer = log.offer_kind("Read the column as a category", Kind.CATEGORY, column.name)
+            log.doubt(
+                f"In {words.quoted(column.name)}, {spellings} were taken for one unit.", [column.name], True, offer
+            )
     for trait, remark in _TRAITS.items():
         if names := having(lambda parsed, trait=trait: trait in parsed.traits):  # type: ignore[misc]
             log.note(remark.format(quoted_list(names)), names)

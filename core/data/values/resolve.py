@@ -22,8 +22,11 @@ def resolve_columns(parsed_columns: list[ParsedColumn], lines: np.ndarray | None
     """Returns the finished columns. `lines` has each row's line in the file, if the file has lines."""
     decimal = _decimal(parsed_columns, log)
     day_first = _day_first(parsed_columns, decimal, log)
+    timed = [column.parsed for column in parsed_columns if isinstance(column.parsed, Durations)]
     columns = []
     for column in parsed_columns:
+        if isinstance(column.parsed, Durations):
+            column.parsed = column.parsed.beside(timed)
         own = _known_decimal(column, parsed_columns, log) or decimal
         columns.append(Column(column.name, column.values(own, day_first), _notation(column, own, log)))
     report(parsed_columns, columns, lines, log)
@@ -44,12 +47,15 @@ def _known_decimal(column: ParsedColumn, parsed_columns: list[ParsedColumn], log
 def _notation(column: ParsedColumn, decimal: str, log: Log) -> Notation:
     parsed, missing = column.parsed, (*rules_for(column.name, log).missing, *column.markers)
     unit = durations.UNIT if isinstance(parsed, Durations) else column.unit or getattr(parsed, "unit", "")
-    notation = Notation(missing=missing, unit=unit, percent=unit == "%", date_digits=column.date_digits)
+    notation = Notation(
+        missing=missing, unit=unit, percent=unit == "%", date_digits=column.date_digits, period=column.period
+    )
     if isinstance(parsed, Durations):
         return replace(notation, duration=True, minutes_first=parsed.minutes_first)
     if isinstance(parsed, Dates):
         day_first = log.found.day_first if parsed.order is None else parsed.order
-        return replace(notation, day_first=day_first, last_year=parsed.last_year)
+        period = "" if "days" in parsed.periods else min(parsed.periods, default="")
+        return replace(notation, day_first=day_first, last_year=parsed.last_year, period=period)
     return replace(notation, decimal=getattr(parsed, "shown", None) or (decimal if log.found.decimal else None))
 
 
