@@ -7,6 +7,7 @@ from core.errors import LimitError
 
 MAX_COLUMNS = 2_000
 MAX_ROW_BYTES = 2_000_000  # in a text file
+MAX_JSON_DEPTH = 10  # records inside records
 MAX_LEVELS = 200
 MAX_DEGREE = 10
 MAX_SPLINE_TERMS = 20

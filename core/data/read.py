@@ -13,6 +13,7 @@ from core.data.cells import Progress
 from core.data.columns import from_grid, from_types
 from core.data.formats.decode import to_utf8
 from core.data.formats.delimited import read_delimited
+from core.data.formats.json_records import json_columns
 from core.data.formats.parquet import parquet_columns
 from core.data.formats.statistics import statistics_columns
 from core.data.formats.workbook import read_workbook
@@ -21,12 +22,14 @@ from core.data.table import Column, Notation, Table
 from core.errors import FileError, LimitError
 from core.spec.reading import Reading
 
-TEXT, WORKBOOK, PARQUET, STATA, SPSS = "text", "workbook", "Parquet", "Stata", "SPSS"
+TEXT, WORKBOOK, PARQUET, STATA, SPSS, JSON = "text", "workbook", "Parquet", "Stata", "SPSS", "JSON"
 _SIGNATURES = {
     rb"PAR1[\0-\x1f]": PARQUET,
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": WORKBOOK,
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": STATA,
     rb"\$FL[23]@": SPSS,
+    # After any byte-order mark. The zero bytes are those of UTF-16.
+    rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+(?:\{[\s\0]*+["}]|\[[\s\0]*+(?:[\[{]|\]\s*$))': JSON,
 }
 _PACKED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"
 _PARSED = 0.6  # the share of the work that is done once the cells are split
@@ -99,6 +102,8 @@ def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Colum
     if kind == WORKBOOK:
         return from_grid(*read_workbook(data, log, splitting), log, typing)
     try:
+        if kind == JSON:
+            return from_types(*json_columns(to_utf8(data, log), log), log, typing)
         found = parquet_columns(data, log) if kind == PARQUET else statistics_columns(data, kind == SPSS, log)
         return from_types(*found, log, typing)
     except (pa.ArrowException, OSError, ValueError, KeyError) as error:

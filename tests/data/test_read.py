@@ -55,7 +55,7 @@ def test_the_encoding_can_be_chosen_and_a_wrong_one_is_pointed_out():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\x02", "neither text"),
         (b"%PDF-1.4\n1 0 obj", "PDF"),
         (b"<!DOCTYPE html><table>", "web page"),
-        (b'[{"a": 1, "b": 2}]', "JSON"),
+        (b'[{"a": 1, "b": 2}', "JSON is damaged"),
         (b"\x1f\x8b\x08\0", "compressed"),
         (b"PAR1\x15\0 cut short", "damaged"),
         (b"PK\x03\x04 cut short", "damaged"),

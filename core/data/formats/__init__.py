@@ -1,5 +1,5 @@
 """Splits each format of file into cells.
 
-Start at `delimited.read_delimited` for text, `workbook.read_workbook` for spreadsheets, and `parquet` and
-`statistics` for the formats whose columns already have types.
+Start at `delimited.read_delimited` for text, `workbook.read_workbook` for spreadsheets, and `parquet`,
+`statistics` and `json_records` for the formats whose columns already have types.
 """

@@ -23,7 +23,6 @@ _MOST_OVERFLOW = 500
 _SEP_LINE = re.compile(rb'"?sep=([!-~\t ])"?[,;\t ]*\n', re.IGNORECASE)
 _NOT_TABLES = {
     rb"<(?:\?xml|!doctype|html|table|meta|head|div)": "a web page or XML",
-    rb'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': "JSON",
     rb"%PDF-": "a PDF",
     rb"\{\\rtf": "formatted text",
 }
