@@ -1,6 +1,6 @@
 """From cells to named, typed columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import replace
@@ -43,17 +43,22 @@ def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[
 
 
 def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Column]:
-    if not log.asked.keep_total and (labelled := totals.labelled_rows(grid)):
-        grid = _without_totals(grid, labelled, log)
+    if log.asked.keep_total:
+        return _finished(resolve_columns(_parse_columns(names, grid, log, progress), grid.lines, log), log)
+    labelled = range(len(grid) - totals.labelled_rows(grid), len(grid))
+    whole, grid = grid, _without(grid, labelled)
     parsed = _parse_columns(names, grid, log, progress)
-    if not log.asked.keep_total and (
-        count := totals.summary_rows(grid, resolve_columns(parsed, grid.lines, deepcopy(log)))
-    ):
-        grid = _without_totals(grid, count, log)
+    found, headings = totals.summary_rows(resolve_columns(parsed, grid.lines, deepcopy(log)))
+    if found:
+        grid = _without(grid, found)
         parsed = _parse_columns(names, grid, log, lambda share: None)
+    if aside := [*found, *labelled]:
+        remark = (
+            f"Set aside {at(whole.lines[aside])} as a summary of other rows: {words.quoted(whole.row(aside[0]).text)}."
+        )
+        log.note(remark, EVERY_COLUMN, quotes=True, offer=log.offer("Keep as data", keep_total=True))
     columns = _finished(resolve_columns(parsed, grid.lines, log), log)
-    if not log.asked.keep_total:
-        totals.report_inner_totals(columns, grid.lines, log)
+    totals.report_kept_totals(columns, grid.lines, whole.lines[headings], log)
     return columns
 
 
@@ -88,8 +93,9 @@ def _holds_anything(cells: Cells) -> bool:
     return any(pc.any(pc.not_equal(pc.utf8_trim_whitespace(part), "")).as_py() for part in cells.text.chunks)
 
 
-def _without_totals(grid: Grid, count: int, log: Log) -> Grid:
-    first = len(grid) - count
-    remark = f"Set aside {at(grid.lines[first:])} as a summary of the other rows: {words.quoted(grid.row(first).text)}."
-    log.note(remark, EVERY_COLUMN, quotes=True, offer=log.offer("Keep as data", keep_total=True))
-    return grid.keep(np.arange(len(grid)) < first)
+def _without(grid: Grid, rows: Sequence[int]) -> Grid:
+    if not rows:
+        return grid
+    wanted = np.ones(len(grid), bool)
+    wanted[rows] = False
+    return grid.keep(wanted)

@@ -208,11 +208,12 @@ def test_the_detected_settings_read_the_file_the_same_way():
     assert rows(read(text.encode(), detected)) == ROWS
 
 
-def test_a_total_among_the_rows_stays_and_is_pointed_out():
-    result = opened("town,x,y\nTotal,15.75,135\n" + BODY)
+def test_a_total_that_does_not_add_up_stays_and_is_pointed_out():
+    result = opened("town,x,y\nTotal,99,500\n" + BODY)
     assert len(result.table) == 5 and "“Total” on line 2" in result.doubts[0].text
 
 
-def test_a_first_row_that_adds_up_the_next_is_pointed_out():
-    text = "area,x,y\nNation,100,460\na,10,100\nb,20,110\nc,30,120\nd,40,130\nNation,90,400\n"
-    assert "sum of the 4 rows below" in opened(text).doubts[0].text
+def test_a_row_that_adds_up_those_below_and_looks_like_them_is_pointed_out():
+    text = "area,x,y\nNation,1061,4637\nAba,113,1009\nBo,297,1128\nCork,342,1204\nDerby,309,1296\n"
+    result = opened(text)
+    assert len(result.table) == 5 and "line 2 are the sums of the rows below" in result.doubts[0].text

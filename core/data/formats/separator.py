@@ -17,7 +17,7 @@ def head(splitter: Splitter, through_line: int = 0) -> list[Row]:
     """The first rows that hold anything."""
     rows: list[Row] = []
     for record in splitter.records():
-        row = row_of(record.line, (cell.decode() for cell in record.cells))
+        row = row_of(record.line, map(bytes.decode, record.cells))
         if row.filled:
             rows.append(row)
         full = len(rows) >= _HEAD_ROWS or (record.end > _HEAD_BYTES and len(rows) >= 30)
@@ -28,9 +28,8 @@ def head(splitter: Splitter, through_line: int = 0) -> list[Row]:
 
 def vote(data: bytes) -> str:
     start = data[: 20 * _HEAD_BYTES]
-    lines = _uncommented(head(Splitter(start, NO_SEPARATOR)))
     present = [mark for mark in SEPARATORS if mark.encode() in start]
-    scores = {mark: _score(_uncommented(head(Splitter(start, mark))), mark, lines) for mark in present}
+    scores = {mark: _score(start, mark) for mark in present}
     if any(scores.values()):
         return max(scores, key=scores.__getitem__)
     return SPACES if is_aligned(start) else NO_SEPARATOR
@@ -53,8 +52,9 @@ def _uncommented(rows: list[Row]) -> list[Row]:
     return [row for row in rows if not row.cells[0].startswith("#")] or rows
 
 
-def _score(rows: list[Row], separator: str, lines: list[Row]) -> float:
+def _score(start: bytes, separator: str) -> float:
     """The share of rows that agree on a width, raised where the cells come out as numbers and dates."""
+    rows = _uncommented(head(Splitter(start, separator)))
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     if not widths:
         return 0
@@ -63,8 +63,10 @@ def _score(rows: list[Row], separator: str, lines: list[Row]) -> float:
     values = sum(map(is_value, cells)) / len(cells)
     agreement = votes / len(rows)
     one_name = len(rows[0].cells) == 1
-    if one_name and separator in (",", SPACES) and all(is_value(line.text) for line in lines[1:50]):
-        return 0  # one column, of values such as 1,5 or 3 May 2020
+    if one_name and separator in (",", SPACES):
+        lines = _uncommented(head(Splitter(start, NO_SEPARATOR)))
+        if all(is_value(line.text) for line in lines[1:50]):
+            return 0  # one column, of values such as 1,5 or 3 May 2020
     if one_name and not values and agreement < 0.5:
         return 0
     if separator == SPACES:  # any prose splits on spaces

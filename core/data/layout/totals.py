@@ -1,19 +1,18 @@
-"""Rows that sum up the others."""
+"""Finds the rows that sum up others, by their labels and by the arithmetic of `sums`."""
 
 import re
-from collections import Counter
-from decimal import Decimal
-from math import prod
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.cells import Grid
+from core.data.layout.sums import SLIP, Amounts
 from core.data.remarks import EVERY_COLUMN, Log, at
 from core.data.table import Column
 from core.data.values.shapes import Shape, shape
 from core.spec.reading import Kind
-from core.words import quoted
+from core.words import name_words, quoted
 
 _TOTAL = (
     r"(?:grand |overall )?(?:totals?|sum)(?: g[eé]n[eé]ral| geral)?|totale|totaal|totalt|totaux|summe|gesamt"
@@ -23,9 +22,11 @@ _AVERAGE = r"average|avg|mean|median|mittelwert|moyenne|promedio|sd|std\.? ?(?:d
 _LABEL = re.compile(rf"(?:{_TOTAL}|{_AVERAGE}) ?[:.]?", re.IGNORECASE)
 # These also serve as names, so they count only beside one of the above.
 _LESSER = re.compile(r"(?:min(?:imum)?|max(?:imum)?|count|n|variance|range) ?[:.]?", re.IGNORECASE)
-_HINT = re.compile(rf"\b(?:{_TOTAL}|all|overall)\b", re.IGNORECASE)
-_MOST_LEVELS, _MOST_ROWS, _MOST_SUMMARIES = 10, 100_000, 3
-_UNLIKELY = 1e-4
+_HINT = re.compile(rf"\b(?:sub-?|zwischen)?(?:{_TOTAL})\b", re.IGNORECASE)
+_LONE_TOTAL = re.compile(rf"(?:sub[- ]?)?(?:{_TOTAL}):?", re.IGNORECASE)
+_MOST_LEVELS, _MOST_ROWS, _MOST_COLUMNS = 10, 100_000, 10
+_FIRST_ROWS, _LAST_ROWS, _SHORT_TABLE = 500, 12, 2_000
+_HINT_SHARE = 0.01  # of ordinary rows, about so many have a word such as Total in their label
 
 
 def labelled_rows(grid: Grid) -> int:
@@ -40,7 +41,7 @@ def labelled_rows(grid: Grid) -> int:
         if pc.sum(pc.equal(text, text[-1 - len(labels)])).as_py() > 1:
             break
         # Among a few repeating words, a lone "Average" may be a grade.
-        graded = len(pc.unique(text)) <= min(_MOST_LEVELS, len(grid) - 1) and not _HINT.match(label)
+        graded = len(pc.unique(text)) <= min(_MOST_LEVELS, len(grid) - 1) and not _HINT.search(label)
         if graded and not labels and not any(map(_LABEL.fullmatch, grid.row(len(grid) - 2).cells)):
             break
         labels.append(label)
@@ -49,102 +50,125 @@ def labelled_rows(grid: Grid) -> int:
     return len(labels) if any(map(_LABEL.fullmatch, labels)) else 0
 
 
-def report_inner_totals(columns: list[Column], lines: np.ndarray, log: Log) -> None:
-    """Totals among the rows may be wanted, so they stay; but they would weigh on any model."""
+def summary_rows(columns: list[Column]) -> tuple[list[int], list[int]]:
+    """Returns the rows that sum up others, whatever they are called, and then those that may be data all the same.
+
+    The latter stand above their parts and look like any other row, as a country does above its regions.
+    """
+    numbers = [column.numbers for column in columns if column.kind is Kind.NUMBER]
+    numbers = numbers[:_MOST_COLUMNS] + numbers[_MOST_COLUMNS:][-_MOST_COLUMNS:]
+    if not numbers or len(numbers[0]) < 3:
+        return [], []
+    count = len(numbers[0])
+    with np.errstate(all="ignore"):
+        if count <= _SHORT_TABLE:
+            return _search(columns, numbers, count)
+        # A long table is searched only as far as its first rows, or cells far above the usual ones, give reason to.
+        giants = [(values, _giants(values)) for values in numbers]
+        inside = any(_sum_a_run(values, rows[rows < count - _LAST_ROWS]) for values, rows in giants)
+        if inside or any(_search(columns, numbers, _FIRST_ROWS)):
+            return _search(columns, numbers, count)
+        if not any((rows >= count - _LAST_ROWS).any() for _, rows in giants):
+            return [], []
+        signs, named = np.ones(count), np.zeros(count, bool)
+        signs[-_FIRST_ROWS:], named[-_FIRST_ROWS:] = _signs(columns, slice(-_FIRST_ROWS, None))
+        return _closing_rows(Amounts(np.transpose(numbers), signs), np.ones(count, bool), columns, named), []
+
+
+def _giants(values: np.ndarray) -> np.ndarray:
+    """Returns the rows of a long column whose cells are far above those of a sample."""
+    usual = np.fmax.reduce(np.abs(values[1 : -_LAST_ROWS : len(values) // 500])) or np.inf
+    return np.flatnonzero((values > 5 * usual) | (values < -5 * usual))
+
+
+def _sum_a_run(values: np.ndarray, rows: np.ndarray) -> bool:
+    """Returns whether one of these rows is the first, or holds the sum of all above it."""
+    return bool(len(rows) and (rows[0] == 0 or (np.abs(np.nancumsum(values)[rows] / values[rows] - 2) < SLIP).any()))
+
+
+def _search(columns: list[Column], numbers: list[np.ndarray], count: int) -> tuple[list[int], list[int]]:
+    """Returns what `summary_rows` does, for the first `count` rows."""
+    signs, named = _signs(columns, slice(count))
+    amounts, is_data = Amounts(np.transpose([values[:count] for values in numbers]), signs), np.ones(count, bool)
+    is_data[amounts.subtotals()] = False
+    if count == len(numbers[0]):
+        is_data[_closing_rows(amounts, is_data, columns, named)] = False
+    upwards = np.flatnonzero(is_data)[::-1]
+    headings = upwards[Amounts(amounts.cells[upwards], signs[upwards]).subtotals()[::-1]]
+    is_data[headings[amounts.odd[headings]]] = False
+    return np.flatnonzero(~is_data).tolist(), headings[is_data[headings]].tolist()
+
+
+def _labelling(columns: list[Column]) -> list[Column]:
+    return [column for column in columns if column.kind in (Kind.CATEGORY, Kind.TEXT)][:3]
+
+
+def _signs(columns: list[Column], rows: slice) -> tuple[np.ndarray, np.ndarray]:
+    """Returns the `signs` of `Amounts`, and which rows have a label of their own. Shop 1 and Shop 2 share one."""
+    marks = [column.missing[rows] for column in columns]
+    signs, named = np.ones(len(marks[0])), np.zeros(len(marks[0]), bool)
+    for column in _labelling(columns):
+        labels = pc.fill_null(pa.table({"labels": column.values.array[rows]})[0].cast(pa.string()), "")
+        forms = pc.dictionary_encode(pc.replace_substring_regex(labels, r"\d+", "0")).combine_chunks()
+        codes = forms.indices.to_numpy()
+        marks.append(np.bincount(codes)[codes] == 1)
+        named |= marks[-1]
+        signs[np.array([bool(_HINT.search(form)) for form in forms.dictionary.to_pylist()])[codes]] = _HINT_SHARE
+    for marked in marks:
+        if times := np.count_nonzero(marked):
+            signs[marked] = np.minimum(signs[marked], max(times / len(signs), _HINT_SHARE))
+    return signs, named
+
+
+def _closing_rows(amounts: Amounts, is_data: np.ndarray, columns: list[Column], named: np.ndarray) -> list[int]:
+    """Returns the block of totals that ends the table: those of all rows, those of each group, and their means.
+
+    Below one total, another needs no arithmetic if its label starts with the same word and no row of data's does.
+    """
+
+    def first_words(row: int) -> set[str]:
+        return {word for column in labelling for word in name_words(str(column.values.iloc[row]))[:1]} - {"nan"}
+
+    block: list[int] = []
+    labelling = _labelling(columns)
+    groups = [column.values.cat.codes.to_numpy(int) + 1 for column in labelling if column.kind is Kind.CATEGORY]
+    last = len(is_data) - 1
+    for row in range(max(2, last - _LAST_ROWS), last + 1):
+        data = is_data.copy()
+        data[block[0] if block else row :] = False
+        suspect = bool(block) or row == last or amounts.odd[row] or (named[row] and row > last - 3)
+        if not is_data[row] or (suspect and amounts.sums_up(row, data, groups, named[row])):
+            block.append(row)
+        elif block and (shared := first_words(row) & first_words(block[-1])):
+            others = (first_words(int(other)) for other in np.flatnonzero(data)[-200:])
+            block = [*block, row] if shared.difference(*others) else []
+        else:
+            block = []
+    return block
+
+
+def report_kept_totals(columns: list[Column], lines: np.ndarray, headings: np.ndarray, log: Log) -> None:
+    """Points out the rows that may be totals but were kept. `headings` has the lines that add up those below."""
     for column in columns[:10] if len(columns) > 1 else ():
         if column.kind is Kind.CATEGORY:
-            words = column.values.cat.categories.to_series()
+            words = column.values.cat.categories.tolist()
         elif column.kind is Kind.TEXT and len(lines) <= _MOST_ROWS:
-            words = column.values
+            words = column.values.dropna().tolist()
         else:
             continue
-        if len(found := words[words.str.fullmatch(rf"(?i)(?:sub[- ]?)?(?:{_TOTAL}):?")]) and len(words) > 1:
+        if (found := list(filter(_LONE_TOTAL.fullmatch, words))) and len(words) > 1:
             where = at(lines[column.values.isin(found).to_numpy()])
             log.doubt(
-                f"{quoted(column.name)} says {quoted(found.iloc[0])} on {where}; such rows are kept, "
+                f"{quoted(column.name)} says {quoted(found[0])} on {where}; such rows are kept, "
                 "so filter them out if they sum up others.",
                 [column.name],
                 quotes=True,
             )
             return
-    if parts := _parts_of_first_row(columns):
+    if len(headings):
         log.doubt(
-            f"Line {lines[0]} is the sum of the {parts} rows below it; it is kept, "
-            "so filter out such totals unless you want them.",
+            f"The values on {at(headings)} are the sums of the rows below; such rows are kept, "
+            "so filter them out unless you want them.",
             EVERY_COLUMN,
             quotes=True,
         )
-
-
-def _parts_of_first_row(columns: list[Column]) -> int:
-    """How many rows add up to the first, if two columns of sizeable values agree on it."""
-    votes: Counter[int] = Counter()
-    for start in {c.numbers[0]: c.numbers[:5_000] for c in columns if c.kind is Kind.NUMBER}.values():
-        if 100 <= start[0] < 1e15 and len(start) > 4 and start[0] >= np.nanmax(start[:5]):
-            with np.errstate(all="ignore"):
-                votes.update((np.flatnonzero(np.nancumsum(start[1:]) == start[0])[:1] + 1).tolist())
-    return next((parts for parts, times in votes.items() if times > 1 and parts > 3), 0)
-
-
-def summary_rows(grid: Grid, columns: list[Column]) -> int:
-    """Returns how many of the last rows hold sums and means of the others, whatever they are called."""
-    numbers = [column.numbers for column in columns if column.kind is Kind.NUMBER]
-    tails = min(_MOST_SUMMARIES, len(grid) - 2)
-    heads = [_Head(values, tails) for values in numbers] if tails > 0 else []
-    for count in range(tails, 0, -1):
-        places = range(len(grid) - count, len(grid))
-        if all(_is_summary(grid, columns, [head.explains(count, p) for head in heads], p, count) for p in places):
-            return count
-    return 0
-
-
-class _Head:
-    """A column's sum and count without its last few rows. One pass over it serves every candidate row."""
-
-    def __init__(self, values: np.ndarray, tails: int) -> None:
-        self.values, self.cut = values, len(values) - tails
-        with np.errstate(all="ignore"):
-            self.sum, self.count = values[: self.cut].sum(), self.cut
-            if np.isnan(self.sum):
-                self.sum, self.count = np.nansum(values[: self.cut]), int(np.isfinite(values[: self.cut]).sum())
-
-    def explains(self, count: int, place: int) -> tuple[str, float] | None:
-        """Returns whether a cell is the "sum" or the "mean" of all but the last `count` rows, or "other", with the
-        chance that an ordinary value would be. `None` for an empty cell."""
-        if not np.isfinite(value := self.values[place]):
-            return None
-        rest, between = self.values[:-count], self.values[self.cut : -count]
-        with np.errstate(all="ignore"):
-            total = self.sum + np.nansum(between)
-            mean = total / (self.count + np.count_nonzero(~np.isnan(between)))
-            rounding = 0.501 * 10.0 ** min(0, int(Decimal(f"{value:.12g}").normalize().as_tuple().exponent))
-            if value and abs(total - value) <= 1e-3 * abs(value):
-                whole = bool((np.nan_to_num(rest) % 1 == 0).all())
-                if (parts := np.count_nonzero(np.nan_to_num(rest))) > 1 and (total == value or not whole):
-                    return "sum", _UNLIKELY if parts > 4 and abs(value) > 2.5 * np.nanmax(np.abs(rest)) else 0.05
-            if abs(mean - value) <= rounding and (spread := np.nanstd(rest[:: len(rest) // 1_000_000 + 1])):
-                return "mean", min(1.0, rounding / spread)
-        return "other", 1.0
-
-
-def _is_summary(
-    grid: Grid, columns: list[Column], cells: list[tuple[str, float] | None], place: int, count: int
-) -> bool:
-    kinds, rows = Counter(cell[0] for cell in cells if cell), len(grid) - count
-    chance = prod(cell[1] for cell in cells if cell)
-    if not kinds["sum"] and not kinds["mean"]:
-        return False
-    if kinds["sum"] and any(map(_HINT.search, grid.row(place).cells)):
-        return True
-    # A total has no name, date or group of its own.
-    unnamed = any(column.missing[place] and not column.missing[:rows].any() for column in columns)
-    if unnamed and rows > 2 and kinds["sum"] > (0 if kinds.total() == kinds["sum"] and rows > 4 else 1):
-        return True
-    labelled = unnamed or any(c.kind in (Kind.CATEGORY, Kind.TEXT) and _is_unique(c, place) for c in columns)
-    if kinds["other"]:  # such as a ratio of two totals
-        return rows > 4 and kinds["sum"] > 1 and chance <= _UNLIKELY**2
-    return rows > 4 and (chance <= _UNLIKELY if labelled else kinds["sum"] > (1 if rows > 9 else 2))
-
-
-def _is_unique(column: Column, place: int) -> bool:
-    return column.kind is Kind.TEXT or int((column.values == column.values[place]).sum()) == 1

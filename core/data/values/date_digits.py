@@ -113,5 +113,5 @@ def _follow_the_calendar(dates: pd.Series, named: bool) -> bool:
     if days.is_month_start.all() or days.is_month_end.all():
         return True
     steps = np.diff(days) / np.timedelta64(1, "D")
-    daily = np.median(steps) == 1 and (named or (len(days) >= 20 and days.weekday.max() < 5))
+    daily = np.median(steps) == 1 and (named or (len(days) >= 20 and days.day_of_week.max() < 5))
     return bool(daily or (len(days) >= 10 and np.mean(steps == 7) > 0.8))
