@@ -86,7 +86,8 @@ def _xlsx(archive: ZipFile, sheet: str) -> Marks:
     place, calculated, zeros = -1, False, []
     for row in _rows(archive, path, "}row"):
         place, column = int(row.get("r", place + 2)) - 1, -1
-        marks.hidden += [place] * (row.get("hidden") in ("1", "true"))
+        if row.get("hidden") in ("1", "true"):
+            marks.hidden.append(place)
         for cell in row:
             letters = cell.get("r", "").rstrip("0123456789")
             column = sum(26**k * (ord(c) - 64) for k, c in enumerate(reversed(letters))) - 1 if letters else column + 1
@@ -96,7 +97,8 @@ def _xlsx(archive: ZipFile, sheet: str) -> Marks:
                 value = cell.findtext("{*}v")
                 if not value and cell.get("t") != "str":
                     marks.uncalculated[column].append(place)
-                zeros += [(column, place)] * (stale and value == "0")
+                if stale and value == "0":
+                    zeros.append((column, place))
                 calculated |= bool(value) and value != "0"
     for column, place in [] if calculated else zeros:
         marks.uncalculated[column].append(place)

@@ -75,7 +75,8 @@ def _as_text(cell: object) -> str:
     if not isinstance(cell, timedelta):
         return str(cell)
     minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
-    return f"{'-' * (cell < timedelta())}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
+    sign = "-" if cell < timedelta() else ""
+    return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
 
 
 if __name__ == "__main__":

@@ -139,7 +139,7 @@ class Amounts:
         rarity = np.fmin(1, 2 * np.abs(parts).max(axis=0) / np.abs(self.cells[row])) ** 2
         chances = np.where(chances < _TELLING, chances * rarity, chances)
         fit = self._best(row, sums, chances, _LIKELY)
-        if fit and (self._has_second_sign(row, fit) or fit.misses <= int(named)):
+        if fit and (self._has_second_sign(row, fit) or (len(parts) > 3 and fit.misses <= int(named))):
             return True
         if len(parts) < 5 or not (named or self.odd[row]):
             return False

@@ -236,9 +236,10 @@ def are_codes(text: pa.Array | pa.ChunkedArray, values: np.ndarray, rows: int) -
     padded = int(matches(text.filter(pc.starts_with(text, "0")), r"0\d{2,}").sum())
     if not padded or not matches(present := text.filter(~np.isnan(values)), r"\d+").all():
         return ""
-    # A counter leaves few numbers out. It starts at 0 or, unlike the codes of shops or regions, never repeats.
-    distinct = np.unique(values[~np.isnan(values)])
-    if len(distinct) >= max(5, 0.8 * distinct[-1]) and (distinct[0] == 0 or len(distinct) == rows):
+    # A counter runs in order and leaves few numbers out. It starts at 0 or, unlike a shop's code, never repeats.
+    distinct = pd.Index(values).dropna().unique()
+    in_order = distinct.is_monotonic_increasing or distinct.is_monotonic_decreasing
+    if in_order and len(distinct) >= max(5, 0.8 * distinct.max()) and (0 in distinct or len(distinct) == rows):
         return ""
     return "leading zeros" if not _lengths_differ(present) or 5 * padded >= len(present) else ""
 

@@ -46,7 +46,8 @@ def _strays(column: ParsedColumn, columns: list[Column], lines: np.ndarray | Non
     if isinstance(parsed, Numbers) and parsed.other_units is not None and column.codes is not None:
         units = dict.fromkeys(parsed.other_units[column.codes[rows]])
         what = f"in {quoted_list(filter(None, units))} rather than {words.quoted(parsed.unit)}"
-        what += ", or with no number," * ("" in units)
+        if "" in units:
+            what += ", or with no number,"
     lost = {other.name: levels for other in columns if (levels := _levels_only_in(other, rows))}
     loses = "".join(
         f" That is every row where {words.quoted(name)} is {quoted_list(lost[name])}." for name in list(lost)[:2]
