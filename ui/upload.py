@@ -3,10 +3,12 @@
 import hashlib
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakSet
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
 from core.data.read import TEXT, Dataset, format_of, read
@@ -91,3 +93,31 @@ class Upload:
             return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"))
         finally:
             bar.empty()
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """A file of rows to predict, and the table that they are for."""
+
+    upload: Upload
+    source: Source
+    sheet: str | None  # of that table
+    reading: Reading = field(default_factory=Reading)
+
+
+def uploader(label: str, name: str, receive: Callable[[Upload], None], help: str | None = None) -> None:
+    """Draws an uploader that hands its file to `receive`, and starts afresh.
+
+    An uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
+    """
+    taken = st.session_state.get(f"{name} taken", 0)
+    key = f"{name} {taken}" if taken else name
+
+    def arrived() -> None:
+        if (file := st.session_state[key]) and (context := get_script_run_ctx()):
+            receive(Upload.of(file.name, file.getvalue()))
+            st.session_state[f"{name} taken"] = taken + 1
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+
+    most = limits.sizes().file_bytes // limits.MB
+    st.file_uploader(label, key=key, on_change=arrived, max_upload_size=most, help=help)

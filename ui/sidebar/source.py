@@ -2,13 +2,12 @@
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core import limits
 from core.data.samples import SAMPLES
 from core.spec.link import Origin, Source
 from ui import browser, controls, state, text, workspace
 from ui.upload import Upload
+from ui.upload import uploader as file_uploader
 
 # Only sharing may put a table on disk, but Streamlit's web server passes uploads over 1 MB through a temporary
 # file. Zero keeps them in memory, where they end up anyway.
@@ -21,32 +20,20 @@ def take_upload() -> None:
         workspace.receive(upload)
 
 
-def _uploader_key() -> str:
-    return f"file {st.session_state.get('files_taken', 0)}"
-
-
-def _file_arrived() -> None:
-    """Takes the file out of the uploader, which starts afresh.
-
-    The uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
-    """
-    if (file := st.session_state[_uploader_key()]) and (context := get_script_run_ctx()):
-        st.session_state.arrived = Upload.of(file.name, file.getvalue())
-        st.session_state.files_taken = st.session_state.get("files_taken", 0) + 1
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+def _arrived(upload: Upload) -> None:
+    st.session_state.arrived = upload
 
 
 def _cells_arrived() -> None:
-    st.session_state.arrived = Upload.of("Pasted cells", st.session_state.cells.encode())
+    _arrived(Upload.of("Pasted cells", st.session_state.cells.encode()))
 
 
 def uploader() -> None:
-    st.file_uploader(
+    file_uploader(
         "Upload your CSV",
-        key=_uploader_key(),
-        on_change=_file_arrived,
-        max_upload_size=limits.sizes().file_bytes // limits.MB,
-        help="Or an Excel, OpenDocument, Parquet, Stata or SPSS file. "
+        "file",
+        _arrived,
+        help="Or an Excel, OpenDocument, JSON, Parquet, Stata or SPSS file. "
         "It stays in memory for this browser alone, and is not stored unless you share it.",
     )
     with st.popover("Or paste cells", type="tertiary"), st.form("paste", clear_on_submit=True, border=False):
