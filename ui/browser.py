@@ -19,7 +19,7 @@ from core import limits
 from core.share.contents import Contents
 from core.share.store import Entry
 from core.spec.link import Link, Source
-from ui.upload import Upload
+from ui.upload import NewRows, Upload
 
 UPLOAD_SECONDS, MEMORY_SECONDS = 3_600, 86_400  # counted from when the browser's last tab went away
 _SWEEP_SECONDS = 300
@@ -46,6 +46,7 @@ class Tab:
 class Memory:
     uploads: list[Upload] = field(default_factory=list)  # the newest last
     settings: dict[tuple[Source, str | None], Link] = field(default_factory=dict)  # by file and sheet; the newest last
+    new_rows: NewRows | None = None
     shares: list[Share] = field(default_factory=list)
     tabs: WeakSet[Tab] = field(default_factory=WeakSet)
     seen: float = field(default_factory=time.time)
@@ -73,10 +74,12 @@ class Memories:
                     idle.append((cookie, memory))
             for place, (cookie, memory) in enumerate(sorted(idle, key=lambda pair: -pair[1].seen)):
                 size = sum(upload.size for upload in memory.uploads)
+                size += memory.new_rows.upload.size if memory.new_rows else 0
                 if size > room or now > memory.seen + UPLOAD_SECONDS:
-                    memory.uploads, size = [], 0
+                    memory.uploads, memory.new_rows, size = [], None, 0
                 room -= size
-                if not (memory.uploads or memory.shares) or now > memory.seen + MEMORY_SECONDS or place >= _MOST_IDLE:
+                holds = memory.uploads or memory.new_rows or memory.shares
+                if not holds or now > memory.seen + MEMORY_SECONDS or place >= _MOST_IDLE:
                     del self._by_cookie[cookie]
 
 
