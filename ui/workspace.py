@@ -64,7 +64,13 @@ def receive(upload: Upload) -> None:
     else:
         new = _remembered(upload.source) or _starting_link(upload, Reading(), link)
     others = [other for other in memory.uploads if other.source != upload.source]
-    memory.uploads = [*sorted(others, key=lambda other: other.source == link.source), upload][-_KEPT_UPLOADS:]
+    uploads = [*sorted(others, key=lambda other: other.source == link.source), upload]
+    memory.uploads = uploads[-_KEPT_UPLOADS:]
+    for closed in uploads[:-_KEPT_UPLOADS]:
+        state.tell(
+            f"{quoted(closed.name)} was closed, since only {_KEPT_UPLOADS} uploads stay open at a time. "
+            "Upload it again to go on with its settings."
+        )
     state.change(new)
 
 
@@ -73,6 +79,8 @@ def remove(source: Source) -> None:
     memory = browser.memory()
     memory.uploads = [upload for upload in memory.uploads if upload.source != source]
     memory.settings = {key: link for key, link in memory.settings.items() if key[0] != source}
+    if memory.new_rows and memory.new_rows.source == source:
+        memory.new_rows = None
     st.session_state.pop("in use", None)
     if state.link().source == source:
         state.change(link_for(home().source))
@@ -128,7 +136,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
         link = Link(upload.source, suited, spec)
         lapsed = spec != before.spec or replace(before.reading, sheet=suited.sheet) != suited
-        state.tell(carried_over(link) + f" {_LAPSED}" * lapsed)
+        state.tell(f"{carried_over(link)} {_LAPSED}" if lapsed else carried_over(link))
         return link
     table = upload.open(reading).table
     if own:

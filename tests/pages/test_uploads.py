@@ -82,3 +82,37 @@ def test_the_files_name_guides_the_guess_and_no_year_is_a_runner_up(open_page):
     app = send(open_page(), "algae survey.csv", frame.assign(year=2000 + frame.index % 7))
     assert app.session_state.link.spec.target == "algae"
     assert {button.label for button in app.button if str(button.key).startswith("guess ")} == {"silt", "reeds"}
+
+
+def test_a_third_upload_says_which_file_it_closes_and_keeps_its_settings(open_page):
+    app = open_page(query=SET, file=FRAME.to_csv(index=False))
+    first = app.session_state.link
+    assert "was closed" not in words(send(app, "second.csv", FRAME[10:]))
+    assert "“table.csv” was closed" in words(send(app, "third.csv", FRAME[20:]))
+    assert send(app, "table.csv", FRAME).session_state.link == first
+
+
+def send_new_rows(app, name, data):
+    return app.main.file_uploader[0].set_value((name, data, "text/csv")).run()
+
+
+def test_new_rows_belong_to_their_table(open_page):
+    app = open_page("predict", "upload=0&target=y&feature=a", FRAME.to_csv(index=False))
+    source = app.session_state.link.source
+    assert "Predicted 2 of 2 rows" in words(send_new_rows(app, "plans.csv", b"a\n1\n2\n"))
+    pick(app, Source(name="penguins"))
+    assert not app.main.file_uploader[0].value and not any("plans" in button.label for button in app.button)
+    assert "Predicted 2 of 2 rows" in words(pick(app, source))
+    next(button for button in app.main.button if "plans" in button.label).click().run()
+    assert "Predicted" not in words(app)
+
+
+def test_the_sheet_of_new_rows_can_be_chosen_even_after_a_wrong_choice(open_page):
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        for name, frame in {"Other": FRAME[["b"]], "Two": FRAME[["a"]][:2], "Five": FRAME[["a"]][:5]}.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    app = open_page("predict", "upload=0&target=y&feature=a", FRAME.to_csv(index=False))
+    assert "Predicted 2 of 2 rows" in words(send_new_rows(app, "plans.xlsx", file.getvalue()))
+    assert "Predicted 5 of 5 rows" in words(app.selectbox(key="new rows sheet").select("Five").run())
+    assert "lack “a”" in words(app.selectbox(key="new rows sheet").select("Other").run())
+    assert "Predicted 2 of 2 rows" in words(app.selectbox(key="new rows sheet").select("Automatic").run())

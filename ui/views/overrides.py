@@ -1,7 +1,7 @@
 """The controls that change how a file is read. They work whether or not it can be read at present."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -10,16 +10,35 @@ from core.data.formats.decode import ENCODINGS
 from core.data.formats.separator import SEPARATORS
 from core.data.read import TEXT, WORKBOOK, Dataset
 from core.data.table import Table
-from core.errors import SlopewiseError
-from core.spec.link import Link, Origin
+from core.spec.link import Origin
 from core.spec.reading import Kind, Reading
 from ui import controls, state, workspace
 
-DECIMALS = {".": "Point: 1,250 is a thousand and more", ",": "Comma: 1,250 is one and a quarter"}
-ORDERS = {True: "Day first", False: "Month first"}
-USUAL_CODES = ["-99", "-999", "999", "9999", "0"]
+Edit = Callable[[Any], Reading]
+
+_DECIMALS = {".": "Point: 1,250 is a thousand and more", ",": "Comma: 1,250 is one and a quarter"}
+_ORDERS = {True: "Day first", False: "Month first"}
+_USUAL_CODES = ["-99", "-999", "999", "9999", "0"]
 _KINDS = {kind: kind.capitalize() for kind in (Kind.NUMBER, Kind.CATEGORY, Kind.DATE, Kind.TEXT)}
 _AUTOMATIC = "Automatic"
+
+
+@dataclass(frozen=True)
+class Form:
+    """The overrides of one file: the link's table, or the new rows on Predict."""
+
+    name: str  # which starts the keys of its widgets
+    reading: Reading
+    change: Callable[[Reading], None]
+
+    def control(self, widget: Callable[..., Any], label: str, key: str, value: Any, edit: Edit, **options: Any) -> None:
+        """Draws a widget that shows `value`. `edit` turns a new value into new overrides."""
+        key = f"{self.name} {key}"
+        st.session_state[key] = value
+        widget(label, key=key, on_change=lambda: self.change(edit(st.session_state[key])), **options)
+
+    def setting(self, field: str) -> Edit:
+        return lambda value: replace(self.reading, **{field: value})
 
 
 def possible() -> bool:
@@ -28,40 +47,46 @@ def possible() -> bool:
 
 
 def change(reading: Reading) -> None:
-    try:
-        state.change(workspace.reread(state.link(), reading))
-    except SlopewiseError as error:
-        state.tell(str(error))
+    controls.edit_link(workspace.reread, reading)
+
+
+def _of_link() -> Form:
+    return Form("reading", state.link().reading, change)
 
 
 def show(dataset: Dataset) -> None:
     if not possible():
         return
     with st.expander("Change how the file is read", key="overrides"):
-        _layout(dataset)
-        _values(dataset.detected)
-        _column(dataset.table)
-        _undo()
+        layout(form := _of_link(), dataset)
+        values(form, dataset.detected)
+        _column(form, dataset.table)
+        undo(form)
 
 
 def after_failure() -> None:
     if state.link().reading != Reading():
-        _layout(None)
-        _undo()
+        layout(_of_link(), None)
+        undo(_of_link())
 
 
-def _layout(dataset: Dataset | None) -> None:
-    reading, found = state.link().reading, dataset.detected if dataset else Reading()
+def layout(form: Form, dataset: Dataset | None) -> None:
+    """Draws the controls that say where the table is. There is no `dataset` if the file cannot be read at present."""
+    reading, found = form.reading, dataset.detected if dataset else Reading()
     kind = dataset.format if dataset else WORKBOOK if reading.sheet else TEXT
+    sheets = {name: name for name in (dataset.sheets if dataset else ())}
     if kind not in (TEXT, WORKBOOK):
+        if sheets:
+            _choice(form, "List of records", "sheet", sheets, found)
         return
     first, second, third = st.columns(3)
     with first:
-        _setting(
+        form.control(
             st.number_input,
             "Header row",
             "header_row",
             reading.header_row,
+            form.setting("header_row"),
             min_value=0,
             max_value=max(10_000, reading.header_row or 0),
             step=1,
@@ -70,50 +95,50 @@ def _layout(dataset: Dataset | None) -> None:
         )
     if kind == WORKBOOK:
         with second:
-            _choice("Sheet", "sheet", {name: name for name in (dataset.sheets if dataset else ())}, found)
+            _choice(form, "Sheet", "sheet", sheets, found)
         return
     with second:
         marks = {mark: name.capitalize() for mark, name in SEPARATORS.items()} | {":": "Colons", "~": "Tildes"}
-        _choice("Separator", "separator", marks, found)
+        _choice(form, "Separator", "separator", marks, found)
     with third:
-        _choice("Encoding", "encoding", ENCODINGS, found)
+        _choice(form, "Encoding", "encoding", ENCODINGS, found)
 
 
-def _values(found: Reading) -> None:
+def values(form: Form, found: Reading) -> None:
     first, second, third = st.columns(3)
     with first:
-        _choice("Decimal mark", "decimal", DECIMALS, found, help="For columns whose own cells leave it open.")
+        _choice(form, "Decimal mark", "decimal", _DECIMALS, found, help="For columns whose own cells leave it open.")
     with second:
-        _choice("Dates such as 01/02/2024", "day_first", ORDERS, found)
+        _choice(form, "Dates such as 01/02/2024", "day_first", _ORDERS, found)
     with third:
-        _missing("Missing codes in every column", "")
-    if state.link().reading.keep_total:
-        _setting(st.checkbox, "Keep a last row that sums up the others", "keep_total", True)
+        _missing(form, "Missing codes in every column", "")
+    if form.reading.keep_total:
+        form.control(st.checkbox, "Keep the rows that sum up others", "keep_total", True, form.setting("keep_total"))
 
 
-def _column(table: Table) -> None:
+def _column(form: Form, table: Table) -> None:
     first, second, third = st.columns(3)
     name = first.selectbox("Column", table.names, key="column to change")
-    kinds = dict(state.link().reading.kinds)
+    kinds = form.reading.kinds
 
-    def with_kind(link: Link, kind: Kind | None) -> Link:
-        others = tuple(pair for pair in link.reading.kinds if pair[0] != name)
-        return workspace.reread(link, replace(link.reading, kinds=others + (((name, kind),) if kind else ())))
+    def with_kind(kind: Kind | None) -> Reading:
+        others = tuple(pair for pair in kinds if pair[0] != name)
+        return replace(form.reading, kinds=(*others, (name, kind)) if kind else others)
 
     with second:
-        _select("Its kind", "kind", _KINDS, kinds.get(name), table[name].kind.capitalize(), with_kind)
+        _select(form, "Its kind", "kind", _KINDS, dict(kinds).get(name), table[name].kind.capitalize(), with_kind)
     with third:
-        _missing("Its missing codes", name)
+        _missing(form, "Its missing codes", name)
 
 
-def _missing(label: str, column: str) -> None:
-    def with_codes(link: Link, codes: list[str]) -> Link:
-        others = [pair for pair in link.reading.missing if pair[0] != column]
-        return workspace.reread(link, replace(link.reading, missing=(*others, *((column, code) for code in codes))))
+def _missing(form: Form, label: str, column: str) -> None:
+    def with_codes(codes: list[str]) -> Reading:
+        others = [pair for pair in form.reading.missing if pair[0] != column]
+        return replace(form.reading, missing=(*others, *((column, code) for code in codes)))
 
-    codes = list(dict.fromkeys(code for name, code in state.link().reading.missing if name == column))
-    options = controls.including(USUAL_CODES, *codes)
-    controls.on_link(
+    codes = list(dict.fromkeys(code for name, code in form.reading.missing if name == column))
+    options = controls.including(_USUAL_CODES, *codes)
+    form.control(
         st.multiselect,
         label,
         label,
@@ -125,52 +150,32 @@ def _missing(label: str, column: str) -> None:
     )
 
 
-def _undo() -> None:
-    reading = state.link().reading
-    if reading != Reading():
-        undone = Reading(sheet=reading.sheet)
-        st.button("Undo these changes", on_click=change, args=[Reading() if undone == reading else undone])
+def undo(form: Form) -> None:
+    if form.reading != Reading():
+        undone = Reading(sheet=form.reading.sheet)
+        st.button("Undo these changes", on_click=form.change, args=[Reading() if undone == form.reading else undone])
 
 
-def _with(field: str) -> Callable[[Link, Any], Link]:
-    def edit(link: Link, value: Any) -> Link:
-        changes: dict[str, Any] = {field: value}
-        return workspace.reread(link, replace(link.reading, **changes))
-
-    return edit
-
-
-def _setting(widget: Callable[..., Any], label: str, field: str, value: Any, **options: Any) -> None:
-    controls.on_link(widget, label, f"reading {field}", value, _with(field), **options)
-
-
-def _choice(label: str, field: str, names: Mapping[Any, str], found: Reading, **options: Any) -> None:
-    chosen = getattr(state.link().reading, field)
-    _select(label, field, names, chosen, names.get(getattr(found, field)), _with(field), **options)
+def _choice(form: Form, label: str, field: str, names: Mapping[Any, str], found: Reading, **options: Any) -> None:
+    chosen = getattr(form.reading, field)
+    _select(form, label, field, names, chosen, names.get(getattr(found, field)), form.setting(field), **options)
 
 
 def _select(
+    form: Form,
     label: str,
     key: str,
     names: Mapping[Any, str],
     chosen: Any,
     found: str | None,
-    edit: Callable[[Link, Any], Link],
+    edit: Edit,
     **options: Any,
 ) -> None:
     """The first choice is no override, and names what was found."""
     automatic = (
         f"{_AUTOMATIC} ({found.partition(':')[0].partition(' (')[0]})" if found and chosen is None else _AUTOMATIC
     )
-    values = {automatic: None} | {name: value for value, name in names.items()}
+    meanings = {automatic: None} | {name: value for value, name in names.items()}
     shown = automatic if chosen is None else names.get(chosen, str(chosen))
-    values[shown] = chosen
-    controls.on_link(
-        st.selectbox,
-        label,
-        f"reading {key}",
-        shown,
-        lambda link, name: edit(link, values[name]),
-        options=values,
-        **options,
-    )
+    meanings[shown] = chosen
+    form.control(st.selectbox, label, key, shown, lambda name: edit(meanings[name]), options=meanings, **options)

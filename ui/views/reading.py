@@ -1,6 +1,6 @@
 """How the file was read, and what it holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -8,9 +8,12 @@ from core.data.hints import hints
 from core.data.read import Dataset
 from core.data.remarks import Remark
 from core.explain.contents import column_lines, how_read
+from core.spec.reading import Reading
 from core.words import count
 from ui import cache, draw, state, text
 from ui.views import overrides
+
+Change = Callable[[Reading], None]
 
 _MOST_HINTS = 4
 
@@ -22,21 +25,26 @@ def headline(dataset: Dataset) -> None:
 def remarks(dataset: Dataset) -> None:
     """What could go another way comes first, then what was done."""
     found = cache.result(hints, dataset.table, state.link().reading)[:_MOST_HINTS]
+    listed([*dataset.doubts, *found], dataset.notes, overrides.change if overrides.possible() else None)
+
+
+def listed(to_check: Sequence[Remark], notes: Sequence[Remark], change: Change | None) -> None:
+    """Lists remarks. The button of one that offers another reading hands that to `change`."""
     # One container whatever it holds, or the controls below would move and fold shut.
     with st.container(gap="xsmall"):
-        if to_check := [*dataset.doubts, *found]:
+        if to_check:
             with st.container(border=True, gap="xsmall"):
                 st.markdown("**To check**")
-                _lines(to_check, "check")
-        _lines(dataset.notes, "note")
+                _lines(to_check, "check", change)
+        _lines(notes, "note", change)
 
 
-def _lines(remarks: Sequence[Remark], key: str) -> None:
+def _lines(remarks: Sequence[Remark], key: str, change: Change | None) -> None:
     for place, remark in enumerate(remarks):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(text.literal(remark.text), width="content")
-            if (offer := remark.offer) and overrides.possible():
-                st.button(text.literal(offer.label), f"{key} {place}", on_click=overrides.change, args=[offer.reading])
+            if (offer := remark.offer) and change:
+                st.button(text.literal(offer.label), f"{key} {place}", on_click=change, args=[offer.reading])
 
 
 def preview(dataset: Dataset) -> None:
