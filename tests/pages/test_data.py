@@ -37,7 +37,7 @@ def test_a_columns_kind_and_codes_can_be_set(open_page):
     app = open_page("data")
     app.selectbox(key="column to change").set_value("cylinders").run()
     app.selectbox(key="reading kind").set_value("Category").run()
-    app.multiselect(key="Its missing codes").set_value(["0"]).run()
+    app.multiselect(key="reading Its missing codes").set_value(["0"]).run()
     assert lines(app).loc["cylinders", "Range"].startswith("5 levels: 4, 8, 6")
     assert app.session_state.link.reading.missing == (("cylinders", "0"),)
 
