@@ -28,8 +28,9 @@ _SIGNATURES = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": WORKBOOK,
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": STATA,
     rb"\$FL[23]@": SPSS,
-    # After any byte-order mark. The zero bytes are those of UTF-16.
-    rb'(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+(?:\{[\s\0]*+["}]|\[[\s\0]*+(?:[\[{]|\]\s*$))': JSON,
+    # After any byte-order mark and comments. The zero bytes are those of UTF-16.
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:[\s\0]|[/#`].*)*+"
+    rb'(?:\{[\s\0]*+["}]|\[[\s\0]*+(?:[\[{]|\]\s*$))': JSON,
 }
 _PACKED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"
 _PARSED = 0.6  # the share of the work that is done once the cells are split

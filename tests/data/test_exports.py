@@ -27,6 +27,7 @@ def row(label, *values):
         [row("Keskiarvo", *MEANS)],
         [row("Ukupno", SUMS[0], SUMS[1], 0.97)],
         [row("Összesen", "", "", SUMS[2])],
+        [row("Razom", SUMS[0], 51.3, 0.97)],
         [row("Yhteensä", *SUMS), row("Keskiarvo", *MEANS)],
     ],
 )
@@ -87,6 +88,7 @@ def test_a_first_row_of_data_is_no_second_header():
         ("day,a,b", "2024-01-01,closed,not counted"),
         ("a,b", "about 90,7"),
         ("a,b", "7,about 90"),
+        ("a", "about 90"),
     ],
 )
 @pytest.mark.parametrize("gap", [[], [""]])
@@ -100,14 +102,15 @@ def test_an_odd_first_row_is_still_data(names, first, gap):
 
 
 @pytest.mark.parametrize(
-    ("names", "units"), [("x-axis,1,2", "second,Volt,Volt"), ("Zeit,10,20", "s,mA,mA"), ("400,450,520", "nm,nm,nm")]
+    ("names", "units"),
+    [("x-axis,1,2", "second,Volt,Volt"), ("1,2,3", "Aika,Jännite,Jännite"), ("400,450,520", "nm,nm,nm")],
 )
 def test_numbers_can_be_names_above_a_row_of_units(names, units):
     table = opened(names, units, *(row(*values) for values in VALUES)).table
     assert (table.names, table.frame().to_numpy().tolist()) == (names.split(","), VALUES.tolist())
 
 
-@pytest.mark.parametrize("between", [["", "Süd,,,"], ["Süd"], [",,,", "Süd,,,", "shop,a,b,c"]])
+@pytest.mark.parametrize("between", [["", "Süd,,,"], ["Süd"], ["Süd,,,"], [",,,", "Süd,,,", "shop,a,b,c"]])
 @pytest.mark.parametrize("first", [[], ["Nord,,,"]])
 def test_the_titles_of_sections_are_no_rows(first, between):
     dataset = opened("shop,a,b,c", *first, *ROWS[:6], *between, *ROWS[6:])

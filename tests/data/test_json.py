@@ -19,6 +19,7 @@ FORMS = {
     "a list": json.dumps(RECORDS, indent=2, ensure_ascii=False),
     "under a key": json.dumps({"count": 6, "tags": ["a"], "errors": [], "results": RECORDS}),
     "under two keys": json.dumps({"response": {"items": RECORDS}}),
+    "pasted with a comment": f"```json\n# export\n{json.dumps(RECORDS)}\n```\n",
     "lines": "\r\n".join(map(json.dumps, RECORDS)) + "\r\n\r\n",
 }
 

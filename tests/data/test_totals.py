@@ -134,3 +134,12 @@ def test_a_long_table_loses_its_totals(size):
     for group in np.split(values, starts[1:]):
         lines += [*(line("shop", row, 2) for row in group), line("", group.sum(axis=0), 2)]
     assert opened(lines).table["a"].numbers.tolist() == values[:, 0].round(2).tolist()
+
+
+def test_a_statement_may_mark_only_some_totals_and_repeat_its_result():
+    lines = [
+        *("Sales,48211.40", "Discounts,-431.20", "Total income,47780.20"),
+        *("Materials,9118.02", "Labour,14002.77", "Total cost,23120.79", "Gross profit,24659.41"),
+        *("Rent,7200.00", "Phone,612.45", "Total expenses,7812.45", "Operating income,16846.96", "Net income,16846.96"),
+    ]
+    assert list(opened(lines).table["name"].values) == ["Sales", "Discounts", "Materials", "Labour", "Rent", "Phone"]

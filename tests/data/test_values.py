@@ -166,7 +166,8 @@ def test_a_spreadsheets_day_counts_are_dates_where_they_leave_no_doubt(name, fre
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("invoice", range(44_000, 44_090)), ("salary", range(35_000, 49_000, 700)),
+    [("invoice", range(44_000, 44_090)), ("time", range(36_000, 36_060)),
+     ("salary", range(35_000, 49_000, 700)),
      ("sales per day", range(41_000, 41_030)), ("sales to date", range(31_000, 48_000, 913)),
      ("v", [20_011, 20_134, 19_992, 20_503, 19_871, 20_774])],
 )  # fmt: skip

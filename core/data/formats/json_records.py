@@ -1,6 +1,7 @@
 """JSON and JSON Lines that hold a list of records. A nested field becomes a column such as address.city."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from core.limits import MAX_JSON_DEPTH
 
 Record = dict[str, Any]
 
+_BETWEEN = re.compile(r"(?:\s|(?://|#|```).*)*+")  # comments too, and the fences of a pasted block of code
 _TOO_DEEP = f"This JSON is nested past the limit of {MAX_JSON_DEPTH} levels; flatten it, or save the table as CSV."
 _NO_RECORDS = (
     'This JSON holds no list of records, such as [{"day": 1, "sales": 20}, {"day": 2, "sales": 25}]; export it in that '
@@ -41,12 +43,10 @@ def _parsed(text: str) -> Any:
     """Returns the one value in the text, or a list of the values if it has several, as JSON Lines does."""
     # More digits than a double holds stay text, as in any other file.
     decoder = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 16 else digits, strict=False)
-    values, end, text = [], 0, text.rstrip()
+    values, end = [], 0
     try:
-        while end < len(text):
-            while text[end].isspace():
-                end += 1
-            value, end = decoder.raw_decode(text, end)
+        while (start := _BETWEEN.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            value, end = decoder.raw_decode(text, start)
             values.append(value)
     except json.JSONDecodeError as error:
         raise FileError(

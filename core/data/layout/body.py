@@ -1,6 +1,7 @@
 """Which of the rows below the header are data. Whatever is left out is reported with its line."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -60,8 +61,8 @@ def _empty_in(columns: list[Cells], among: np.ndarray) -> np.ndarray:
 def _section_titles(grid: Grid, lone: np.ndarray, blank: np.ndarray, profile: Profile) -> np.ndarray:
     """Returns the titles among the `lone` rows, which hold nothing past their first named cell.
 
-    A title follows an empty row, lacks its separators, or is a word in a column of values. Any other such row is one
-    of data whose values are missing.
+    A title follows an empty row, lacks its separators, or is unlike the other cells of its column. Any other such row
+    is one of data whose values are missing.
     """
     titles = []
     spaced = 3 * np.count_nonzero(blank) > len(blank)  # then an empty row marks nothing
@@ -72,12 +73,20 @@ def _section_titles(grid: Grid, lone: np.ndarray, blank: np.ndarray, profile: Pr
             is_title = after_gap and profile.count_matches(row)[1] > 0
         else:
             apart = after_gap or grid.widths[place] < profile.width or profile.count_matches(row)[1] > 0
-            is_title = apart and shape(row.text) is Shape.WORD
+            is_title = shape(row.text) is Shape.WORD and (apart or _is_unlike_its_neighbours(grid, row, place))
         if is_title and row.filled == 1:
             titles.append(place)
     if titles and lone[0] == 0 and titles[0] != 0 and not is_value(grid.row(0).text):
         titles.insert(0, 0)  # the first section has no empty row above it
     return np.array(titles, int)
+
+
+def _is_unlike_its_neighbours(grid: Grid, row: Row, place: int) -> bool:
+    """Returns whether a lone label is in capitals among others that are not, or unique among others that repeat."""
+    nearby = grid.columns[row.cells.index(max(row.cells))].text[max(0, place - 15) : place + 15].to_pylist()
+    forms = Counter(re.sub(r"\d+", "0", cell.strip()) for cell in nearby)
+    unique = forms[re.sub(r"\d+", "0", row.text)] == 1 and 3 * len(forms) < len(nearby)
+    return unique or (len(row.text) > 3 and row.text.isupper() and 3 * sum(map(str.isupper, nearby)) < len(nearby))
 
 
 def _repeated_headers(grid: Grid, wanted: np.ndarray, header: Header, log: Log) -> None:

@@ -20,6 +20,7 @@ from core.spec.reading import Rule
 NO_ROWS = "This file has no rows of data; check that the whole table was saved."
 _MOST_HEADER_ROWS = 4
 _UNIT = re.compile(rf"|-|{UNITS}|{CURRENCY}|[(\[].*[)\]]")
+_SLIP = re.compile(r"[a-z.~]+ \d[\d.,]*")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 
 
@@ -97,13 +98,17 @@ def _locate(rows: list[Row], profile: Profile) -> tuple[int, int | None, int]:
         return (main := next(full, data)), main, main + 1
     worded = [i for i in range(start, data) if _may_name(rows[i], profile)]
     # Below a full row of names, a row with any value in its place is data, however odd its other cells are.
-    names = [i for i in worded if _variety(rows[i]) >= 0.8 * profile.filled and not profile.count_matches(rows[i])[0]]
-    if names and (odd := [i for i in worded if i > names[-1] and _has_ordinary_value(rows[i], rows[data], profile)]):
+    valued = [i for i in worded if _has_ordinary_value(rows[i], rows[data], profile)]
+    names = [i for i in worded if _variety(rows[i]) >= 0.8 * profile.filled and i not in valued]
+    if names and (odd := [i for i in valued if i > names[-1]]):
         data, worded = odd[0], [i for i in worded if i < odd[0]]
-    named = any(_variety(rows[i]) >= 0.8 * profile.filled and rows[i].line + 1 == rows[i + 1].line for i in worded[-1:])
+    named = any(
+        _variety(rows[i]) >= 0.8 * profile.filled and (rows[i].line + 1 == rows[i + 1].line or _has_slip(rows[data]))
+        for i in worded[-1:]
+    )
     if not named:
         end = _after_descriptions(rows, data + 1, len(rows) - 1, profile)
-        above_units = end > data + 1 and _variety(rows[data]) == rows[data].filled and _is_units(rows[data + 1])
+        above_units = end > data + 1 and _variety(rows[data]) == rows[data].filled
         if above_units or _has_numbers_for_names(rows[data], rows[end : end + 30], profile):
             return _with_groups(rows, data, profile), data, end
     if not worded:
@@ -132,7 +137,12 @@ def _has_ordinary_value(row: Row, data: Row, profile: Profile) -> bool:
         "" if _YEAR.fullmatch(cell) and not _YEAR.fullmatch(below) else cell
         for cell, below in zip(row.cells, data.cells, strict=False)
     ]
-    return profile.count_matches(Row(row.line, cells))[0] > 0
+    return profile.count_matches(Row(row.line, cells))[0] > 0 or _has_slip(row)
+
+
+def _has_slip(row: Row) -> bool:
+    """Returns whether one cell is a number with a word before it, such as "about 90". Numbered names come in rows."""
+    return sum(bool(_SLIP.fullmatch(cell)) for cell in row.cells) == 1
 
 
 def _after_preamble(rows: list[Row], profile: Profile) -> int:
@@ -211,8 +221,7 @@ def _has_numbers_for_names(row: Row, below: list[Row], profile: Profile) -> bool
     if not below or row.filled < profile.filled - 1:
         return False
     if profile.shapes and (first := min(profile.shapes)) < len(row.cells) and shape(row.cells[first]) is Shape.WORD:
-        slip = re.search(r"(?<!\w)\d", row.cells[first])  # such as "about 90"
-        return not slip and all(is_value("".join(other.cells[first : first + 1])) for other in below[:10])
+        return all(is_value("".join(other.cells[first : first + 1])) for other in below[:10])
     if are_years(picked(row)):
         if len(places) == 1:
             return not any(re.match(r"[12]\d{3}\b", cell) for other in below for cell in picked(other))

@@ -90,13 +90,15 @@ class Amounts:
             sums = self._runs(row, above[row] - above[starts], breaks)
             if found and row < breaks[-1] + 3:
                 terms = [*(start - 1 for start in breaks[1:]), *range(breaks[-1], row)][-5:]
-                sums = _Sums(*map(np.concatenate, zip(sums, self._differences(terms), strict=True)))
+                sums = _Sums(*map(np.concatenate, zip(sums, self._differences(row, terms), strict=True)))
             previous = next((each for each in range(row - 1, 0, -1) if each not in found), 0)
             fit = self._best(row, sums, self._chances(row, sums, self.filled[previous]), _POSSIBLE)
             if not fit or (fit.misses and sums.parts[fit.place] == 1):
                 continue
             is_run = fit.place < len(starts)
             start = starts[fit.place] if is_run else breaks[-1]
+            while start in found:
+                start += 1
             adds_totals = row - 1 in found and start in breaks and start < found[row - 1].start
             if self._has_second_sign(row, fit):
                 sure, possible = fit.chance <= _SURE, fit.misses <= fit.hits + 1
@@ -119,8 +121,9 @@ class Amounts:
             tries[len(breaks) - 1] = 1  # a group of one row
         return _Sums(sums[:, :-1], parts, tries)
 
-    def _differences(self, terms: list[int]) -> _Sums:
-        ways = _ways_to_combine(len(terms))
+    def _differences(self, row: int, terms: list[int]) -> _Sums:
+        """Weighs the ways to combine the rows in `terms`. A statement's last line may just repeat the one above."""
+        ways = _ways_to_combine(len(terms), 1 if row == len(self.cells) - 1 else 2)
         return _Sums(ways @ self.filled[terms], np.full(len(ways), 3), 4 ** (np.abs(ways).sum(axis=1) - 1))
 
     def sums_up(self, row: int, data: np.ndarray, groups: list[np.ndarray], named: bool) -> bool:
@@ -139,7 +142,7 @@ class Amounts:
         rarity = np.fmin(1, 2 * np.abs(parts).max(axis=0) / np.abs(self.cells[row])) ** 2
         chances = np.where(chances < _TELLING, chances * rarity, chances)
         fit = self._best(row, sums, chances, _LIKELY)
-        if fit and (self._has_second_sign(row, fit) or (len(parts) > 3 and fit.misses <= int(named))):
+        if fit and (self._has_second_sign(row, fit) or (len(parts) > 3 and (named or not fit.misses))):
             return True
         if len(parts) < 5 or not (named or self.odd[row]):
             return False
@@ -194,7 +197,7 @@ def _last_digits(values: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _ways_to_combine(terms: int) -> np.ndarray:
-    """Returns the ways to add or subtract two or three of these terms, of which the last must be one."""
-    ways = [way for way in product((-1, 0, 1), repeat=terms) if way[-1] and 1 < np.count_nonzero(way) < 4]
+def _ways_to_combine(terms: int, fewest: int) -> np.ndarray:
+    """Returns the ways to add or subtract `fewest` to three of these terms, of which the last must be one."""
+    ways = [way for way in product((-1, 0, 1), repeat=terms) if way[-1] and fewest <= np.count_nonzero(way) <= 3]
     return np.array(ways).reshape(-1, terms)

@@ -16,7 +16,8 @@ _FORMATS = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%
 _LABELS = {"weeks": "{}-W{}", "quarters": "{}-Q{}", "years": "FY{}"}
 _DATE_WORDS = {"date", "datum", "fecha"}
 _WEEK_WORDS = {"week", "yearweek", "wk", "yyyyww", "kw", "woche", "semaine", "semana", "settimana"}
-_TIME_WORDS = _DATE_WORDS | _WEEK_WORDS | set("data day month monat mes year time period yyyymm".split())
+_CALENDAR_WORDS = _DATE_WORDS | _WEEK_WORDS | {"day", "month", "monat", "mes", "period"}
+_TIME_WORDS = _CALENDAR_WORDS | {"data", "year", "time", "yyyymm"}
 _AMOUNT_WORDS = {"id", "no", "number", "per", "to"}  # as in "sales to date"
 
 
@@ -84,7 +85,8 @@ def dates_from_digits(column: Column, log: Log) -> Column:
             certain = dates.nunique() > 12 and dates.dt.month.nunique() > 4  # serial numbers can spell a few dates
     elif _may_count_days(column.numbers, first):
         dates = pd.to_datetime(column.values, unit="D", origin="1899-12-30").dt.round("s").astype("datetime64[us]")
-        period, certain = "days", bool(named & _DATE_WORDS) or _follow_the_calendar(dates, bool(named))
+        called_so = named & _DATE_WORDS or (named and column.name_words <= _CALENDAR_WORDS)
+        period, certain = "days", bool(called_so) or _follow_the_calendar(dates)
     else:
         return column
     if certain:
@@ -102,16 +104,13 @@ def _may_count_days(numbers: np.ndarray, first: int) -> bool:
     return low <= numbers[first] < high and low <= np.nanmin(numbers) and np.nanmax(numbers) < high
 
 
-def _follow_the_calendar(dates: pd.Series, named: bool) -> bool:
-    """Returns whether the dates fall as no amounts or serial numbers would: monthly, weekly or on working days.
-
-    Serial numbers also rise by one, so for daily dates it takes a name that says so.
-    """
+def _follow_the_calendar(dates: pd.Series) -> bool:
+    """Returns whether the dates fall as no amounts or serial numbers would: monthly, weekly or on working days."""
     days = pd.DatetimeIndex(dates.dropna().dt.normalize().unique()).sort_values()
     if len(days) < 5:
         return False
     if days.is_month_start.all() or days.is_month_end.all():
         return True
     steps = np.diff(days) / np.timedelta64(1, "D")
-    daily = np.median(steps) == 1 and (named or (len(days) >= 20 and days.day_of_week.max() < 5))
-    return bool(daily or (len(days) >= 10 and np.mean(steps == 7) > 0.8))
+    working_days = len(days) >= 20 and np.median(steps) == 1 and days.day_of_week.max() < 5
+    return bool(working_days or (len(days) >= 10 and np.mean(steps == 7) > 0.8))
