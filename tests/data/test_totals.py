@@ -143,3 +143,10 @@ def test_a_statement_may_mark_only_some_totals_and_repeat_its_result():
         *("Rent,7200.00", "Phone,612.45", "Total expenses,7812.45", "Operating income,16846.96", "Net income,16846.96"),
     ]
     assert list(opened(lines).table["name"].values) == ["Sales", "Discounts", "Materials", "Labour", "Rent", "Phone"]
+
+
+def test_columns_that_are_nearly_in_proportion_each_count_if_they_add_up_exactly():
+    men = np.random.default_rng(0).integers(200_000, 900_000, 12)
+    people = np.c_[men, men + np.arange(12) ** 3, np.full(12, 1990)]
+    lines = [line(name(place), row) for place, row in enumerate(people)]
+    assert len(opened([*lines[:6], line("Ukupno", [*people[:6, :2].sum(axis=0), 1990]), *lines[6:]]).table) == 12

@@ -91,7 +91,7 @@ class Amounts:
             if found and row < breaks[-1] + 3:
                 terms = [*(start - 1 for start in breaks[1:]), *range(breaks[-1], row)][-5:]
                 sums = _Sums(*map(np.concatenate, zip(sums, self._differences(row, terms), strict=True)))
-            previous = next((each for each in range(row - 1, 0, -1) if each not in found), 0)
+            previous = [each for each in range(max(0, row - 8), row) if each not in found][-3:] or [0]
             fit = self._best(row, sums, self._chances(row, sums, self.filled[previous]), _POSSIBLE)
             if not fit or (fit.misses and sums.parts[fit.place] == 1):
                 continue
@@ -101,7 +101,7 @@ class Amounts:
                 start += 1
             adds_totals = row - 1 in found and start in breaks and start < found[row - 1].start
             if self._has_second_sign(row, fit):
-                sure, possible = fit.chance <= _SURE, fit.misses <= fit.hits + 1
+                sure, possible = fit.chance <= _SURE, fit.misses <= (fit.hits + 1 if is_run else 0)
             else:
                 sure, possible = False, not fit.misses and not (marked and is_run)
             if sure or (possible and (start == breaks[-1] or adds_totals)):
@@ -137,7 +137,7 @@ class Amounts:
         counts = np.concatenate([[len(parts)], *(np.bincount(levels[data]) for levels in groups)])
         tries = np.where(counts < 2, np.inf, np.r_[1, np.full(len(counts) - 1, len(counts))])
         sums = _Sums(np.vstack([parts.sum(axis=0), *by_group]), counts, tries)
-        chances = self._chances(row, sums, parts[-1])
+        chances = self._chances(row, sums, parts[-3:])
         # It is rare for one row to be many times the size of all others.
         rarity = np.fmin(1, 2 * np.abs(parts).max(axis=0) / np.abs(self.cells[row])) ** 2
         chances = np.where(chances < _TELLING, chances * rarity, chances)
@@ -147,7 +147,7 @@ class Amounts:
         if len(parts) < 5 or not (named or self.odd[row]):
             return False
         known = np.count_nonzero(~np.isnan(self.cells[data]), axis=0)
-        means, digits = sums.values[0] / known, _last_digits(self.filled[row])
+        means, digits = sums.values[0] / known, np.minimum(1, _last_digits(self.filled[row]))
         spreads = np.sqrt(np.nansum((self.cells[data] - means) ** 2, axis=0) / known)
         chances[0] = np.where(np.abs(self.cells[row] - means) <= 0.501 * digits, digits / spreads / 2, chances[0])
         fit = self._best(row, sums, np.fmin(chances, 1), _SURE)
@@ -160,12 +160,13 @@ class Amounts:
         """Returns, for each sum and each column, the chance of so close a fit; 1 where it does not fit.
 
         A spreadsheet adds up digits that it does not show, so each part may be half a step off. A fit shows little
-        where the cell is as close to that of the `previous` row of data.
+        where the cell is as close to one in the `previous` rows of data or, for a sum of one part, in the next row.
         """
         cells, parts = self.cells[row], sums.parts[:, None]
         size, errors = np.abs(cells), np.abs(cells - sums.values)
         rounding = self.steps * (0.5 + np.minimum(parts / 2, 1.2 * np.sqrt(parts)))  # many errors mostly cancel
-        scale = np.where(parts == 1, size, np.fmin(size, 2 * np.abs(cells - previous)))
+        following = np.abs(cells - self.cells[row + 1 : row + 2]).min(axis=0, initial=np.inf)
+        scale = np.fmin(size, 2 * np.where(parts == 1, following, np.abs(cells - previous).min(axis=0)))
         chances = (2 * errors + np.maximum(self.steps, _last_digits(self.filled[row]))) / scale
         return np.where(errors <= rounding + SLIP * size, np.fmin(_TELLING, chances), 1)
 
@@ -180,7 +181,9 @@ class Amounts:
         shares = self.filled[max(0, row - int(min(sums.parts[place], 8))) : row] / cells
         hits: list[int] = []
         for j in np.argsort(own)[: np.count_nonzero(own < _TELLING)]:
-            if (np.abs(shares[:, hits] - shares[:, [j]]) > 0.1 * np.abs(shares[:, [j]])).any(axis=0).all():
+            # A column in proportion to another, as closely as it fits, had to fit too.
+            alike = np.abs(shares[:, hits] - shares[:, [j]]) <= np.minimum(10 * own[j], 0.1 * np.abs(shares[:, [j]]))
+            if not alike.all(axis=0).any():
                 hits.append(j)
         misses = int(np.count_nonzero((chances[place] == 1) & (self.steps / np.abs(cells) < _TELLING)))
         chance = own[hits].prod() * comb(len(hits) + misses, misses) * sums.tries[place] * self.signs[row]
@@ -192,8 +195,9 @@ def _millionths(values: np.ndarray) -> np.ndarray:
 
 
 def _last_digits(values: np.ndarray) -> np.ndarray:
-    """Returns the place of each value's last decimal: 0.01 for 2.75, and 1 for a whole number."""
-    return 10.0 ** (np.count_nonzero(_millionths(values)[:, None] % 10 ** np.arange(1, 7) == 0, axis=1) - 6)
+    """Returns the place of each value's last digit: 0.01 for 2.75, and 100 for 125,000, since one zero may be luck."""
+    zeros = np.count_nonzero(_millionths(values)[:, None] % 10 ** np.arange(1, 13) == 0, axis=1) - 6
+    return 10.0 ** np.where(zeros > 0, zeros - 1, zeros)
 
 
 @cache
