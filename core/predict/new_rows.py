@@ -56,7 +56,11 @@ def read_new_rows(
     scaled = [_on_scale(column, known.get(column.name)) for column in dataset.table.columns]
     remarks = [remark for _, remark in scaled if remark]
     table = dataset.table.with_columns((column for column, _ in scaled), remarks)
-    return _with_offers(replace(dataset, table=table, doubts=(*remarks, *dataset.doubts)), reading, overrides)
+    # The notes on a rescaled column would say that 12% is 12. One that names every column is about whole lines.
+    rescaled = {column.name for column, _ in scaled if column is not dataset.table[column.name]}
+    notes = [note for note in dataset.notes if rescaled.isdisjoint(note.columns) or note.columns == (*table.names,)]
+    dataset = replace(dataset, table=table, notes=tuple(notes), doubts=(*remarks, *dataset.doubts))
+    return _with_offers(dataset, reading, overrides)
 
 
 def _with_offers(dataset: Dataset, reading: Reading, overrides: Reading) -> Dataset:

@@ -91,7 +91,7 @@ def _per_column(key: str, field: str, parse: Callable[[str], object], metavar: s
 
 
 READING_SETTINGS = (
-    field_setting("sheet", "sheet", str, Option("--sheet", "NAME", "of a workbook")),
+    field_setting("sheet", "sheet", str, Option("--sheet", "NAME", "of a workbook, or a list in JSON")),
     field_setting("header", "header_row", _header_row, Option("--header", "ROW", "counted from 1; 0 for none")),
     field_setting("separator", "separator", _character, Option("--separator", "CHARACTER", "between cells")),
     field_setting("decimal", "decimal", _decimal_mark, Option("--decimal", "MARK", ". or ,", choices=[".", ","])),
@@ -102,7 +102,7 @@ READING_SETTINGS = (
         fields.yes,
         Option("--day-first", "yes|no", "whether 01/02/2024 is in February", choices=["yes", "no"]),
     ),
-    field_setting("keep-total", "keep_total", fields.yes, Option("--keep-total", None, "keep a last row of totals")),
+    field_setting("keep-total", "keep_total", fields.yes, Option("--keep-total", None, "keep rows of totals")),
     _per_column("missing", "missing", str, "[COL=]CODE", "a value that means missing"),
     _per_column("kind", "kinds", Kind, "COL=KIND", "number, category, date or text"),
     _per_column("keep-code", "kept_codes", str, "[COL=]CODE", "a value such as -99 that is real"),

@@ -49,6 +49,8 @@ def test_a_percentage_is_read_on_the_models_scale(learnt, new, expected):
     dataset = read_new_rows(model_of(learnt), f"x,note\n{new[0]},a\n{new[1]},b\n".encode())
     assert dataset.table["x"].numbers.tolist() == expected
     assert bool(dataset.doubts) == (("%" in str(learnt[0])) != ("%" in str(new[0])))
+    if learnt is FRACTIONS:
+        assert not dataset.notes
 
 
 def test_a_cell_that_is_only_shown_as_a_percentage_is_too():
