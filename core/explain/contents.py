@@ -6,7 +6,7 @@ import pandas as pd
 from core import words
 from core.data.formats.decode import ENCODINGS
 from core.data.formats.separator import SEPARATORS
-from core.data.read import TEXT, Dataset
+from core.data.read import JSON, TEXT, Dataset
 from core.data.table import Column, Table, label
 from core.spec.reading import Kind, Reading
 
@@ -17,7 +17,7 @@ def how_read(dataset: Dataset, reading: Reading) -> str:
     table, found = dataset.table, dataset.detected
     sentence = f"Read {words.count(len(table.visible_rows), 'row')} and {words.count(len(table.columns), 'column')}"
     if found.sheet:
-        sentence += f" from the sheet {words.quoted(found.sheet)}"
+        sentence += f" from the {'list' if dataset.format == JSON else 'sheet'} {words.quoted(found.sheet)}"
     elif dataset.format != TEXT:
         sentence += f" from a file in {dataset.format} format"
     elif found.encoding:
