@@ -3,6 +3,7 @@
 import hashlib
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakSet
 
@@ -13,7 +14,7 @@ from core.data.read import TEXT, Dataset, format_of, read
 from core.errors import FileError
 from core.spec.link import Source
 from core.spec.reading import Reading
-from ui import admission, cache, internals, state
+from ui import admission, cache, internals
 
 _PROGRESS_BYTES = 2_000_000
 _GROWTH, _GROWTH_IF_PACKED = 15, 40  # the memory that reading takes, over the file's size
@@ -73,21 +74,49 @@ class Upload:
     def source(self) -> Source:
         return Source.upload(self.fingerprint)
 
-    def open(self, reading: Reading, locale: str | None = None) -> Dataset:
-        locale, self._used = state.locale() if locale is None else locale, time.monotonic()
+    def open(self, reading: Reading) -> Dataset:
+        self._used = time.monotonic()
         self.admit()
-        dataset = cache.cached(("upload", self.fingerprint, reading, locale), lambda: self._read(reading, locale))
+        dataset = cache.cached(("upload", self.fingerprint, reading), lambda: self._read(reading))
         self._needs = memory.of_table(dataset.table)
         return dataset
 
     def admit(self) -> None:
         admission.need(self._needs)
 
-    def _read(self, reading: Reading, locale: str) -> Dataset:
+    def _read(self, reading: Reading) -> Dataset:
         if self.size < _PROGRESS_BYTES or not internals.has_page():
-            return read(self.data, reading, locale=locale)
+            return read(self.data, reading)
         bar = st.progress(0.0, "Reading the file")
         try:
-            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"), locale)
+            return read(self.data, reading, lambda share: bar.progress(share, "Reading the file"))
         finally:
             bar.empty()
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """A file of rows to predict, and the table that they are for."""
+
+    upload: Upload
+    source: Source
+    sheet: str | None  # of that table
+    reading: Reading = field(default_factory=Reading)
+
+
+def uploader(label: str, name: str, receive: Callable[[Upload], None], help: str | None = None) -> None:
+    """Draws an uploader that hands its file to `receive`, and starts afresh.
+
+    An uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
+    """
+    taken = st.session_state.get(f"{name} taken", 0)
+    key = f"{name} {taken}" if taken else name
+
+    def arrived() -> None:
+        if file := st.session_state[key]:
+            receive(Upload.of(file.name, file.getvalue()))
+            st.session_state[f"{name} taken"] = taken + 1
+            internals.forget_uploaded(file.file_id)
+
+    most = limits.sizes().file_bytes // limits.MB
+    st.file_uploader(label, key=key, on_change=arrived, max_upload_size=most, help=help)

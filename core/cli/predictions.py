@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.data.table import Table
 from core.data.write import write_csv
 from core.predict.new_rows import matching
-from core.predict.predictor import Predictor, with_predictions
+from core.predict.predictor import Predictor, flags, with_predictions
 from core.predict.solve import InversePrediction, solve
 
 
@@ -25,7 +25,11 @@ def records(analysis: Analysis, new: Table, unknown: str | None) -> pd.DataFrame
         return pd.DataFrame(map(asdict, _solved(analysis, new, unknown)))
     found = Predictor(analysis).predict(new)
     names = ["estimate", "low", "high", "extrapolated", "average_low", "average_high"]
-    return pd.DataFrame({name: getattr(found, name) for name in names} | {"note": pd.Series(found.notes, dtype=object)})
+    frame = pd.DataFrame({name: getattr(found, name) for name in names})
+    frame["note"] = pd.Series(found.notes, dtype=object)
+    if analysis.design.target.family.predicts_chance:
+        frame["flagged"] = pd.Series(flags(analysis, found.estimate)).map({"yes": True, "no": False}).astype(object)
+    return frame
 
 
 def print_csv(analysis: Analysis, new: Table, unknown: str | None) -> None:

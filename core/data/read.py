@@ -13,6 +13,7 @@ from core.data.cells import Progress
 from core.data.columns import from_grid, from_types
 from core.data.formats.decode import to_utf8
 from core.data.formats.delimited import read_delimited
+from core.data.formats.json_records import json_columns
 from core.data.formats.parquet import parquet_columns
 from core.data.formats.statistics import statistics_columns
 from core.data.formats.workbook import read_workbook
@@ -21,12 +22,15 @@ from core.data.table import Column, Notation, Table
 from core.errors import FileError, LimitError
 from core.spec.reading import Reading
 
-TEXT, WORKBOOK, PARQUET, STATA, SPSS = "text", "workbook", "Parquet", "Stata", "SPSS"
+TEXT, WORKBOOK, PARQUET, STATA, SPSS, JSON = "text", "workbook", "Parquet", "Stata", "SPSS", "JSON"
 _SIGNATURES = {
     rb"PAR1[\0-\x1f]": PARQUET,
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": WORKBOOK,
     rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01": STATA,
     rb"\$FL[23]@": SPSS,
+    # After any byte-order mark and comments. The zero bytes are those of UTF-16.
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:[\s\0]|[/#`].*)*+"
+    rb'(?:\{[\s\0]*+["}]|\[[\s\0]*+(?:[\[{]|\]\s*$))': JSON,
 }
 _PACKED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd"
 _PARSED = 0.6  # the share of the work that is done once the cells are split
@@ -57,23 +61,22 @@ def read(
     data: bytes,
     reading: Reading | None = None,
     progress: Progress | None = None,
-    locale: str = "",
     like: Mapping[str, Notation] | None = None,
 ) -> Dataset:
     """Reads any supported file.
 
-    `progress` is told the share done, on the caller's thread. `locale` is the user's, and helps to guess an encoding.
-    `like` gives, for some columns, how the same column of an earlier file was read.
+    `progress` is told the share done, on the caller's thread. `like` gives, for some columns, how
+    the same column of an earlier file was read.
     """
     require_readable(data)
-    log, kind = Log(reading or Reading(), locale, like or {}), format_of(data)
+    log, kind = Log(reading or Reading(), like or {}), format_of(data)
     log.find(missing=log.asked.missing, kept_codes=log.asked.kept_codes)
     with ThreadPoolExecutor(1) as pool:
         hashing = pool.submit(hashlib.sha256, data)
         columns = _columns(data, kind, log, progress or (lambda share: None))
     pa.default_memory_pool().release_unused()  # the cells as text, which pyarrow would hold on to
     fingerprint = hashing.result().hexdigest()
-    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.found.encoding}{log.like!a}".encode()).hexdigest()
+    digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.like!a}".encode()).hexdigest()
     table = Table(tuple(columns), digest)
     notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
     return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))
@@ -100,6 +103,8 @@ def _columns(data: bytes, kind: str, log: Log, progress: Progress) -> list[Colum
     if kind == WORKBOOK:
         return from_grid(*read_workbook(data, log, splitting), log, typing)
     try:
+        if kind == JSON:
+            return from_types(*json_columns(to_utf8(data, log), log), log, typing)
         found = parquet_columns(data, log) if kind == PARQUET else statistics_columns(data, kind == SPSS, log)
         return from_types(*found, log, typing)
     except (pa.ArrowException, OSError, ValueError, KeyError) as error:

@@ -20,6 +20,7 @@ from core.spec.reading import Rule
 NO_ROWS = "This file has no rows of data; check that the whole table was saved."
 _MOST_HEADER_ROWS = 4
 _UNIT = re.compile(rf"|-|{UNITS}|{CURRENCY}|[(\[].*[)\]]")
+_SLIP = re.compile(r"[a-z.~]+ \d[\d.,]*")
 _YEAR = re.compile(r"(?:1[89]|2[01])\d\d")
 
 
@@ -96,9 +97,20 @@ def _locate(rows: list[Row], profile: Profile) -> tuple[int, int | None, int]:
         full = (i for i in range(data, min(data + 10, len(rows))) if rows[i].filled >= profile.filled)
         return (main := next(full, data)), main, main + 1
     worded = [i for i in range(start, data) if _may_name(rows[i], profile)]
-    named = any(_variety(rows[i]) >= 0.8 * profile.filled and rows[i].line + 1 == rows[i + 1].line for i in worded[-1:])
-    if not named and _has_numbers_for_names(rows[data], rows[data + 1 : data + 30], profile):
-        return _with_groups(rows, data, profile), data, data + 1
+    # Below a full row of names, a row with any value in its place is data, however odd its other cells are.
+    valued = [i for i in worded if _has_ordinary_value(rows[i], rows[data], profile)]
+    names = [i for i in worded if _variety(rows[i]) >= 0.8 * profile.filled and i not in valued]
+    if names and (odd := [i for i in valued if i > names[-1]]):
+        data, worded = odd[0], [i for i in worded if i < odd[0]]
+    named = any(
+        _variety(rows[i]) >= 0.8 * profile.filled and (rows[i].line + 1 == rows[i + 1].line or _has_slip(rows[data]))
+        for i in worded[-1:]
+    )
+    if not named:
+        end = _after_descriptions(rows, data + 1, len(rows) - 1, profile)
+        above_units = end > data + 1 and _variety(rows[data]) == rows[data].filled
+        if above_units or _has_numbers_for_names(rows[data], rows[end : end + 30], profile):
+            return _with_groups(rows, data, profile), data, end
     if not worded:
         return _without_wording(rows, data, profile)
     run = worded[-1:]
@@ -109,10 +121,28 @@ def _locate(rows: list[Row], profile: Profile) -> tuple[int, int | None, int]:
         return _narrow(rows, run, data, profile)
     run = run[-_MOST_HEADER_ROWS:]
     main = max(run, key=lambda i: (_merit(rows[i], profile), -i))
-    end = main + 1
-    while end < data and (_is_units(rows[end]) or _is_description(rows[end], profile)):
-        end += 1
-    return _with_groups(rows, main, profile), main, end
+    return _with_groups(rows, main, profile), main, _after_descriptions(rows, main + 1, data, profile)
+
+
+def _after_descriptions(rows: list[Row], start: int, stop: int, profile: Profile) -> int:
+    """Returns the place of the first row from `start` on that holds neither units nor descriptions, or `stop`."""
+    while start < stop and (_is_units(rows[start]) or _is_description(rows[start], profile)):
+        start += 1
+    return start
+
+
+def _has_ordinary_value(row: Row, data: Row, profile: Profile) -> bool:
+    """Returns whether a cell suits its column. A year may be a name, unless a row of `data` has one there too."""
+    cells = [
+        "" if _YEAR.fullmatch(cell) and not _YEAR.fullmatch(below) else cell
+        for cell, below in zip(row.cells, data.cells, strict=False)
+    ]
+    return profile.count_matches(Row(row.line, cells))[0] > 0 or _has_slip(row)
+
+
+def _has_slip(row: Row) -> bool:
+    """Returns whether one cell is a number with a word before it, such as "about 90". Numbered names come in rows."""
+    return sum(bool(_SLIP.fullmatch(cell)) for cell in row.cells) == 1
 
 
 def _after_preamble(rows: list[Row], profile: Profile) -> int:
