@@ -1,4 +1,5 @@
 import io
+import json
 
 import pandas as pd
 from scipy.special import expit
@@ -23,6 +24,10 @@ def test_the_links_threshold_flags_the_predictions_and_is_the_one_reported(tmp_p
     assert "with a chance of 20% or more" in words
     assert found["chance of sold"].between(0.2, 0.5).any()
     assert ((found["flagged (from 20%)"] == "yes") == (found["chance of sold"] >= 0.2)).all()
+
+    assert run(["fit", str(file), "--link", link, "--predict", str(file), "--json"]) == 0
+    records = json.loads(capsys.readouterr().out)["predictions"]
+    assert [record["flagged"] for record in records] == [record["estimate"] >= 0.2 for record in records]
 
 
 def test_a_logistic_model_is_not_called_least_squares():
