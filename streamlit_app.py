@@ -1,31 +1,13 @@
 """The Model page: the user's question, and its answer."""
 
-from core.analysis import Analysis
-from core.forecast.forecast import Forecast
-from core.sections import checks, effect, fit, forecast
+from core.analysis import Result
 from ui import frame
-from ui.views import all_rows, improve, model_controls, question, sections
-from ui.views import forecast as forecast_views
+from ui.questions import controls_of
+from ui.views import question, sections
 
 
-def show(analysis: Analysis) -> None:
-    controls: sections.Controls = {
-        fit.headline: [model_controls.left_out, all_rows.show],
-        effect.headline: [model_controls.left_out, all_rows.show],
-        fit.scores: [model_controls.threshold, improve.show],
-        fit.scores_apart: [improve.show],
-        checks.one_line: [model_controls.to_diagnostics],
-        fit.coefficients: [model_controls.classical_errors],
-    }
-    sections.show(analysis, controls)
+def show(result: Result) -> None:
+    sections.show(result, controls_of(result.spec.question).below_sections)
 
 
-def show_forecast(result: Forecast) -> None:
-    controls: sections.Controls = {
-        forecast.picture: [forecast_views.save, forecast_views.future_values],
-        forecast.one_line: [model_controls.to_diagnostics],
-    }
-    sections.show(result, controls)
-
-
-frame.analysis_page("Model", show, show_forecast, above=question.show)
+frame.analysis_page("Model", show, above=question.show)

@@ -9,14 +9,15 @@ import pyfixest
 from benchmarks.markdown import header, row
 from core.analysis import analyse
 from core.data.table import Table
-from core.effect.estimate import Answer
 from core.evaluate.evaluation import evaluate
 from core.fit.covariance import Estimate
+from core.questions.effect.estimate import Answer
+from core.questions.effect.question import asking_effect_of
 from core.spec.spec import Spec
 from core.threads import use_one_thread
 
 TABLES = 1_000
-ASKED = Spec("y").adding("x", "z").asking_effect_of("x")
+ASKED = asking_effect_of(Spec("y").adding("x", "z"), "x")
 
 
 def estimate(frame: pd.DataFrame, spec: Spec) -> Estimate:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from benchmarks.markdown import header, row
 from core.data.table import Table
-from core.forecast.forecast import forecast
+from core.questions.forecast.forecast import forecast
+from core.questions.forecast.question import ForecastQuestion
 from core.spec.spec import Spec
 from core.threads import use_one_thread
 
@@ -19,7 +20,7 @@ def judged(past: list[float], future: list[float], months: int = 1) -> tuple[flo
     """Returns the MASE, the share of the periods inside the band, and whether their total is inside its own."""
     dates = pd.date_range("1980-01-01", periods=len(past), freq=f"{months}MS")
     table = Table.from_frame(pd.DataFrame({"date": dates, "sales": past}))
-    band, year = forecast(table, Spec("sales", time="date", ahead=len(future))).band, 12 // months
+    band, year = forecast(table, Spec("sales", time="date", question=ForecastQuestion(len(future)))).band, 12 // months
     inside = (band.low <= (actual := np.append(future, sum(future)))) & (actual <= band.high)
     scale = np.abs(np.subtract(past[year:], past[:-year])).mean()
     return np.abs(band.estimate - actual)[:-1].mean() / scale, inside[:-1].mean(), inside[-1]

@@ -20,7 +20,6 @@ from core.compare.shared_folds import shared_folds
 from core.data.table import Table
 from core.predict.predictor import coverage
 from core.search.improve import improve
-from core.sections import sections_for
 from core.sections.blocks import Cards, Medium, own_memo
 from core.share.report.document import document
 from core.share.report.workbook import as_workbook
@@ -48,10 +47,11 @@ _MODELS = {
 
 def _pages(analysis: Analysis) -> None:
     memo = own_memo()
-    for section in sections_for(analysis, Medium.PAGE):
+    for section in analysis.spec.question.answerer.sections_for(Medium.PAGE):
         for block in section.blocks(analysis, memo) if not section.folded else ():
-            for name in block.names[:3] if isinstance(block, Cards) else ():
-                block.card(name)  # type: ignore[union-attr]
+            if isinstance(block, Cards):
+                for name in block.names[:3]:
+                    block.card(name)
     for finding in memo(findings, analysis):
         recommended(analysis, finding.fixes)
     coverage(analysis)

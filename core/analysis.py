@@ -1,6 +1,7 @@
 """The whole pipeline. An analysis is a pure function of a table and a Spec."""
 
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -25,6 +26,16 @@ from core.lazy import cached_property
 from core.rows.select import Selection
 from core.rows.split import Split
 from core.spec.spec import Spec, StandardErrorKind
+
+
+class Result(Protocol):
+    """What a question is answered from. For most it is an `Analysis`."""
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def spec(self) -> Spec: ...
 
 
 def analyse(table: Table, spec: Spec, evaluation: Evaluation | None = None) -> "Analysis":

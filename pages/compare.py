@@ -3,10 +3,8 @@
 import streamlit as st
 
 from core.analysis import Analysis
-from core.forecast.forecast import Forecast
-from core.sections import forecast
 from ui import frame
-from ui.views import comparison, complexity, pinned, sections
+from ui.views import comparison, complexity, pinned
 
 
 def show(analysis: Analysis) -> None:
@@ -19,8 +17,4 @@ def show(analysis: Analysis) -> None:
     complexity.paths(analysis)
 
 
-def show_forecast(result: Forecast) -> None:
-    sections.one(result, forecast.scores, "The forecast against simple rules")
-
-
-frame.analysis_page("Compare", show, show_forecast)
+frame.analysis_page("Compare", show)

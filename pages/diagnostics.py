@@ -1,11 +1,8 @@
 """The Diagnostics page: can I trust it, and what should I change?"""
 
 from core.analysis import Analysis
-from core.forecast.forecast import Forecast
-from core.sections import forecast
 from ui import frame
-from ui.views import findings, residuals, sections
-from ui.views import forecast as forecast_views
+from ui.views import findings, residuals
 
 
 def show(analysis: Analysis) -> None:
@@ -17,9 +14,4 @@ def show(analysis: Analysis) -> None:
     residuals.against_features(analysis, drawn)
 
 
-def show_forecast(result: Forecast) -> None:
-    forecast_views.checks(result)
-    sections.one(result, forecast.surprises, "The misses over time")
-
-
-frame.analysis_page("Diagnostics", show, show_forecast)
+frame.analysis_page("Diagnostics", show)

@@ -15,8 +15,8 @@ from core.compare.shared_folds import shared_folds
 from core.data.write import to_csv
 from core.estimators import ESTIMATORS
 from core.explain.ranking import rank_features
-from core.forecast.forecast import forecast
 from core.predict.predictor import Predictor
+from core.questions.forecast.forecast import forecast
 from core.search.improve import improve
 from tests.making import mixed_frame, monthly_frame, spec_of, table_of
 

@@ -4,17 +4,12 @@ from contextlib import nullcontext
 
 import streamlit as st
 
-from core import limits, memory
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis, Result, analyse
 from core.computed.table import recipe, with_computed
 from core.data.table import Table
 from core.evaluate.evaluation import evaluate
-from core.forecast.forecast import forecast
-from core.sections.blocks import Result
 from core.spec.spec import Spec
 from ui import admission, cache, internals, progress
-
-_FORECAST_BYTES = 50 * limits.MB
 
 
 def table_for(table: Table, spec: Spec) -> Table:
@@ -31,14 +26,11 @@ def of(table: Table, spec: Spec) -> Analysis:
 
 def result(table: Table, spec: Spec) -> Result:
     """Returns what answers the Spec's question."""
-    if spec.ahead:
-        table = table_for(table, spec)
-        return progress.watched(
-            cache.key_of(table, forecast, spec),
-            "Forecasting",
-            lambda tick: forecast(table, spec, tick),
-            _FORECAST_BYTES,
-        )
-    admission.need(memory.of_analysis(table_for(table, spec), spec))
-    with st.spinner("Fitting") if internals.has_page() else nullcontext():
+    table, answerer = table_for(table, spec), spec.question.answerer
+    needs = answerer.memory(table, spec)
+    if not spec.question.by_regression:
+        key = cache.key_of(table, answerer.answer, spec)
+        return progress.watched(key, answerer.working, lambda tick: answerer.answer(table, spec, tick), needs)
+    admission.need(needs)
+    with st.spinner(answerer.working) if internals.has_page() else nullcontext():
         return of(table, spec)

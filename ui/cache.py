@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from core import limits
+from core.analysis import Result
 from core.data.table import Table
-from core.sections.blocks import Result
 from core.spec.spec import Spec
 from ui import state
 

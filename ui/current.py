@@ -10,9 +10,9 @@ from typing import Any, Concatenate, ParamSpec
 
 import streamlit as st
 
+from core.analysis import Result
 from core.data.read import Dataset
 from core.data.table import Table
-from core.sections.blocks import Result
 from core.spec.spec import Spec
 from ui import admission, analyses, state, text, workspace
 

@@ -4,18 +4,18 @@ import gc
 from collections.abc import Callable
 from functools import cache as once
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from core import pacing
-from core.analysis import Analysis
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import SlopewiseError
-from core.forecast.forecast import Forecast
 from core.spec.link import Link
 from core.threads import use_one_thread
 from ui import admission, allocator, analyses, browser, internals, sampled, share, state, text, workspace
+from ui.questions import controls_of
 from ui.sidebar import method, model, rows, source
 
 _ROOT = Path(__file__).parent.parent
@@ -47,13 +47,8 @@ div:has(> [data-testid="stHtml"] > #phone-upload) {display: none}
 
 @admission.in_line()
 @admission.turn()
-def analysis_page(
-    title: str,
-    show: Callable[[Analysis], None],
-    show_forecast: Callable[[Forecast], None],
-    above: Callable[[Table], None] | None = None,
-) -> None:
-    """A page about the fitted model. `above` is drawn first, whether or not a model can be fitted."""
+def analysis_page(title: str, show: Callable[[Any], None], above: Callable[[Table], None] | None = None) -> None:
+    """A page about the result, unless its question has its own. `above` is drawn first, fitted or not."""
     dataset, fault = _prepare(title)
     with text.plain_errors():
         if fault:
@@ -65,10 +60,7 @@ def analysis_page(
             result = analyses.result(dataset.table, state.link().spec)
             if dataset.doubts:
                 st.info(text.literal(" ".join([*(doubt.text for doubt in dataset.doubts[:2]), "See the Data page."])))
-        if isinstance(result, Forecast):
-            show_forecast(result)
-        else:
-            show(result)
+        controls_of(result.spec.question).pages.get(title, show)(result)
 
 
 @admission.in_line()

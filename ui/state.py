@@ -25,8 +25,9 @@ def read_address(home: Link) -> None:
         st.session_state.address = _grouped(pairs)
         if pairs == [_TOO_LONG] and "link" in st.session_state:
             return
-        st.session_state.link, problems = from_pairs(pairs) if pairs else (home, [])
+        given, problems = from_pairs(pairs) if pairs else (home, [])
         tell(*problems)
+        amend(given)
 
 
 def link() -> Link:
@@ -41,13 +42,14 @@ def stop_if_abandoned() -> None:
 
 def amend(new: Link) -> None:
     """Complete or mend the link without touching the address, which would trap the Back button."""
-    st.session_state.link = new
+    st.session_state.link, notes = new.reconciled()
+    tell(*notes)
 
 
 def change(new: Link) -> None:
     """The user's own change: one entry in the browser's history."""
     amend(new)
-    if (wanted := parameters(new)) != st.session_state.get("address"):
+    if (wanted := parameters(link())) != st.session_state.get("address"):
         st.session_state.address = wanted
         st.query_params.from_dict(wanted)
 

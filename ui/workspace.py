@@ -10,12 +10,13 @@ from pathlib import Path
 import streamlit as st
 
 from core.data.read import Dataset
-from core.data.samples import open_sample, sample
+from core.data.samples import open_sample, opening_model
 from core.data.table import Table
 from core.design.validate import can_be_target
 from core.errors import FileError, SlopewiseError, StoreError
 from core.memory import of_table
-from core.search.first_model import first_model, unchosen
+from core.resolve import Wishes, resolve
+from core.search.first_model import unchosen
 from core.share.store import Store
 from core.spec.carry import carried_over, model_alone
 from core.spec.link import Link, Origin, Source
@@ -130,7 +131,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     """A table keeps the model of the user's earlier one if it has that model's columns, and nothing else of it."""
     spec, own = (
         model_alone(before.spec),
-        before.source.origin is not Origin.SAMPLE and bool(before.spec.features or before.spec.ahead),
+        before.source.origin is not Origin.SAMPLE and before.spec.is_complete,
     )
     layout = replace(reading, header_row=before.reading.header_row, separator=before.reading.separator)
     if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
@@ -142,7 +143,7 @@ def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
     if own:
         lacking = listing(quoted(name) for name in spec.file_columns if name not in table)
         state.tell(f"This table lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
-    return Link(upload.source, reading, cache.result(first_model, table, Spec(), upload.name).spec)
+    return Link(upload.source, reading, cache.result(resolve, table, Wishes(file_name=upload.name)).spec)
 
 
 def _reading_that_suits(upload: Upload, spec: Spec, readings: list[Reading]) -> Reading | None:
@@ -165,11 +166,20 @@ def reread(link: Link, reading: Reading) -> Link:
             spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
     with suppress(SlopewiseError):
         before, after = _open(link).table, _open(link.but(reading=reading)).table
-        if link.spec == cache.result(first_model, before, unchosen(link.spec)).spec:
+        if is_first_choice(before, link.spec):
             kept = spec.target in after and can_be_target(after[spec.target])
-            start = unchosen(spec).with_target(spec.target if kept else "")
-            spec = first_model(after, start, file_name(link.source)).spec
+            spec = chosen_anew(after, spec.with_target(spec.target if kept else ""), file_name(link.source))
     return link.but(reading=reading, spec=spec)
+
+
+def chosen_anew(table: Table, spec: Spec, name: str = "") -> Spec:
+    """Returns the Spec with all that a first model chooses chosen again. `name` is that of the table's file."""
+    return cache.result(resolve, table, Wishes(unchosen(spec), file_name=name)).spec
+
+
+def is_first_choice(table: Table, spec: Spec) -> bool:
+    """Whether the user has left the features as they were first chosen."""
+    return spec == chosen_anew(table, spec)
 
 
 def open_current() -> Dataset:
@@ -181,8 +191,10 @@ def open_current() -> Dataset:
         state.tell(f"The table has no {listing(map(quoted, lacking), last='or')}; the other settings are kept.")
         for name in lacking:
             spec = spec.without_column(name)
-    if not spec.target or (lacking and not spec.features and not spec.ahead):
-        spec = _opening(link.source, table, spec)
+    if link.source.origin is Origin.SAMPLE:
+        spec = opening_model(link.source.name, table, spec)
+    if not spec.target or (lacking and not spec.is_complete):
+        spec = cache.result(resolve, table, Wishes(spec, file_name=file_name(link.source))).spec
     state.amend(link.but(spec=spec))
     settings, key = browser.memory().settings, (link.source, dataset.detected.sheet)
     settings.pop(key, None)
@@ -215,17 +227,3 @@ def opener(link: Link) -> Callable[[], Dataset]:
 
 def _open(link: Link) -> Dataset:
     return opener(link)()
-
-
-def _opening(source: Source, table: Table, spec: Spec) -> Spec:
-    usual = sample(source.name).spec if source.origin is Origin.SAMPLE else None
-    if usual and all(name in table for name in usual.file_columns):
-        if spec == Spec():
-            return usual
-        model = usual.with_target(spec.target or usual.target)
-    else:
-        model = cache.result(first_model, table, spec, file_name(source)).spec
-        if not spec.features:
-            return model
-    spec = spec.with_target(model.target)
-    return spec if spec.features else spec.with_features(model.feature_names)

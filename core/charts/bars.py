@@ -1,14 +1,16 @@
 """Bar charts, most of them for Diagnostics."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import numpy as np
 import pandas as pd
 
 from core import limits
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, in_order, named
 from core.checks import collinearity
 from core.checks.duplicates import duplicates
@@ -88,7 +90,7 @@ def overlap_histogram(analysis: Analysis) -> base.Chart:
         )
         for name, own in found.items()
     )
-    legend = alt.Legend(title=base.title(analysis.spec.effect or ""), orient="bottom")
+    legend = alt.Legend(title=base.title(analysis.spec.question.features[0]), orient="bottom")
     colour = alt.Color("group:N", scale=alt.Scale(range=base.PALETTE), legend=legend)
     x, y = (
         base.x("x", "Which group the controls point to"),

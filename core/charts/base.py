@@ -1,25 +1,29 @@
 """What all charts share. Data fields have fixed names; a user's column name appears only as a title."""
 
-from typing import Any
+from __future__ import annotations
 
-import altair as alt
+from typing import Any, TypeAlias
+
 import numpy as np
 import pandas as pd
 
+from core.charts.altair import alt
 from core.charts.filled import Filled, records
 
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart | alt.ConcatChart | Filled
+Chart: TypeAlias = (
+    "alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.HConcatChart | alt.ConcatChart | Filled"
+)
 
 # Mid-tones that read on both light and dark pages, and to colour-blind eyes.
 BLUE, ORANGE, GREY = "#3585d6", "#e8812a", "#8b919b"
 PALETTE = [BLUE, ORANGE, "#1fa187", "#c566ad", "#b8a01c", GREY]
-FAINT_ORANGE = alt.value(f"{ORANGE}38")
+FAINT_ORANGE = {"value": f"{ORANGE}38"}
 HEIGHT = 300
 _TWO_LINES = "split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"  # an interaction's name
 # Long levels often start alike, so both their ends are kept.
 BOTH_ENDS = "length(datum.label) > 15 ? slice(datum.label, 0, 6) + '…' + slice(datum.label, -8) : datum.label"
 # The order of the data. With no sort at all, a chart that is redrawn in place puts changed names last.
-AS_GIVEN = alt.EncodingSortField("place", op="min")
+AS_GIVEN = {"field": "place", "op": "min"}
 
 
 def title(text: str) -> str:
@@ -80,7 +84,7 @@ def tip(field: str, name: str) -> alt.Tooltip:
     return alt.Tooltip(f"{field}:Q", title=title(name), format=",.5~g")
 
 
-ROW_TIP = alt.Tooltip("row:N", title="Which")
+ROW_TIP: Any = {"field": "row", "type": "nominal", "title": "Which"}
 
 
 def dot_style(points: int) -> tuple[int, float]:

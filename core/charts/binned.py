@@ -1,5 +1,7 @@
 """Binned residuals (Gelman and Hill 2007), for targets whose single residuals show nothing but their own few values."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import numpy as np

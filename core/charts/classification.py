@@ -1,11 +1,13 @@
 """The pictures of a model of chances."""
 
-import altair as alt
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.altair import alt
 from core.explain.classification import outcomes
 
 

@@ -1,10 +1,12 @@
 """The charts of the Compare page."""
 
-import altair as alt
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 
 from core.charts import base
+from core.charts.altair import alt
 from core.compare.degrees import DegreeCurve
 from core.compare.paths import CoefficientPath
 from core.compare.run import Comparison

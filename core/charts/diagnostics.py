@@ -1,5 +1,7 @@
 """The pictures of the Diagnostics page: which there are, what each is called, and how to read it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 

@@ -1,10 +1,11 @@
 """An effect curve with its band and the partial residuals."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
-
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, named
 from core.explain.curves import Curve
 from core.spec.reading import Kind

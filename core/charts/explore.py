@@ -1,11 +1,13 @@
 """The charts of the Explore page."""
 
-import altair as alt
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 
 from core import words
 from core.charts import base
+from core.charts.altair import alt
 from core.data.table import SECONDS_A_DAY, Column, Table
 from core.explain.contents import histogram
 from core.explain.groups import Scatter

@@ -4,14 +4,17 @@ Building a description in Altair takes longer than fitting most models. So the c
 come in two parts: a `@described` function of titles and options, and the frames that fill it.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec
 
-import altair as alt
 import numpy as np
 import pandas as pd
+
+from core.charts.altair import alt
 
 P = ParamSpec("P")
 Description = Mapping[str, Any]

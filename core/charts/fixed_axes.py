@@ -1,14 +1,16 @@
 """A blackboard: axes that stand still while a control moves what is drawn on them."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from core.charts import base
+from core.charts.altair import alt
 
 TALL = 410
 DASHES = [[1, 0], [8, 4], [2, 3]]

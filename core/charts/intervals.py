@@ -1,11 +1,13 @@
 """Estimates with their intervals: one for each of some labels, or along a number."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, in_order, named
 
 Point = tuple[str | float, float, float, float]  # the label or position, the estimate, and its interval's ends

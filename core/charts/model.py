@@ -1,12 +1,14 @@
 """The charts of the Model page."""
 
-import altair as alt
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 
 from core import limits
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, named
 from core.charts.intervals import interval_plot
 from core.design.terms.category import Categorical
@@ -44,7 +46,11 @@ def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
     """The terms that move the predictions most, and any that is asked about, in the table's order."""
     terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
     order = [
-        (analysis.spec.effect not in c.term.features, -abs(c.standardized.value) * _reach(analysis, c)) for c in terms
+        (
+            set(analysis.spec.question.features).isdisjoint(c.term.features),
+            -abs(c.standardized.value) * _reach(analysis, c),
+        )
+        for c in terms
     ]
     largest = sorted(sorted(range(len(terms)), key=order.__getitem__)[: limits.MAX_BARS])
     picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]

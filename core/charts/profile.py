@@ -1,9 +1,11 @@
 """A small curve to stand beside an input."""
 
-import altair as alt
+from __future__ import annotations
+
 import pandas as pd
 
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, in_order, named
 from core.spec.reading import Kind
 

@@ -1,14 +1,16 @@
 """The diagnostic scatter plots: the points, and the guide that each is read against."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import altair as alt
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from core.analysis import Analysis
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.scatter import ScatterData, scatter_data
 from core.checks.finding import Plot, View
 from core.checks.influence import CAUTION, PROBLEM

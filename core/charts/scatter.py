@@ -1,5 +1,7 @@
 """Where each fitted row falls in a diagnostic scatter plot, and which rows a click or a brush takes in."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -40,7 +42,7 @@ class ScatterData:
     y: Axis
     series: Axis | None = None  # a category that colours the points
 
-    def subset(self, keep: np.ndarray) -> "ScatterData":
+    def subset(self, keep: np.ndarray) -> ScatterData:
         """Returns the points at these indices, or where this mask is true."""
         x, y = (replace(axis, values=axis.values[keep]) for axis in (self.x, self.y))
         return ScatterData(self.rows[keep], x, y, self.series and replace(self.series, values=self.series.values[keep]))

@@ -1,12 +1,14 @@
 """From one level to another, with a bar for each thing that moves it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 
-import altair as alt
 import pandas as pd
 
 from core.charts import base
+from core.charts.altair import alt
 from core.charts.filled import Filled, described, in_order, named
 from core.words import count, decimals, number
 

@@ -34,8 +34,6 @@ def collinearity(analysis: Analysis) -> Finding:
     if len(found) < 2:
         return Finding("collinearity", Status.NOT_APPLICABLE, "With one feature there is nothing to overlap.")
     statistics = {f"gvif:{each.feature}": each.gvif for each in found}
-    if spec.effect:
-        return _of_effect(found, spec.effect, statistics)
     worst = found[0]
     name, vif = quoted(worst.feature), number(worst.vif, 2)
     if worst.vif < CAUTION:
@@ -62,26 +60,3 @@ def collinearity(analysis: Analysis) -> Finding:
     status, fixes = Status.PROBLEM if worst.vif >= PROBLEM else Status.CAUTION, (*drops, *ridge_fix(analysis))
     gist = f"{name} repeats {partners}"
     return Finding("collinearity", status, message, fixes, Plot(View.INFLATION), statistics=statistics, gist=gist)
-
-
-def _of_effect(found: list[Inflation], feature: str, statistics: dict[str, float]) -> Finding:
-    """Overlap among the controls alone does the estimate no harm.
-
-    No control is offered for dropping: that would bias it.
-    """
-    own = next((each for each in found if each.feature == feature), None)
-    if own is None or own.vif < CAUTION:
-        message = f"The controls do not largely repeat {quoted(feature)}. Overlap among themselves does no harm."
-        return Finding("collinearity", Status.OK, message, statistics=statistics)
-    partners = listing(map(quoted, own.partners), 4) or "the controls"
-    width = (
-        f"is about {number(own.vif**0.5, 2)} times as wide as it would be otherwise"
-        if np.isfinite(own.vif)
-        else "has no bounds"
-    )
-    message = (
-        f"{quoted(feature)} largely repeats {partners}, so their effects are hard to tell apart and its "
-        f"interval {width}."
-    )
-    status, gist = Status.PROBLEM if own.vif >= PROBLEM else Status.CAUTION, f"{quoted(feature)} repeats {partners}"
-    return Finding("collinearity", status, message, plot=Plot(View.INFLATION), statistics=statistics, gist=gist)

@@ -14,7 +14,7 @@ _FEWEST = 3
 
 def family(analysis: Analysis) -> Finding | None:
     spec, target, in_sample = analysis.spec, analysis.design.target, analysis.in_sample
-    if not target.family.identity_link or in_sample.exact or (spec.absorb and target.two_valued):
+    if not target.family.identity_link or in_sample.exact or (analysis.model.unlisted and target.two_valued):
         return None
     actual, name = target.actual(analysis.table, in_sample.rows), quoted(spec.target)
     if target.two_valued:

@@ -1,7 +1,7 @@
 """Whether a fix can be fitted, and what it would do to the cross-validated error."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -17,12 +17,23 @@ from core.evaluate.evaluation import usable_rows
 from core.evaluate.trainer import Trainer
 from core.rows.sampling import sample
 from core.rows.split import Split, draw_parts
-from core.spec.spec import FamilyName, Spec
+from core.spec.conflicts import admitted
+from core.spec.spec import Spec
 from core.words import number, percent
 
 _PREVIEW_CELLS = 200_000
 _NEGLIGIBLE = 0.005  # a smaller change in the error counts as none
 _MOST_SHOWN = 3
+
+
+def possible(analysis: Analysis, fixes: Iterable[Fix]) -> Iterator[Fix]:
+    """Yields the fixes that can be fitted, and that keep the other settings and what is asked about."""
+    asked = set(analysis.spec.question.features)
+    for fix in fixes:
+        if not (spec := admitted(fix.spec)) or spec == analysis.spec:
+            continue
+        if asked <= set(spec.with_sources(spec.question.features)) and can_be_fitted(analysis, spec):
+            yield replace(fix, spec=spec)
 
 
 def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
@@ -41,8 +52,6 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
-    if spec.family is not FamilyName.LINEAR and (spec.absorb or not spec.estimator.reweights):
-        return False
     if spec.holds_matrix and len(rows) * terms > limits.sizes().matrix_cells:
         return False
     learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)

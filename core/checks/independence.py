@@ -50,7 +50,7 @@ def _verdict(analysis: Analysis) -> Finding:
         return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
 
     # In a tie, a named cause comes before the mere order of the file.
-    found = [] if spec.time or (spec.effect and analysis.errors.cluster) else _in_time(analysis)
+    found = [] if spec.time or (analysis.errors.cluster and not spec.question.judged_by_score) else _in_time(analysis)
     if not (spec.group or analysis.errors.cluster):
         found += filter(None, (_in_groups(analysis, grouping) for grouping in groupings(analysis)[:2]))
         found += [] if timed else filter(None, [_in_file(analysis)])
@@ -85,11 +85,11 @@ def _changes(analysis: Analysis) -> tuple[Fix, ...]:
         return ()
     changes = spec.computing(*(Computed(new, Operation.CHANGE, (old, 1.0)) for old, new in names.items()))
     changes = changes.with_target(names[spec.target]).with_features(names.get(name, name) for name in kept)
-    effect = names.get(spec.effect or "", spec.effect if spec.effect in kept else None)
+    question = spec.question.for_features(kept, kept).renamed(names)
     why = (
         "A trend that two series only share is not in their changes, so what still goes together there is no accident."
     )
-    return (Fix("Model their changes", changes.but(time=time, effect=effect), why),)
+    return (Fix("Model their changes", changes.but(time=time, question=question), why),)
 
 
 def _season(analysis: Analysis, column: str | None, period: float) -> Finding:

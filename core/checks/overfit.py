@@ -38,10 +38,10 @@ def errors(analysis: Analysis) -> tuple[float, float] | None:
 
 
 def overfit(analysis: Analysis) -> Finding:
-    """An effect is not judged by how the model predicts, so for that question only the rows for each term count."""
+    """Where the answer is not judged by how the model predicts, only the rows for each term count."""
     spec, in_sample = analysis.spec, analysis.in_sample
     # A held-out row may lack its group's intercept, and would then miss by more although nothing is overfitted.
-    by_score = not spec.effect and not analysis.model.unlisted
+    by_score = spec.question.judged_by_score and not analysis.model.unlisted
     measured, terms = errors(analysis) if by_score else None, max(1, analysis.model.solution.rank)
     rows = in_sample.dof + terms
     statistics, ratio = {"rows_per_term": rows / terms}, 1.0

@@ -19,8 +19,9 @@ def group_scores(analysis: Analysis) -> dict[str, np.ndarray] | None:
 
     That is the row's linear propensity score from a fit without it, so that many controls cannot part groups by chance.
     """
-    design, feature, rows = analysis.design, analysis.spec.effect, analysis.in_sample.rows[sampled_places(analysis)]
-    if not feature or len(analysis.spec.features) < 2 or analysis.model.unlisted:
+    design, rows = analysis.design, analysis.in_sample.rows[sampled_places(analysis)]
+    (feature,) = analysis.spec.question.features
+    if len(analysis.spec.features) < 2 or analysis.model.unlisted:
         return None
     values, codes, sizes = np.unique(
         design.encoder(feature).positions(analysis.table, rows), return_inverse=True, return_counts=True

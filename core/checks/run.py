@@ -1,18 +1,18 @@
 """All the checks, and their one-line summary."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
 from core.checks.calibration import calibration
 from core.checks.collinearity import collinearity
 from core.checks.events import events
 from core.checks.family import family
-from core.checks.finding import Finding, Fix, Status
-from core.checks.fixes import can_be_fitted
+from core.checks.finding import Finding, Status, Threat, View
+from core.checks.fixes import possible
 from core.checks.independence import independence
 from core.checks.influence import influence
 from core.checks.leakage import leakage
@@ -20,49 +20,34 @@ from core.checks.linearity import linearity
 from core.checks.missing import missing
 from core.checks.normality import normality
 from core.checks.overfit import overfit
-from core.checks.overlap import overlap
 from core.checks.separation import separation
-from core.checks.threats import threat
 from core.checks.variance import variance
-from core.checks.variation import variation
 from core.errors import SlopewiseError
 from core.pacing import checkpoint
+from core.spec.spec import Spec, StandardErrorKind
 from core.words import count, listing
 
 Check = Callable[[Analysis], Finding | None]
 
 
-def _always(analysis: Analysis) -> bool:
-    return True
-
-
-def _for_lines(analysis: Analysis) -> bool:
-    return not analysis.design.target.generalised
-
-
-def _for_chances(analysis: Analysis) -> bool:
-    return analysis.design.target.family.predicts_chance
-
-
-# Each check, with the analyses that it suits. One that returns `None` has nothing to say, not even that all is well.
+# A check that returns `None` has nothing to say, not even that all is well.
 # Among findings of one status, those whose repair tends to clear the later ones come first.
-CHECKS: dict[Check, Callable[[Analysis], bool]] = {
-    leakage: _always,
-    family: _for_lines,
-    separation: _always,
-    events: _for_chances,
-    overlap: _always,
-    variation: _always,
-    linearity: _always,
-    calibration: _for_chances,
-    influence: _always,
-    independence: _always,
-    overfit: _always,
-    missing: _always,
-    variance: _for_lines,
-    collinearity: _always,
-    normality: _for_lines,
-}
+CHECKS: tuple[Check, ...] = (
+    leakage,
+    family,
+    separation,
+    events,
+    linearity,
+    calibration,
+    influence,
+    independence,
+    overfit,
+    missing,
+    variance,
+    collinearity,
+    normality,
+)
+_FOR_LINES, _FOR_CHANCES = (family, variance, normality), (events, calibration)
 # These judge the model's shape. Their whole point is a fix for accuracy, so their verdict is the training rows' too.
 _OF_SHAPE = (linearity, variance, normality)
 _MANY_ROWS = 50_000  # with more, what all rows do not show, the training rows will not show either
@@ -71,21 +56,48 @@ _TEST_ROWS_ONLY = (
 )
 
 
-def findings(analysis: Analysis) -> tuple[Finding, ...]:
-    """Returns every check's finding, worst first, with only those fixes that can be fitted."""
-    ran = {check: _run(check, analysis) for check, suits in CHECKS.items() if suits(analysis)}
-    ran |= _masked(analysis, ran)
-    found = (
-        replace(
-            finding,
-            fixes=tuple(
-                fix for fix in finding.fixes if _spares_effect(analysis, fix) and can_be_fitted(analysis, fix.spec)
-            ),
-            threat=threat(analysis, finding) if finding.status.raised else None,
+def findings(result: Result) -> tuple[Finding, ...]:
+    """Returns what the checks of the result's question find, worst first."""
+    return result.spec.question.answerer.findings(result)
+
+
+@dataclass(frozen=True, eq=False)
+class Checklist:
+    """A question's checks of a regression."""
+
+    checks: tuple[Check, ...]
+    at_stake: Mapping[str, Threat]  # by the name of a finding
+
+    def run(self, analysis: Analysis) -> tuple[Finding, ...]:
+        """Returns every check's finding, worst first, with only those fixes that can be taken."""
+        ran = {check: _run(check, analysis) for check in self.checks if _suits(check, analysis)}
+        ran |= _masked(analysis, ran)
+        found = (
+            replace(
+                finding,
+                fixes=tuple(possible(analysis, finding.fixes)),
+                threat=self._threat(analysis.spec, finding) if finding.status.raised else None,
+            )
+            for finding in filter(None, ran.values())
         )
-        for finding in filter(None, ran.values())
-    )
-    return tuple(sorted(found, key=lambda finding: (finding.shown.rank, finding.status.rank)))
+        return tuple(sorted(found, key=lambda finding: (finding.shown.rank, finding.status.rank)))
+
+    def _threat(self, spec: Spec, finding: Finding) -> Threat:
+        by_score = spec.question.judged_by_score
+        if finding.name in ("variance", "normality"):
+            if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
+                return Threat("the intervals", finding.name == "variance" or by_score)
+            return Threat("the precision of some predictions, but not the answer", False)
+        if finding.plot and finding.plot.view is View.HISTOGRAM:
+            return Threat("the predictions near that value, and the size of the effects", not by_score)
+        return self.at_stake[finding.name]
+
+
+def _suits(check: Check, analysis: Analysis) -> bool:
+    target = analysis.design.target
+    if check in _FOR_LINES:
+        return not target.generalised
+    return check not in _FOR_CHANCES or target.family.predicts_chance
 
 
 def _masked(analysis: Analysis, ran: dict[Check, Finding | None]) -> dict[Check, Finding]:
@@ -114,14 +126,6 @@ def _masked(analysis: Analysis, ran: dict[Check, Finding | None]) -> dict[Check,
     return worse
 
 
-def _spares_effect(analysis: Analysis, fix: Fix) -> bool:
-    """When the question is an effect, no fix may drop it, shrink it, or fill the gaps of its controls."""
-    old, new = analysis.spec, fix.spec
-    return not old.effect or (
-        old.effect in new.with_sources([new.effect or ""]) and not new.estimator.penalised and new.fill <= old.fill
-    )
-
-
 def _run(check: Check, analysis: Analysis) -> Finding | None:
     """Runs a check on the reported fit, but offers a fix for accuracy only if the training rows alone lead to it."""
     checkpoint()
@@ -137,7 +141,9 @@ def _run(check: Check, analysis: Analysis) -> Finding | None:
     if check in _OF_SHAPE and trained.status.raised:
         return replace(trained, statistics=finding.statistics)
     fixes = tuple(fix for fix in finding.fixes if fix.reason or fix in trained.fixes)
-    return replace(finding, fixes=fixes, message=finding.message + f" {_TEST_ROWS_ONLY}" * (for_accuracy and not fixes))
+    if for_accuracy and not fixes:
+        return replace(finding, fixes=(), message=f"{finding.message} {_TEST_ROWS_ONLY}")
+    return replace(finding, fixes=fixes)
 
 
 def summary(findings: Sequence[Finding]) -> str:

@@ -1,64 +1,62 @@
-"""The commands `fit` and `compare`, as outlines."""
+"""The commands `fit` and `compare`."""
 
 import io
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
-from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from core.analysis import Analysis, analyse
-from core.cli import exports
-from core.cli import fit as fit_output
-from core.cli.improve import improved
+from core.cli import exports, predictions
 from core.cli.inputs import file_bytes, note, open_table
 from core.cli.model import with_model
+from core.cli.output import print_json, print_sections, print_table, query
 from core.data.read import Dataset
+from core.data.table import Table
 from core.errors import SpecError
-from core.explain.notes import dropped_terms, model_notes
-from core.forecast.forecast import forecast
-from core.forecast.sentences import notes as forecast_notes
+from core.explain.search import outcome, step_phrase
+from core.explain.shares import shares
 from core.predict.new_rows import read_new_rows
 from core.predict.solve import solvable
+from core.search.improve import improve
 from core.spec.link import Link
+from core.words import percent
+
+_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "script")
 
 
 def fit(options: Namespace) -> None:
     with _notes_held():
         dataset, link = _opened(options)
-        show = (_forecast if link.spec.ahead else _regression)(dataset, link, options)
-    show()
-
-
-def _regression(dataset: Dataset, link: Link, options: Namespace) -> Callable[[], None]:
-    """Does all that can fail, and returns what prints the result."""
-    analysis, search = _analysed(dataset, link, options)
-    link, new = link.but(spec=analysis.spec), None
-    if options.solve and not (options.predict and options.solve in solvable(analysis)):
-        raise SpecError("--solve needs a number among the features, and --predict with the target's wanted values.")
-    if options.predict:
-        new = read_new_rows(analysis, file_bytes(options.predict, mapped=True), link.reading.of_values(), options.solve)
-        note(*(remark.text for remark in new.remarks))
-    exports.write(analysis, link, exports.Files.of(options), dataset.remarks, options.row_labels)
-    return partial(fit_output.show, analysis, link, new.table if new else None, options, search)
-
-
-def _forecast(dataset: Dataset, link: Link, options: Namespace) -> Callable[[], None]:
-    if given := [name for name in ("predict", "solve", "shares", "improve", "script") if getattr(options, name)]:
-        raise SpecError(f"--{given[0]} does not go with --ahead; leave one of them out.")
-    found = forecast(dataset.table, link.spec)
-    note(*forecast_notes(found))
-    exports.write(found, link, exports.Files.of(options), dataset.remarks, options.row_labels)
-    return partial(fit_output.show_forecast, found, link, options)
+        result, record = _answered(dataset, link, options)
+        link, new = link.but(spec=result.spec), _new_rows(result, link, options)
+        exports.write(result, link, exports.Files.of(options), dataset.remarks, options.row_labels)
+    if options.json:
+        record = result.spec.question.answerer.record(result) | record
+        if options.shares:
+            record["shares"] = shares(result).by_feature
+        lists = {"predictions": predictions.records(result, new, options.solve)} if new else {}
+        print_json(record | {"link": query(link)}, **lists)
+        return
+    print_sections(result)
+    if options.shares:
+        rows = [(name, percent(share, 1)) for name, share in shares(result).by_feature.items()]
+        print_table(pd.DataFrame(rows, columns=["Feature", "Share of R²"]))
+    if new:
+        predictions.print_csv(result, new, options.solve)
 
 
 def compare(options: Namespace) -> None:
     with _notes_held():
         dataset, link = _opened(options)
-        if link.spec.ahead:
-            raise SpecError("slopewise fit compares a forecast with the naive ones; use that, or leave out --ahead.")
-        analysis, _ = _analysed(dataset, link, options)
+        if not (question := link.spec.question).by_regression:
+            raise SpecError(
+                f"Only a regression can be compared with other models; use slopewise fit for a {question.name}."
+            )
+        analysis, _ = _answered(dataset, link, options)
     from core.cli import compare as compare_output  # its trees are slow to import
 
     compare_output.show(analysis, options.json)
@@ -70,13 +68,37 @@ def _opened(options: Namespace) -> tuple[Dataset, Link]:
     return dataset, with_model(link, dataset.table, options)
 
 
-def _analysed(dataset: Dataset, link: Link, options: Namespace) -> tuple[Analysis, dict[str, Any] | None]:
-    """The second is the record of the search, if one was asked for."""
-    analysis, search = analyse(dataset.table, link.spec), None
+def _answered(dataset: Dataset, link: Link, options: Namespace) -> tuple[Any, dict[str, Any]]:
+    """Returns the question's result, and what a search adds to its JSON."""
+    question = link.spec.question
+    given = [name for name in _NEED_A_REGRESSION if getattr(options, name, None)]
+    if given and not question.by_regression:
+        raise SpecError(f"--{given[0]} does not go with a {question.name}; leave one of them out.")
+    result, record = question.answerer.answer(dataset.table, link.spec), {}
     if options.improve:
-        analysis, search = improved(analysis)
-    note(*model_notes(analysis), *dropped_terms(analysis))
-    return analysis, search
+        result, record["improve"] = _improved(result)
+    note(*question.answerer.notes(result))
+    return result, record
+
+
+def _improved(start: Analysis) -> tuple[Analysis, dict[str, Any]]:
+    """Returns the analysis of the best model found, and the search as JSON. The steps go to the notes."""
+    *_, search = improve(start)
+    best = analyse(start.table, search.best) if search.steps else start
+    note(*(f"{place}. {step_phrase(step)}." for place, step in enumerate(search.steps, 1)))
+    note(outcome(search, start, best))
+    steps = [{"changes": s.labels, "terms": s.terms, "cv_error": s.error, "gain": s.gain} for s in search.steps]
+    return best, {"steps": steps, "rows": search.rows, "test_before": start.test and start.test.scores.by_name}
+
+
+def _new_rows(analysis: Analysis, link: Link, options: Namespace) -> Table | None:
+    if options.solve and not (options.predict and options.solve in solvable(analysis)):
+        raise SpecError("--solve needs a number among the features, and --predict with the target's wanted values.")
+    if not options.predict:
+        return None
+    new = read_new_rows(analysis, file_bytes(options.predict, mapped=True), link.reading.of_values(), options.solve)
+    note(*(remark.text for remark in new.remarks))
+    return new.table
 
 
 @contextmanager

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
 from core.cli.inputs import file_bytes, note
 from core.data.remarks import Remark
 from core.errors import FileError
-from core.sections.blocks import Result
 from core.spec.link import Link, Origin, Source
 
 

@@ -9,13 +9,12 @@ from typing import cast
 
 from core import limits
 from core.data.read import PARQUET, Dataset, format_of, read
-from core.data.samples import open_sample, sample
+from core.data.samples import open_sample, opening_model
 from core.data.table import Table
 from core.errors import FileError, LimitError, SpecError
 from core.spec.link import Link, Origin, apply, parse
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Pair, Setting
-from core.spec.spec import Spec
 from core.words import quoted
 
 
@@ -59,10 +58,7 @@ def open_table(options: Namespace) -> tuple[Dataset, Link]:
         raise SpecError("Name the FILE to read, or give a --link to a sample or to shared data.")
     elif link.source.origin is Origin.SAMPLE:
         dataset = open_sample(link.source.name, link.reading)
-        if not link.spec.target:
-            usual = sample(link.source.name).spec
-            spec = link.spec.with_target(usual.target).with_features(usual.feature_names)
-            link = link.but(spec=usual if link.spec == Spec() else spec)
+        link = link.but(spec=opening_model(link.source.name, dataset.table, link.spec))
     else:
         from core.share.store import open_shared
 

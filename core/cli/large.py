@@ -12,16 +12,21 @@ from core.checks.finding import Finding
 from core.checks.run import findings, summary
 from core.cli.inputs import link_of, note
 from core.cli.model import with_model
-from core.cli.output import print_json, print_table
-from core.cli.records import check_record, coefficient_record, query
+from core.cli.output import print_json, print_table, query
 from core.errors import SlopewiseError, SpecError
 from core.large import answer, served
 from core.large.cluster import Cluster, connected
 from core.large.fitting import LargeFit, fit_large
 from core.large.table import LargeTable, open_large
+from core.share.records import check_record, coefficient_record
 from core.spec.link import Link
+from core.spec.settings import QUESTION
 
-_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook", "effect")
+_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook")
+_UNAVAILABLE = tuple(
+    (setting.key, "With --dask, Slopewise gives the coefficients and scores, and answers no other question.")
+    for setting in QUESTION
+)
 
 
 class _Progress:
@@ -60,7 +65,7 @@ def fit(options: Namespace) -> None:
     if given := [name for name in _NOT_WITH_DASK if getattr(options, name)]:
         raise SpecError(f"--{given[0]} does not go with --dask; leave it out, or open the dashboard on a sample.")
     with _opened(options) as (table, cluster, link):
-        link = with_model(link, table.sample.table, options)
+        link = with_model(link, table.sample.table, options, _UNAVAILABLE)
         found = fit_large(table, link.spec, cluster)
     checks: tuple[Finding, ...] = ()
     try:

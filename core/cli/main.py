@@ -12,7 +12,7 @@ from core.spec.computed import Operation
 from core.spec.link import REPORT_SETTINGS
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Setting
-from core.spec.settings import FIT, FORECAST, QUESTION, ROWS, SPLIT, TERMS
+from core.spec.settings import FIT, MODEL, QUESTION, ROWS, SPLIT, TERMS
 from core.threads import use_one_thread
 
 _COMMANDS = {
@@ -101,7 +101,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         )
         add("--improve", action="store_true", help="search for better terms, and report the model found")
         groups = {
-            "the question": (*QUESTION, *FORECAST),
+            "the question": QUESTION,
+            "the kind of model": MODEL,
             "terms": TERMS,
             "rows": ROWS,
             "the split": SPLIT,
@@ -139,4 +140,5 @@ def _add_options(parser: argparse.ArgumentParser, title: str, settings: Iterable
         how: dict[str, Any] = {"action": "append_const", "const": option.const}
         if option.metavar:
             how = {"action": "append", "metavar": option.metavar, "choices": option.choices, "nargs": option.nargs}
-        group.add_argument(option.flag, dest=setting.key, help=option.help + "; may repeat" * option.repeats, **how)
+        about = f"{option.help}; may repeat" if option.repeats else option.help
+        group.add_argument(option.flag, dest=setting.key, help=about, **how)

@@ -13,9 +13,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.analysis import Result
+from core.cli.inputs import note
 from core.data.write import joined
-from core.sections import sections_for
-from core.sections.blocks import Block, Cards, Grid, Medium, Result, SideBySide, Text, Tone, Verdict, own_memo
+from core.errors import LimitError
+from core.sections.blocks import Block, Cards, Grid, Medium, SideBySide, Text, Tone, Verdict, own_memo
+from core.spec.link import Link
 from core.threads import map_blocks
 
 _BLOCK_ROWS = 50_000
@@ -31,6 +34,15 @@ def print_json(record: dict[str, Any], **frames: pd.DataFrame) -> None:
             sys.stdout.buffer.write(lines[0 if place else 1 :])
         print("\n  ]", end="")
     print("\n}")
+
+
+def query(link: Link) -> str | None:
+    """Returns the link's text, unless it is too long for one."""
+    try:
+        return link.query()
+    except LimitError as error:
+        note(str(error))
+        return None
 
 
 def _json_lines(frame: pd.DataFrame, rows: slice) -> pa.Buffer:
@@ -68,7 +80,7 @@ def print_table(frame: pd.DataFrame) -> None:
 
 def print_sections(analysis: Result) -> None:
     memo = own_memo()
-    for section in sections_for(analysis, Medium.TERMINAL):
+    for section in analysis.spec.question.answerer.sections_for(Medium.TERMINAL):
         if blocks := list(section.blocks(analysis, memo)):
             _print_blocks(blocks)
             print()

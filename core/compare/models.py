@@ -10,6 +10,7 @@ from core.errors import SlopewiseError
 from core.estimators import ESTIMATORS, OLS
 from core.evaluate.cross_validation import cross_validate_baseline
 from core.evaluate.folds import Tick, unwatched
+from core.spec.conflicts import conflict
 from core.spec.spec import FamilyName, Spec
 
 BASELINE = "baseline"
@@ -22,7 +23,8 @@ _MOST_SELECTED, _MOST_FEATURES = 300, 150  # the lasso's terms; a single tree's 
 
 def names_for(spec: Spec) -> list[str]:
     """Returns the models that can be compared with this one."""
-    return [n for n in LABELS if n not in ESTIMATORS or ESTIMATORS[n].reweights or spec.family is FamilyName.LINEAR]
+    spec = spec.for_fitting
+    return [n for n in LABELS if n not in ESTIMATORS or not conflict(spec.with_estimator(ESTIMATORS[n]), "estimator")]
 
 
 def label_for(spec: Spec, name: str) -> str:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.data.read import Dataset, read
+from core.data.table import Table
 from core.errors import FileError, SpecError
+from core.spec.link import parse
 from core.spec.reading import Reading
 from core.spec.spec import Spec
 from core.words import listing, quoted
@@ -72,7 +74,7 @@ SAMPLES = {
         "Monthly turnover",
         "An index of the turnover of the euro area's makers of electrical equipment, from 1995 to 2016.",
         "Eurostat, through statsmodels; public domain.",
-        Spec("turnover_index", time="month", ahead=12),
+        parse("?target=turnover_index&time=month&ahead=12")[0].spec,
     ),
     "anscombe": Sample(
         "Anscombe's quartet",
@@ -95,6 +97,17 @@ def sample(name: str) -> Sample:
     if name not in SAMPLES:
         raise SpecError(f"There is no sample {quoted(name)}; choose {listing(SAMPLES, 12, 'or')}.")
     return SAMPLES[name]
+
+
+def opening_model(name: str, table: Table, spec: Spec) -> Spec:
+    """Returns the Spec with the sample's own target and features, where it has none and the table has those."""
+    usual = sample(name).spec
+    if spec.target or not all(column in table for column in usual.file_columns):
+        return spec
+    if spec == Spec():
+        return usual
+    spec = spec.with_target(usual.target)
+    return spec if spec.features else spec.with_features(usual.feature_names)
 
 
 def open_sample(name: str, reading: Reading | None = None) -> Dataset:

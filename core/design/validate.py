@@ -45,7 +45,7 @@ def validate_columns(table: Table, spec: Spec) -> None:
         raise SpecError(f"{quoted(spec.target)} holds {held}; choose a number or a yes/no column as the target.")
     if spec.log_target and (spec.yes or target.kind is not Kind.NUMBER):
         raise SpecError(f"{quoted(spec.target)} is yes/no and has no log; turn the log off.")
-    if not spec.features and not spec.ahead:
+    if not spec.is_complete:
         raise SpecError("The model has no features; choose at least one column to predict from.")
     for feature in spec.features:
         _validate_feature(table[feature.column], feature)
@@ -55,8 +55,6 @@ def validate_columns(table: Table, spec: Spec) -> None:
         raise SpecError(f"{quoted(spec.exposure)} holds no numbers; choose a number column for the exposure.")
     if spec.time and table[spec.time].kind not in (Kind.NUMBER, Kind.DATE):
         raise SpecError(f"{quoted(spec.time)} holds no dates or numbers; choose another time column.")
-    if spec.absorb and not spec.intercept:
-        raise SpecError("Absorbed columns give each group an intercept, so the model needs one; turn it back on.")
 
 
 def _validate_feature(column: Column, feature: Feature) -> None:

@@ -30,7 +30,7 @@ def choose_errors(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray
         return StandardErrors(kind)
     cluster = spec.cluster_column
     if not cluster:
-        names = [spec.effect] if spec.effect else sorted(spec.feature_names)[:_MOST_FEATURES]
+        names = spec.question.features or sorted(spec.feature_names)[:_MOST_FEATURES]
         values = [each.column_at(each.indices()[0], each.positions(table, rows)) for each in map(design.encoder, names)]
         cluster = design.intercepts.unit(table, rows, spec.time, values)
     if not cluster:

@@ -26,8 +26,8 @@ class Family(ABC):
         """Returns whether this family is meant for a target with these values."""
 
     def refusal(self, spec: Spec, values: np.ndarray) -> str:
-        """Returns why this family cannot fit the Spec, or an empty text."""
-        return "An exposure needs the Poisson family; choose that, or no exposure." * bool(spec.exposure)
+        """Returns why this family cannot fit a target with these values, or an empty text."""
+        return ""
 
     def transform(self, values: np.ndarray) -> np.ndarray:
         """Returns the target as the fit takes it."""

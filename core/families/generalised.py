@@ -19,15 +19,6 @@ class Generalised(Family):
     def suits(self, spec: Spec, values: np.ndarray) -> bool:
         return spec.family is self.name
 
-    def refusal(self, spec: Spec, values: np.ndarray) -> str:
-        lacking = {
-            "absorbed columns": spec.absorb,
-            "log of the target": spec.log_target,
-            f"{spec.estimator.phrase} estimator": not spec.estimator.reweights,
-        }
-        found = next((name for name, asked in lacking.items() if asked), None)
-        return f"A {self.name} model can have no {found}; do without, or choose the linear family." if found else ""
-
     def transform(self, values: np.ndarray) -> np.ndarray:
         return values
 

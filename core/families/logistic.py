@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import special
 
-from core.families.base import Family
 from core.families.generalised import Generalised
 from core.families.linear_probability import InPoints
 from core.spec.spec import FamilyName, Spec
@@ -19,7 +18,7 @@ class Logistic(InPoints, Generalised):
     def refusal(self, spec: Spec, values: np.ndarray) -> str:
         if not ((values == 0) | (values == 1)).all():
             return f"{quoted(spec.target)} has more than two values; choose the one that counts as yes, or a line."
-        return Family.refusal(self, spec, values) or super().refusal(spec, values)
+        return ""
 
     def link(self, values: np.ndarray) -> np.ndarray:
         return special.logit(values)

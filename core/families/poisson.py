@@ -19,7 +19,7 @@ class Poisson(InPercent, Generalised):
     def refusal(self, spec: Spec, values: np.ndarray) -> str:
         if values.min() < 0:
             return f"{quoted(spec.target)} has negative values, which no count can have; choose the linear family."
-        return super().refusal(spec, values)
+        return ""
 
     def link(self, values: np.ndarray) -> np.ndarray:
         return np.log(values)

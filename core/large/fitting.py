@@ -61,11 +61,11 @@ class LargeFit:
 def refusal(spec: Spec) -> str:
     """Returns what keeps a Spec from being fitted to a table in parts, or an empty text."""
     faults = {
-        "a forecast": spec.ahead,
+        f"a {spec.question.name}": not spec.question.by_regression,
         "a split by time, or Newey-West errors": spec.time or spec.error_kind is StandardErrorKind.HAC,
         f"the {spec.family} family": spec.family is not FamilyName.LINEAR,
         spec.estimator.phrase: spec.estimator.name != OLS.name,
-        "absorbed columns": spec.absorb,
+        "absorbed columns": spec.offsets,
         "columns that look back in time": spec.over_time,
     }
     what = next((what for what, holds in faults.items() if holds), None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
+from core.rows.periods import times_of
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 
@@ -125,3 +126,10 @@ def is_design_factor(column: Column) -> bool:
     counts = np.unique(values[:100_000], return_counts=True)[1]
     in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (values[1:] >= values[:-1]).all()
     return bool(counts.min() == counts.max() > 2 or (in_order and np.ptp(values) < 2 * len(counts)))
+
+
+def time_choices(table: Table) -> list[str]:
+    """Returns the columns that a forecast or a lag can run along: dates, and then years, the finest first."""
+    numbers = (table[name] for name in table.named(Kind.NUMBER))
+    years = [c.name for c in numbers if c.name_words & {"year", "yr", "time", "date", "jahr", "año"} and times_of(c)[1]]
+    return table.named(Kind.DATE) + sorted(years, key=lambda name: -table[name].values.nunique())

@@ -37,15 +37,7 @@ def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
 
 def required_columns(table: Table, spec: Spec) -> list[str]:
     """Returns the columns in which a gap costs the row."""
-    roles = [
-        spec.target,
-        spec.effect,
-        *spec.offsets,
-        spec.weights,
-        spec.time,
-        spec.group,
-        spec.cluster_column,
-    ]
+    roles = [spec.target, *spec.offsets, spec.weights, spec.time, spec.group, spec.cluster_column]
     features = (f.column for f in spec.features if not (spec.blank_level and is_category(table[f.column], f)))
     return list(dict.fromkeys(filter(None, [*roles, *(() if spec.fill else features)])))
 

@@ -20,6 +20,7 @@ from core.rows.select import eligible_rows
 from core.search.guess.ranking import runners_up, target_guesses
 from core.search.selection import most_useful
 from core.search.target import targeting
+from core.spec.conflicts import conflict
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 from core.words import quoted
@@ -40,7 +41,7 @@ class FirstModel:
 
 def unchosen(spec: Spec) -> Spec:
     """Returns the Spec without all that the first model chooses, apart from the target and the question."""
-    return spec.with_features(filter(None, [spec.effect])).but(fill=False, blank_level=False, searched=False)
+    return spec.with_features(spec.question.features).but(fill=False, blank_level=False, searched=False)
 
 
 def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> FirstModel:
@@ -49,7 +50,9 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
     table = with_computed(table, spec)
     guesses: list[str] = []
     if not spec.target:
-        guesses = [name for name in target_guesses(table, file_name) if name not in (spec.effect, *spec.offsets)]
+        guesses = [
+            name for name in target_guesses(table, file_name) if name not in (*spec.question.features, *spec.offsets)
+        ]
         spec = targeting(table, spec, next(iter(guesses), ""))
     if not spec.target:
         return FirstModel(spec, ())
@@ -72,7 +75,7 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
 
     if (parts := _ratio_parts(columns, table[spec.target], rows)) and len(columns) > 1:
         reasons[parts[0]] = f"{quoted(spec.target)} is worked out from it and {quoted(parts[1])}"
-    reasons |= dict.fromkeys(filter(None, [spec.effect]))
+    reasons |= dict.fromkeys(spec.question.features)
 
     features = {name: _feature(table[name], rows) for name, reason in reasons.items() if not reason}
     terms = {name: _terms(table[name], feature, rows) for name, feature in features.items()}
@@ -88,10 +91,10 @@ def first_model(table: Table, spec: Spec | None = None, file_name: str = "") -> 
 
 
 def _with_gaps_kept(table: Table, spec: Spec, rows: np.ndarray) -> Spec:
-    """A few incomplete rows are dropped, as R would drop them. More are kept, unless an effect is asked for."""
+    """A few incomplete rows are dropped, as R would drop them. More are kept, if the question allows it."""
     gappy = [table[name] for name in spec.feature_names if table[name].count < len(table)]
     if (
-        spec.effect
+        conflict(spec, "fill")
         or not gappy
         or np.logical_or.reduce([column.missing[rows] for column in gappy]).sum() <= _MOST_LOST * len(rows)
     ):

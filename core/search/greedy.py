@@ -71,7 +71,7 @@ class Greedy:
             return
         if (self._screen.table[reached.spec.target].numbers[self._held] < reached.residuals).any():
             for move in moves:
-                with suppress(SlopewiseError):  # not every estimator suits every family
+                with suppress(SlopewiseError):  # the target's values may not suit the family
                     yield list(self._path_after(move))
 
     def clearly_better(self, model: Scored, rival: Scored) -> bool:

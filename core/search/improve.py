@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from core.analysis import Analysis
 from core.evaluate.folds import Tick, unwatched
 from core.search.greedy import LEAST_GAIN, Greedy, Scored, Taken
+from core.spec.conflicts import reconcile
 from core.spec.spec import Spec
 
 
@@ -20,7 +21,7 @@ class Improvement:
     @classmethod
     def of(cls, labels: list[str], after: Scored, before: Scored) -> "Improvement":
         gain = 1 - after.error / before.error if before.error else 0.0
-        return cls(tuple(labels), after.spec.but(searched=True), after.terms, after.error, gain)
+        return cls(tuple(labels), reconcile(after.spec.but(searched=True))[0], after.terms, after.error, gain)
 
 
 @dataclass(frozen=True)

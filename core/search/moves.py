@@ -17,6 +17,7 @@ from core.estimators import ESTIMATORS
 from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.search.screen import MILDEST_PENALTY
+from core.spec.conflicts import admitted
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Feature, Spec
 from core.words import short
@@ -88,28 +89,28 @@ class Moves:
             return []
         poisson = Move(f"model {spec.target} as a count or an amount (Poisson)", spec.with_family(FamilyName.POISSON))
         moves = [_logged(spec), poisson] if target.lowest > 0 else [poisson]
-        return [replace(move, label=f"{move.label} to keep predictions above zero") for move in moves]
+        return [
+            replace(move, label=f"{move.label} to keep predictions above zero") for move in moves if admitted(move.spec)
+        ]
 
     def _can_rescale(self, spec: Spec) -> bool:
         is_number = spec.family is FamilyName.LINEAR and not spec.yes and len(self._values[spec.target].counts) > 2
-        return is_number and not spec.effect
+        return is_number and spec.question.judged_by_score
 
     def every(self, spec: Spec, strongest: Sequence[str]) -> Iterator[Move]:
         """Yields all the moves that keep the target's scale."""
-        strongest = [name for name in strongest if name != spec.effect]
+        strongest = [name for name in strongest if name not in spec.question.features]
         yield from self.shapes(spec, strongest[:_MOST_SHAPED])
         yield from self._interactions(spec, strongest)
         yield from self.removals(spec)
-        if not spec.effect and (spec.estimator.least_squares or spec.estimator == _RIDGE):
+        if spec.question.judged_by_score and (spec.estimator.least_squares or spec.estimator == _RIDGE):
             yield from (_ridge(spec, penalty) for penalty in _PENALTIES if penalty != spec.penalty)
 
     def steadying(self, spec: Spec) -> Move | None:
         """Returns the move to the mildest ridge, for a least-squares model with interactions."""
-        return (
-            _ridge(spec, MILDEST_PENALTY)
-            if spec.estimator.least_squares and spec.interactions and not spec.effect
-            else None
-        )
+        if spec.estimator.least_squares and spec.interactions and spec.question.judged_by_score:
+            return _ridge(spec, MILDEST_PENALTY)
+        return None
 
     def shapes(self, spec: Spec, names: Sequence[str]) -> Iterator[Move]:
         """Yields the moves that change the own terms of one of these features."""
@@ -118,7 +119,8 @@ class Moves:
                 # A control may only gain terms, so that it is never allowed for less well than before.
                 grows = changed.category > feature.category or changed.degree >= feature.degree
                 if changed != feature and (
-                    not spec.effect or (grows and changed.pool <= feature.pool and changed.log == feature.log)
+                    spec.question.judged_by_score
+                    or (grows and changed.pool <= feature.pool and changed.log == feature.log)
                 ):
                     yield Move(label, spec.but(features=tuple(changed if f is feature else f for f in spec.features)))
 
@@ -170,7 +172,7 @@ class Moves:
 
     @staticmethod
     def removals(spec: Spec) -> Iterator[Move]:
-        if spec.effect:
+        if not spec.question.judged_by_score:
             return
         # With identical rows kept together the features decide the split, so dropping one would move the test rows.
         for name in spec.feature_names if spec.features[1:] and not spec.together else ():

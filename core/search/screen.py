@@ -47,7 +47,7 @@ class Screen:
 
     def _feature_columns(self, feature: Feature) -> tuple[np.ndarray, np.ndarray]:
         """Returns a feature's standardized columns, which a penalty acts on, and those that interactions multiply."""
-        spec = self.spec.but(features=(feature,), interactions=(), intercept=True, effect=None)
+        spec = self.spec.but(features=(feature,), interactions=(), intercept=True, question=Spec.question)
         design = learn(self.table, spec, self.usable).refit(self.table, self.rows)
         change = to_standardized(design, self.table, self.rows).matrix
         columns = np.linalg.inv(change).T @ design.matrix(self.table, self.rows).T

@@ -24,8 +24,8 @@ def most_useful(table: Table, spec: Spec, terms: Mapping[str, int], most: int) -
 
     `terms` has each feature's number of terms. If nothing can be cross-validated, the first in the table are taken.
     """
-    chosen = [name for name in terms if name == spec.effect]
-    waiting = [name for name in terms if name != spec.effect]
+    chosen = [name for name in terms if name in spec.question.features]
+    waiting = [name for name in terms if name not in chosen]
 
     def fitting(names: list[str]) -> list[str]:
         return [name for name in names if terms[name] <= most - sum(map(terms.__getitem__, chosen))]

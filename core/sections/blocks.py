@@ -3,19 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import pandas as pd
 
-from core.analysis import Analysis
-from core.forecast.forecast import Forecast
-
-if TYPE_CHECKING:
-    from core.charts.base import Chart
+from core.analysis import Result
+from core.charts.base import Chart
 
 T = TypeVar("T")
-# What a question is answered from. Each has a `table` and a `spec`.
-Result = Analysis | Forecast
 
 
 class Memo(Protocol):
@@ -57,7 +52,7 @@ class Text:
 class Picture:
     """A chart that is built only if it is drawn, as `build(analysis, memo, *args)`."""
 
-    build: Callable[..., "Chart"]
+    build: Callable[..., Chart]
     args: tuple[Hashable, ...] = ()
 
 

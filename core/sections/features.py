@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from core.analysis import Analysis
+from core.charts.bars import bar_chart
 from core.explain import shares as lmg
 from core.explain.effects import Effects
 from core.explain.ranking import rank_features
 from core.explain.sentences import describe
 from core.sections import pictures
-from core.sections.blocks import Block, Cards, Memo, Picture, SideBySide, Text, Tone
+from core.sections.blocks import Block, Cards, Memo, SideBySide, Text, Tone
 from core.words import number, percent
 
 _RANKED_UNASKED, _MOST_SHARES = 30, 6
@@ -25,7 +26,7 @@ def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         found.orders
     )
     words = [Text([lmg.shares_sentence(analysis, found)]), Text([how], Tone.CAPTION)]
-    yield SideBySide([[pictures.of_data("bars.bar_chart", bars[:_MOST_SHARES], title)], words])
+    yield SideBySide([[pictures.of_data(bar_chart, bars[:_MOST_SHARES], title)], words])
 
 
 def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -34,7 +35,7 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
     def card(feature: str) -> list[Block]:
         words: list[Block] = [Text([feature], Tone.TITLE), Text([memo(sentence, analysis, feature)])]
-        return words if memo(Effects, analysis).twins(feature) else [*words, Picture(pictures.effect, (feature,))]
+        return words if memo(Effects, analysis).twins(feature) else [*words, pictures.of_feature(feature)]
 
     yield Cards(memo(Effects, analysis).largest_first, card)
     adjusted = ", adjusted as if their other features were average" * (len(analysis.spec.features) > 1)
@@ -48,7 +49,7 @@ def ranking(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if analysis.cv and (ranked := memo(rank_features, analysis)):
         yield Text([ranked.sentence])
         bars = tuple((name, rise, number(rise)) for name, rise in ranked.rises)
-        yield pictures.of_data("bars.bar_chart", bars, "Rise in the cross-validated error without it")
+        yield pictures.of_data(bar_chart, bars, "Rise in the cross-validated error without it")
 
 
 def ranking_cost(analysis: Analysis) -> str:

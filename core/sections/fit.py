@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from core import limits
 from core.analysis import Analysis
+from core.charts.classification import calibration_plot, gains_curve
+from core.charts.model import coefficient_plot, predicted_against_actual
 from core.explain import classification, notes, performance, tables
 from core.explain.equation import equation
 from core.sections import pictures
@@ -48,14 +50,14 @@ def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         yield from (table, details)
         yield SideBySide(
             [
-                [pictures.of_analysis("classification.gains_curve"), gains],
-                [pictures.of_analysis("classification.calibration_plot"), honest],
+                [pictures.of_result(gains_curve), gains],
+                [pictures.of_result(calibration_plot), honest],
             ]
         )
         return
     rows = "a test row" if analysis.test else "a row that the model learnt from"
     caption = Text([f"Each point is {rows}; the dashed line is a perfect prediction."], Tone.CAPTION)
-    yield SideBySide([[pictures.of_analysis("model.predicted_against_actual"), caption], [table, details]])
+    yield SideBySide([[pictures.of_result(predicted_against_actual), caption], [table, details]])
 
 
 def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -73,9 +75,7 @@ def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     terms = sum(1 for c in analysis.coefficients if c.term.parts and c.repeats is None)
     if terms:
-        yield SideBySide(
-            [[pictures.of_analysis("model.coefficient_plot", standardized)] for standardized in (False, True)]
-        )
+        yield SideBySide([[pictures.of_result(coefficient_plot, standardized)] for standardized in (False, True)])
     if terms > limits.MAX_BARS:
         yield Text([f"The plots show the {limits.MAX_BARS} terms that move the predictions most."], Tone.CAPTION)
     yield Grid(

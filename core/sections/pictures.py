@@ -1,48 +1,37 @@
-"""The sections' charts. Altair is imported only on use, since the command line draws nothing."""
+"""The pictures of the sections. Each names a function of `core.charts`, which is called only if it is drawn."""
 
 from collections.abc import Callable, Hashable
-from importlib import import_module
-from typing import TYPE_CHECKING
 
-from core.analysis import Analysis
-from core.checks.run import findings
+from core.analysis import Analysis, Result
+from core.charts.base import Chart
+from core.charts.effects import effect_chart
 from core.explain.curves import effect_curve
 from core.explain.effects import Effects
-from core.sections.blocks import Memo, Picture, Result
-
-if TYPE_CHECKING:
-    from core.charts.base import Chart
+from core.sections.blocks import Memo, Picture
 
 
-def _chart(name: str) -> Callable[..., "Chart"]:
-    module, function = name.split(".")
-    return getattr(import_module(f"core.charts.{module}"), function)
+def of_data(chart: Callable[..., Chart], *args: Hashable) -> Picture:
+    """Returns the picture `chart(*args)`."""
+    return Picture(_from_data, (chart, *args))
 
 
-def _from_data(analysis: Result, memo: Memo, name: str, *args: Hashable) -> "Chart":
-    return _chart(name)(*args)
+def of_result(chart: Callable[..., Chart], *args: Hashable) -> Picture:
+    """Returns the picture `chart(result, *args)`."""
+    return Picture(_from_result, (chart, *args))
 
 
-def _from_analysis(analysis: Result, memo: Memo, name: str, *args: Hashable) -> "Chart":
-    return _chart(name)(analysis, *args)
+def of_feature(name: str) -> Picture:
+    """Returns the picture of what one feature does."""
+    return Picture(_feature_chart, (name,))
 
 
-def of_data(name: str, *args: Hashable) -> Picture:
-    """Returns the picture that a function of `core.charts`, named as in 'bars.bar_chart', draws of `args`."""
-    return Picture(_from_data, (name, *args))
+def _from_data(result: Result, memo: Memo, chart: Callable[..., Chart], *args: Hashable) -> Chart:
+    return chart(*args)
 
 
-def of_analysis(name: str, *args: Hashable) -> Picture:
-    """The same, for a function that takes the analysis first."""
-    return Picture(_from_analysis, (name, *args))
+def _from_result(result: Result, memo: Memo, chart: Callable[..., Chart], *args: Hashable) -> Chart:
+    return chart(result, *args)
 
 
-def effect(analysis: Analysis, memo: Memo, feature: str) -> "Chart":
-    return _chart("effects.effect_chart")(effect_curve(memo(Effects, analysis), feature))
-
-
-def how_to_read(analysis: Analysis, memo: Memo, check: str) -> str:
-    from core.charts.diagnostics import how_to_read
-
-    plot = next(finding.plot for finding in memo(findings, analysis) if finding.name == check)
-    return how_to_read(analysis, plot) if plot else ""
+def _feature_chart(analysis: Analysis, memo: Memo, name: str) -> Chart:
+    return effect_chart(effect_curve(memo(Effects, analysis), name))

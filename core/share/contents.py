@@ -15,8 +15,7 @@ from core.computed.table import fault_of, lookback_key, with_computed
 from core.data.remarks import Remark
 from core.data.table import Losses, Table, label
 from core.errors import SlopewiseError
-from core.forecast.series import target_columns
-from core.rows.select import eligible_rows, select, selection_of
+from core.rows.select import select, selection_of
 from core.rows.split import draw_parts, split_key
 from core.spec.link import Link, Origin, Source
 from core.spec.reading import Kind, Reading
@@ -49,10 +48,10 @@ class Contents:
         """
         table = table.base or table
         columns, kept = [table[name] for name in self.names], self.kept_rows(table)
-        unused_targets = [(name, spec) for spec in self.specs[:1] if spec.ahead for name in target_columns(spec)]
-        if kept.all() and not any(spec.left_out for _, spec in unused_targets):
+        unused = self.specs[0].question.answerer.unused_cells(self.specs[0]) if self.specs else {}
+        if kept.all() and not unused:
             return Table(tuple(columns))
-        shown = {name: kept & ~np.isin(np.arange(len(table)), list(spec.left_out)) for name, spec in unused_targets}
+        shown = {name: kept & ~np.isin(np.arange(len(table)), rows) for name, rows in unused.items()}
         splits: dict[str, np.ndarray] = {}
         looked_back: dict[str, pd.Series] = {}
         for spec in self.specs:
@@ -60,7 +59,7 @@ class Contents:
                 whole = with_computed(table, spec := spec.without_unused())
                 sound = (name for name in spec.over_time if not fault_of(whole[name]))
                 looked_back |= {lookback_key(spec, name): _blanked(whole[name].values, kept) for name in sound}
-                if split_key(spec) and not spec.ahead:
+                if split_key(spec) and spec.question.by_regression:
                     splits[split_key(spec)] = draw_parts(whole, spec, select(whole, spec))
         return Table(
             tuple(replace(each, values=_blanked(each.values, shown.get(each.name, kept))) for each in columns),
@@ -83,15 +82,10 @@ def least_contents(table: Table, *specs: Spec) -> Contents:
 
 
 def _rows_used(table: Table, spec: Spec) -> np.ndarray:
-    """Returns a mask. A forecast uses every row that has a place in its periods, if only for its features."""
-    used = np.zeros(len(table), bool)
-    with suppress(SlopewiseError):  # a pin that does not suit this table uses no rows
-        table = with_computed(table, spec)
-        if spec.ahead:
-            gaps = (table[name].missing for name in (spec.time, spec.group) if name)
-            return eligible_rows(table, spec) & ~np.logical_or.reduce([used, *gaps])
-        used[selection_of(table, spec).rows] = True
-    return used
+    try:
+        return spec.question.answerer.rows_used(with_computed(table, spec), spec)
+    except SlopewiseError:  # a pin that does not suit this table uses no rows
+        return np.zeros(len(table), bool)
 
 
 def _blanked(values: pd.Series, shown: np.ndarray) -> pd.Series:
@@ -102,7 +96,7 @@ def _blanked(values: pd.Series, shown: np.ndarray) -> pd.Series:
 
 def _losses(table: Table, spec: Spec, kept: np.ndarray) -> Losses:
     """Returns why the model does not use the withheld rows."""
-    if spec.ahead:
+    if not spec.question.by_regression:
         return Losses()
     found = selection_of(replace(table, withheld=kept), spec)  # of the withheld rows alone
     return Losses(found.incomplete, found.gaps, found.weightless, found.awaiting, tuple(found.left_out.tolist()))
@@ -130,9 +124,9 @@ def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> 
     names = contents.names
     pin = _on_stored(link.pin, names) if link.pin and contents.covers(table, link.pin) else None
     link = link.but(spec=_on_stored(link.spec, names), pin=pin)
-    if link.spec.group and link.spec.future:
-        groups = set(table[link.spec.group].values[contents.kept_rows(table)].map(label))
-        link = link.but(spec=link.spec.but(future=tuple(each for each in link.spec.future if each.group in groups)))
+    if link.spec.group:
+        groups = set(table[link.spec.group].values[contents.kept_rows(table)].drop_duplicates().map(label))
+        link = link.but(spec=link.spec.but(question=link.spec.question.for_groups(groups)))
     computed = [each.name for each in link.spec.computed]
     names = (*names, *computed)
     inputs = tuple(pair for pair in link.inputs if pair[0] in names)

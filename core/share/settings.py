@@ -5,11 +5,9 @@ from itertools import groupby
 
 import numpy as np
 
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
 from core.computed.sentences import definitions
 from core.design.terms import CURVES
-from core.forecast.forecast import Forecast
-from core.sections.blocks import Result
 from core.spec import fields
 from core.spec.spec import Feature, Filter, LevelFilter
 from core.words import listing, percent, sentence_case
@@ -17,7 +15,7 @@ from core.words import listing, percent, sentence_case
 
 def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
     spec = result.spec.without_unused()
-    yield from _of_regression(result) if isinstance(result, Analysis) else _of_forecast(result)
+    yield from spec.question.answerer.facts(result)
     if spec.features:
         # Features with the same settings are listed together.
         by_options = groupby(sorted(spec.features, key=_options), _options)
@@ -38,7 +36,7 @@ def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
         yield "Rows left out by hand", fields.write_rows(frozenset(left_out.tolist())).replace(",", ", ")
 
 
-def _of_regression(analysis: Analysis) -> Iterator[tuple[str, str]]:
+def regression_facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
     spec, split = analysis.spec, analysis.split
     yield "Target", analysis.design.target.label
     yield "Kind of model", spec.family.label + (f", as a rate per {spec.exposure}" if spec.exposure else "")
@@ -52,21 +50,6 @@ def _of_regression(analysis: Analysis) -> Iterator[tuple[str, str]]:
         yield "Gaps in categories", "A level of their own"
     if analysis.test:
         yield "Split", f"{len(split.train):,} training rows and {len(split.test):,} test rows: {_drawn(analysis)}"
-
-
-def _of_forecast(forecast: Forecast) -> Iterator[tuple[str, str]]:
-    spec = forecast.spec
-    logs = sorted({member.scale.log for each in forecast.outlooks for member in each.ensemble.members})
-    scales = " and on ".join("its log" if log else "the target's own scale" for log in logs) + ", averaged" * (
-        len(logs) > 1
-    )
-    yield "Target", forecast.target
-    yield (
-        "Periods",
-        f"{forecast.period.noun.capitalize()}s, by the column {spec.time}"
-        + f", for each {spec.group}" * bool(spec.group),
-    )
-    yield "Kind of model", f"A state-space regression with a drifting level, a trend and seasons, on {scales}"
 
 
 def _options(feature: Feature) -> str:

@@ -8,26 +8,11 @@ import pandas as pd
 
 from core.analysis import Analysis
 from core.evaluate.coefficients import Coefficient
-from core.forecast.tables import past
 from core.predict.predictor import flags
-from core.sections.blocks import Result
 from core.share.contents import least_contents
 
 
-def coefficients(result: Result) -> pd.DataFrame:
-    if isinstance(result, Analysis):
-        return _coefficients(result.coefficients, result.spec.confidence)
-    frames = (
-        _coefficients(each.coefficients, result.spec.confidence).assign(
-            scale="log" if each.ensemble.members[0].scale.log else "own units",
-            **{"group": each.group} if each.group else {},
-        )
-        for each in result.outlooks
-    )
-    return pd.concat(frames, ignore_index=True)
-
-
-def _coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFrame:
+def coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFrame:
     level = f"{100 * confidence:g}%"
     rows = [
         {
@@ -48,13 +33,11 @@ def _coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFra
     return pd.DataFrame(rows)
 
 
-def rows(result: Result, whole: bool = False) -> pd.DataFrame:
-    """Returns the rows and columns that the model uses, or else the `whole` table, with the predictions."""
-    return _rows(result, whole) if isinstance(result, Analysis) else past(result)
+def rows(analysis: Analysis, whole: bool = False) -> pd.DataFrame:
+    """Returns the rows and columns that the model uses, or else the `whole` table, with the predictions.
 
-
-def _rows(analysis: Analysis, whole: bool) -> pd.DataFrame:
-    """The rows keep their order, so that the results can be pasted beside the original."""
+    The rows keep their order, so that the results can be pasted beside the original.
+    """
     table, split, model, test = analysis.table, analysis.split, analysis.model, analysis.test
     name = analysis.design.target.name
 

@@ -10,9 +10,10 @@ from urllib.parse import parse_qsl, urlencode
 from core import limits
 from core.errors import LimitError, SlopewiseError, SpecError
 from core.spec import fields
+from core.spec.conflicts import lapsed, reconcile
 from core.spec.reading import READING_SETTINGS, Reading
 from core.spec.setting import Option, Pair, Setting, applied, field_setting, to_pairs
-from core.spec.settings import SPEC_SETTINGS
+from core.spec.settings import LEADING_KEYS, SPEC_SETTINGS
 from core.spec.spec import Spec
 from core.words import quoted
 
@@ -75,6 +76,11 @@ class Link:
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+    def reconciled(self) -> tuple[Self, list[str]]:
+        """Returns the link without the settings that cannot apply, and what to tell its user."""
+        spec, conflicts = reconcile(self.spec)
+        return self.but(spec=spec, pin=self.pin and reconcile(self.pin)[0]), lapsed(conflicts)
 
     def with_file(self, fingerprint: str) -> tuple[Self, list[str]]:
         """The same settings on a given file. Row numbers mean nothing in another file, so they lapse."""
@@ -154,13 +160,18 @@ def from_pairs(given: Iterable[Pair]) -> tuple[Link, list[str]]:
     except LimitError as error:
         return Link(), [str(error)]
     link, problems = Link(), []
-    # Browsers and Streamlit may reorder settings; the others refer to the target and the features.
-    for name, text in sorted(pairs, key=lambda pair: pair[0].removeprefix(_PIN) not in ("target", "feature")):
+    for name, text in in_order(pairs):  # browsers and Streamlit may reorder them
         try:
             link = apply(link, name, text)
         except SlopewiseError as error:
             problems.append(f"The link's setting {quoted(f'{name}={text}')} was left out. {error}")
     return link, problems
+
+
+def in_order(pairs: Iterable[Pair]) -> list[Pair]:
+    """Returns the settings with those first that the others refer to."""
+    places = {key: place for place, key in enumerate(LEADING_KEYS)}
+    return sorted(pairs, key=lambda pair: places.get(pair[0].removeprefix(_PIN), len(places)))
 
 
 def apply(link: Link, name: str, text: str) -> Link:

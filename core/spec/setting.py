@@ -35,9 +35,16 @@ class Setting:
     values: Callable[[Any], Iterable[str]]  # what a link holds for a record: nothing, where it has the default
     option: Option | None = None
     features: Callable[[str], Sequence[str]] = lambda text: ()  # those that a value refers to
+    conflict: Callable[[Any], str] = lambda record: ""  # why the record's other settings leave no room for this one
 
 
-def field_setting(key: str, field: str, parse: Callable[[str], Any], option: Option | None = None) -> Setting:
+def field_setting(
+    key: str,
+    field: str,
+    parse: Callable[[str], Any],
+    option: Option | None = None,
+    conflict: Callable[[Any], str] = Setting.conflict,
+) -> Setting:
     """Returns the setting for a field of the record that holds a single value."""
 
     def apply(record: Any, text: str) -> Any:
@@ -49,7 +56,12 @@ def field_setting(key: str, field: str, parse: Callable[[str], Any], option: Opt
         value = getattr(record, field)
         return [fields.written(value)] if value != getattr(type(record), field) else []
 
-    return Setting(key, apply, values, option)
+    return Setting(key, apply, values, option, conflict=conflict)
+
+
+def unless(holds: Callable[[Any], object], reason: str) -> Callable[[Any], str]:
+    """Returns the `conflict` of a setting that can apply only where `holds(record)`."""
+    return lambda record: "" if holds(record) else reason
 
 
 def to_pairs(settings: Iterable[Setting], record: Any) -> list[Pair]:

@@ -1,13 +1,16 @@
 """The table of a Spec's settings: each one's key in a link, its command-line option, its parser and its help."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from core.errors import SpecError
 from core.estimators import ESTIMATORS
+from core.questions.registry import QUESTIONS
 from core.spec import fields
 from core.spec.computed import Computed
-from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting
-from core.spec.spec import Combine, FamilyName, Future, LevelFilter, PeriodName, RangeFilter, Spec, StandardErrorKind
+from core.spec.question import Question
+from core.spec.setting import Option, Pair, Setting, SplitArgument, field_setting, unless
+from core.spec.spec import FamilyName, LevelFilter, PeriodName, RangeFilter, Spec, StandardErrorKind
 
 
 def _per_column(key: str, metavar: str, help: str) -> Option:
@@ -102,9 +105,27 @@ def _with_computed(spec: Spec, text: str) -> Spec:
     return spec.computing(Computed.parse(name, parts))
 
 
-def _with_future(spec: Spec, text: str) -> Spec:
-    column, group, *values = fields.split(text)
-    return spec.with_future(Future(column, group, tuple(values)))
+def _of_question(question: type[Question], setting: Setting) -> Setting:
+    """Returns the setting as one that a Spec with any other question does not have."""
+    return replace(setting, values=lambda spec: setting.values(spec) if isinstance(spec.question, question) else ())
+
+
+def _is_line(spec: Spec) -> bool:
+    return spec.family is FamilyName.LINEAR
+
+
+def _estimator_conflict(spec: Spec) -> str:
+    if _is_line(spec) or spec.estimator.reweights:
+        return ""
+    return f"A {spec.family} model cannot be fitted by {spec.estimator.phrase}; only a line can."
+
+
+def _errors_conflict(spec: Spec) -> str:
+    if spec.estimator.no_intervals:
+        return f"A fit by {spec.estimator.phrase} has no standard errors."
+    if not spec.estimator.least_squares and spec.errors in (StandardErrorKind.HC1, StandardErrorKind.HC3):
+        return f"A fit by {spec.estimator.phrase} has standard errors of its own."
+    return ""
 
 
 def _ranges(spec: Spec) -> list[str]:
@@ -128,6 +149,7 @@ TERMS = (
         lambda spec: spec.logged,
         _per_column("log", "COL", "the log of a feature or of the target"),
         lambda column: [column],
+        unless(lambda spec: _is_line(spec) or not spec.log_target, "Only a line can be fitted to the target's log."),
     ),
     _feature_switch(
         "category",
@@ -155,7 +177,8 @@ TERMS = (
         fields.split,
     ),
 )
-QUESTION = (
+QUESTION = tuple(_of_question(question, setting) for question in QUESTIONS for setting in question.settings)
+MODEL = (
     field_setting(
         "family",
         "family",
@@ -164,36 +187,37 @@ QUESTION = (
     ),
     field_setting("yes", "yes", str, Option("--yes", "LEVEL", "the target's level that counts as yes")),
     field_setting(
-        "threshold", "threshold", float, Option("--threshold", "F", "flag a row from this chance; default 0.5")
+        "threshold",
+        "threshold",
+        float,
+        Option("--threshold", "F", "flag a row from this chance; default 0.5"),
+        unless(lambda spec: spec.family is FamilyName.LOGISTIC, "Only a logistic model has a threshold."),
     ),
-    field_setting("exposure", "exposure", str, Option("--exposure", "COL", "with poisson: model a rate per this")),
+    field_setting(
+        "exposure",
+        "exposure",
+        str,
+        Option("--exposure", "COL", "with poisson: model a rate per this"),
+        unless(lambda spec: spec.family is FamilyName.POISSON, "An exposure needs the Poisson family."),
+    ),
     Setting(
         "absorb",
         lambda spec, column: spec.absorbing([*spec.absorb, column]),
         lambda spec: spec.absorb,
         _per_column("absorb", "COL", "fixed effects: compare only within each level"),
-    ),
-    field_setting("effect", "effect", str, Option("--effect", "COL", "the question is this feature's effect")),
-)
-FORECAST = (
-    field_setting(
-        "ahead", "ahead", int, Option("--ahead", "N", "with --time: forecast N periods past the last target")
+        conflict=unless(_is_line, "Only the linear family can have absorbed columns."),
     ),
     field_setting(
         "period",
         "period",
         PeriodName,
         Option("--period", "NAME", ", ".join(PeriodName), choices=list(map(str, PeriodName))),
+        unless(
+            lambda spec: spec.over_time or not spec.question.by_regression,
+            "Only a forecast, or a column that looks back, has a period.",
+        ),
     ),
-    field_setting(
-        "combine",
-        "combine",
-        Combine,
-        Option("--combine", "HOW", "sum or mean, of a period's rows", choices=list(map(str, Combine))),
-    ),
-    Setting("future", _with_future, lambda spec: [fields.join(f.column, f.group, *f.values) for f in spec.future]),
 )
-
 ROWS = (
     Setting(
         "keep",
@@ -228,17 +252,41 @@ SPLIT = (
     field_setting("shuffle", "shuffle", fields.yes, Option("--no-shuffle", None, "split in the file's order", "no")),
     field_setting("time", "time", str, Option("--time", "COL", "the latest rows are the test set")),
     field_setting("group", "group", str, Option("--group", "COL", "no group straddles a split")),
-    field_setting("together", "together", fields.yes, Option("--together", None, "keep identical rows on one side")),
+    field_setting(
+        "together",
+        "together",
+        fields.yes,
+        Option("--together", None, "keep identical rows on one side"),
+        unless(
+            lambda spec: not (spec.time or spec.group), "A split by time or by group takes no note of identical rows."
+        ),
+    ),
 )
 FIT = (
-    field_setting("intercept", "intercept", fields.yes, Option("--no-intercept", None, "fit through zero", "no")),
+    field_setting(
+        "intercept",
+        "intercept",
+        fields.yes,
+        Option("--no-intercept", None, "fit through zero", "no"),
+        unless(lambda spec: not spec.absorb, "Absorbed columns give each group an intercept, so the model needs one."),
+    ),
     field_setting(
         "se",
         "errors",
         StandardErrorKind,
-        Option("--se", "KIND", ", ".join(k + "=COL" * k.grouped for k in StandardErrorKind), to_pairs=_error_pairs),
+        Option(
+            "--se", "KIND", ", ".join(f"{k}=COL" if k.grouped else k for k in StandardErrorKind), to_pairs=_error_pairs
+        ),
+        _errors_conflict,
     ),
-    field_setting("cluster", "cluster", str),
+    field_setting(
+        "cluster",
+        "cluster",
+        str,
+        conflict=unless(
+            lambda spec: spec.error_kind.grouped, "Only grouped standard errors have a column of clusters."
+        ),
+    ),
     field_setting("confidence", "confidence", float, Option("--confidence", "F", "default 0.95")),
     field_setting(
         "train-only",
@@ -251,8 +299,17 @@ FIT = (
         "estimator",
         ESTIMATORS.__getitem__,
         Option("--estimator", "NAME", ", ".join(ESTIMATORS), choices=list(ESTIMATORS)),
+        _estimator_conflict,
     ),
-    field_setting("penalty", "penalty", float, Option("--penalty", "F", "left out: chosen by cross-validation")),
+    field_setting(
+        "penalty",
+        "penalty",
+        float,
+        Option("--penalty", "F", "left out: chosen by cross-validation"),
+        unless(lambda spec: spec.estimator.penalised, "Only ridge, the lasso and the elastic net have a penalty."),
+    ),
     field_setting("searched", "searched", fields.yes),
 )
-SPEC_SETTINGS = (*COLUMNS, *COMPUTED, *TERMS, *QUESTION, *FORECAST, *ROWS, *SPLIT, *FIT)
+# The other settings refer to these, so they are applied first.
+LEADING_KEYS = ("target", "feature", *(question.settings[0].key for question in QUESTIONS if question.settings))
+SPEC_SETTINGS = (*COLUMNS, *COMPUTED, *TERMS, *MODEL, *QUESTION, *ROWS, *SPLIT, *FIT)

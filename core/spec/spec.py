@@ -11,7 +11,9 @@ from core import limits
 from core.errors import LimitError, SpecError
 from core.estimators import OLS
 from core.estimators.base import Estimator
+from core.questions.predict.question import PREDICT
 from core.spec.computed import Computed
+from core.spec.question import Question
 from core.words import quoted
 
 
@@ -73,22 +75,6 @@ class PeriodName(StrEnum):
     YEAR = "year"
 
 
-class Combine(StrEnum):
-    """What is done with a period's rows, and with the periods ahead."""
-
-    SUM = "sum"
-    MEAN = "mean"
-
-
-@dataclass(frozen=True)
-class Future:
-    """A feature's values in the periods ahead, as typed. An empty text leaves that period's to the table."""
-
-    column: str
-    group: str  # empty without a group column
-    values: tuple[str, ...]
-
-
 @dataclass(frozen=True)
 class Feature:
     column: str
@@ -145,11 +131,8 @@ class Spec:
     interactions: tuple[tuple[str, str], ...] = ()
     intercept: bool = True
     absorb: tuple[str, ...] = ()  # columns whose levels each get an intercept of their own, which is not reported
-    effect: str | None = None  # the feature whose effect is the question; the others are its controls
-    ahead: int = 0  # above zero, the question is a forecast of this many periods
-    period: PeriodName | None = None  # None: found from the times
-    combine: Combine | None = None  # None: what suits the target
-    future: tuple[Future, ...] = ()
+    question: Question = PREDICT
+    period: PeriodName | None = None  # of a lag or a forecast; None: found from the times
     computed: tuple[Computed, ...] = ()
 
     weights: str | None = None
@@ -185,11 +168,6 @@ class Spec:
                 len(self.left_out) <= limits.MAX_LEFT_OUT,
                 f"At most {limits.MAX_LEFT_OUT:,} rows can be left out by number; use a filter instead.",
             ),
-            (
-                0 <= self.ahead <= limits.MAX_PERIODS,
-                f"A forecast can run at most {limits.MAX_PERIODS:,} periods ahead.",
-            ),
-            (not (self.ahead and self.effect), "Ask for an effect or for a forecast, but not for both at once."),
             (len(made) <= limits.MAX_COMPUTED, f"At most {limits.MAX_COMPUTED} columns can be computed."),
             (len(set(made)) == len(made), "Two computed columns have the same name; give each its own."),
             (
@@ -205,7 +183,7 @@ class Spec:
                 all(a != b and a in names and b in names for a, b in self.interactions),
                 "An interaction needs two different features of the model; add them as features first.",
             ),
-            (self.effect is None or self.effect in names, "The effect must be that of a feature; add it as one first."),
+            (set(self.question.features) <= set(names), "What is asked about must be a feature; add it as one first."),
             (
                 not {self.target, *names} & set(self.absorb),
                 "A column cannot be absorbed and be the target or a feature too; choose one of the two.",
@@ -218,6 +196,11 @@ class Spec:
     @property
     def feature_names(self) -> list[str]:
         return [feature.column for feature in self.features]
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it names enough to be answered. A forecast needs no features."""
+        return bool(self.target and (self.features or not self.question.by_regression))
 
     @property
     def predictors(self) -> list[str]:
@@ -317,8 +300,7 @@ class Spec:
             features=tuple(known.get(name) or Feature(name) for name in names),
             interactions=tuple(pair for pair in self.interactions if set(pair) <= set(names)),
             absorb=tuple(name for name in self.absorb if name not in names),
-            effect=self.effect if self.effect in names else None,
-            future=tuple(each for each in self.future if each.column in self.with_sources(names)),
+            question=self.question.for_features(names, self.with_sources(names)),
         )
 
     def adding(self, *columns: str) -> Self:
@@ -340,18 +322,18 @@ class Spec:
     def releasing(self, column: str) -> Self:
         return self.but(absorb=tuple(name for name in self.absorb if name != column))
 
-    def asking_effect_of(self, column: str) -> Self:
-        """A filled confounder is only partly allowed for, and a penalty shrinks the answer, so both are turned off."""
-        spec = (self.with_estimator(OLS) if self.estimator.no_intervals else self).but(ahead=0)
-        return spec.adding(column).but(effect=column, **{} if self.effect else {"fill": False, "blank_level": False})
-
     @property
     def for_fitting(self) -> Self:
         """The Spec without the settings that change only intervals and words. The fit and its scores follow from it."""
         own_cluster = self.cluster if self.error_kind.grouped else None  # its gaps cost rows
         errors = StandardErrorKind.CLUSTER if own_cluster else None
         return self.but(
-            confidence=Spec.confidence, threshold=Spec.threshold, errors=errors, cluster=own_cluster, searched=False
+            question=PREDICT,
+            confidence=Spec.confidence,
+            threshold=Spec.threshold,
+            errors=errors,
+            cluster=own_cluster,
+            searched=False,
         )
 
     def with_curve(self, column: str, degree: int, basis: str = Feature.basis) -> Self:
@@ -384,10 +366,6 @@ class Spec:
 
     def computing(self, *columns: Computed) -> Self:
         return self.but(computed=tuple(dict.fromkeys([*self.computed, *columns])))
-
-    def with_future(self, new: Future) -> Self:
-        known = {(each.column, each.group): each for each in (*self.future, new)}
-        return self.but(future=tuple(each for each in known.values() if any(each.values)))
 
     def with_estimator(self, estimator: Estimator) -> Self:
         return self.but(estimator=estimator, penalty=None)

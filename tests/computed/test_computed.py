@@ -212,7 +212,11 @@ def test_two_series_that_share_a_trend_get_their_changes_modelled():
     (fix,) = next(finding.fixes for finding in findings(analysis) if finding.name == "independence")
     changes = analyse(analysis.table, fix.spec)
     assert_allclose(raw(changes), smf.ols("y ~ x", frame[["x", "y"]].diff()).fit().params)
-    assert changes.spec.effect == "change in x" and changes.coefficients[1].raw.spans_zero and not changes.nonstationary
+    assert (
+        changes.spec.question.features == ("change in x",)
+        and changes.coefficients[1].raw.spans_zero
+        and not changes.nonstationary
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import statsmodels.formula.api as smf
 from scipy.special import expit
 
 from core.analysis import analyse
-from core.effect.estimate import Answer
-from core.effect.sentences import headline
 from core.explain.effects import Effects
 from core.explain.sentences import describe
+from core.questions.effect.estimate import Answer
+from core.questions.effect.question import asking_effect_of
+from core.questions.effect.sentences import headline
 from tests.making import RNG, noise, spec_of, table_of
 
 
@@ -30,7 +31,7 @@ def test_a_curves_step_is_the_change_in_its_predictions(more, formula):
     assert effect.step.size == 50
     change = (fit.predict(frame.assign(area=frame.area + 50)) - fit.fittedvalues).mean()
     assert effect.changes[0].change.value == pytest.approx(change)
-    answer = Answer(analyse(table_of(frame), analysis.spec.but(effect="area")))
+    answer = Answer(analyse(table_of(frame), asking_effect_of(analysis.spec, "area")))
     assert answer.stepped(answer.estimate).value == pytest.approx(change)
 
 

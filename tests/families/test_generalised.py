@@ -12,10 +12,10 @@ from core.checks.finding import Status
 from core.checks.run import findings
 from core.cli.exports import Files, write
 from core.compare.run import compare
-from core.effect.estimate import Answer
 from core.errors import SpecError
 from core.explain.classification import at_threshold, outcomes
 from core.predict.predictor import Predictor
+from core.questions.effect.estimate import Answer
 from core.search.improve import improve
 from core.search.target import targeting
 from core.spec.link import Link
@@ -136,12 +136,6 @@ def test_swapping_yes_turns_the_signs_and_one_level_can_stand_against_the_rest()
         analyse(TABLE, spec_of("kind", "y", "family=logistic"))
     expected = smf.logit("I(1 * (kind == 'q')) ~ y", FRAME).fit(disp=False).params
     assert_allclose(raw(analyse(TABLE, spec_of("kind", "y", "family=logistic&yes=q"))), expected)
-
-
-@pytest.mark.parametrize("more", ["absorb=team", "estimator=huber", "exposure=w"])
-def test_what_a_family_cannot_do_gets_a_message(more):
-    with pytest.raises(SpecError, match="family"):
-        logistic(more)
 
 
 @pytest.mark.parametrize(("target", "family"), [("sold", FamilyName.LOGISTIC), ("visits", FamilyName.POISSON)])

@@ -130,8 +130,8 @@ def test_settings_too_long_for_a_link_still_work_and_say_so(open_page):
 
 
 def test_a_second_run_refits_nothing(open_page, monkeypatch):
-    fits, fit = [], analyses.fit
-    monkeypatch.setattr(analyses, "fit", lambda *given: fits.append(given) or fit(*given))
+    fits, fit = [], analyses.evaluate
+    monkeypatch.setattr(analyses, "evaluate", lambda *given: fits.append(given) or fit(*given))
     open_page(query="v=1&sample=houses&seed=987").run()
     open_page("predict", "v=1&sample=houses&seed=987")
     assert len(fits) == 1

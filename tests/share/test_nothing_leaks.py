@@ -16,7 +16,7 @@ from core.cli.exports import Files, write
 from core.data.read import read
 from core.data.write import to_csv
 from core.explain.performance import rows_used
-from core.forecast.forecast import forecast
+from core.questions.forecast.forecast import forecast
 from core.share import sheets
 from core.share.contents import least_contents, shared_link
 from core.share.store import Store, open_shared

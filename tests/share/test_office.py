@@ -13,8 +13,9 @@ from numpy.testing import assert_allclose
 
 from core.analysis import analyse
 from core.data.table import Notation
-from core.forecast.forecast import forecast
 from core.predict.predictor import Predictor
+from core.questions.forecast.forecast import forecast
+from core.questions.forecast.question import Future, with_future
 from core.share.report.document import document
 from core.share.report.word import as_word
 from core.share.report.workbook import as_workbook
@@ -76,7 +77,7 @@ def test_the_calculator_gives_the_prediction_for_values_typed_into_it(tmp_path):
     expected = [oracle(pd.DataFrame([NEW])).item() for oracle in MODELS.values()]
     assert_allclose([sheet["B3"].value for sheet in sheets], expected, rtol=1e-7)
     assert unknown["B3"].value == "#DIV/0!"
-    typed = forecast(MONTHS, asked.but(future=spec_of("y", "x", "future=ads::11:::::55").future))
+    typed = forecast(MONTHS, with_future(asked, Future("ads", "", ("11", "", "", "", "", "55"))))
     assert_allclose([row[0].value for row in ahead["B4:B9"]], typed.band.estimate[:-1], rtol=1e-9)
 
 

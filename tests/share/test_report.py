@@ -100,7 +100,7 @@ def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
     analysis, frame = analyse(cars, SPEC.leaving_out([0])), cars.frame()
     x, y = sm.add_constant(frame[["weight", "year"]]), frame["mpg"]
     fit = sm.OLS(y[1:], x[1:]).fit(cov_type="HC3", use_t=True)
-    coefficients = pd.read_csv(io.BytesIO(to_csv(sheets.coefficients(analysis))))
+    coefficients = pd.read_csv(io.BytesIO(to_csv(sheets.coefficients(analysis.coefficients, 0.95))))
     expected = np.column_stack([fit.params, fit.bse, fit.conf_int()])
     np.testing.assert_allclose(coefficients[["estimate", "standard error", "low (95%)", "high (95%)"]], expected)
 
@@ -115,7 +115,7 @@ def test_the_sheets_agree_with_statsmodels(cars, monkeypatch):
 def test_no_cell_of_a_sheet_is_a_formula():
     frame = shop().replace({"north": "=1+1"}).rename(columns={"price": "@price", "size": "residual"})
     analysis = analyse(Table.from_frame(frame), Spec("sales").adding("@price", "residual", "region"))
-    for sheet in (to_csv(sheets.coefficients(analysis)), to_csv(sheets.rows(analysis))):
+    for sheet in (to_csv(sheets.coefficients(analysis.coefficients, 0.95)), to_csv(sheets.rows(analysis))):
         cells = pd.read_csv(io.BytesIO(sheet), header=None, dtype=str).stack().dropna()
         assert "'@price" in set(cells) and not cells.str.match("[=@+]").any()
     assert {"residual", "residual (model)"} <= set(cells)

@@ -9,8 +9,7 @@ from core.computed.sentences import definitions, divisions_by_zero
 from core.computed.table import calculation, fault_of, leaks, repeated_feature
 from core.data.table import Table
 from core.errors import SpecError
-from core.forecast.asking import time_choices
-from core.search.target import targeting
+from core.roles.columns import time_choices
 from core.spec import fields
 from core.spec.computed import Computed, Operand, Operation, Takes
 from core.spec.reading import Kind
@@ -51,7 +50,7 @@ def _dialog() -> None:
         with st.container(horizontal=True):
             column = st.selectbox("Column", names, index=None)
             rest, levels = _arguments(table, operation, column, names) if column else ([], [])
-        if operation.takes is Takes.PERIODS and not spec.ahead:
+        if operation.takes is Takes.PERIODS and spec.question.by_regression:
             spec = _timeline(table, spec)
         if column and (rest or levels):
             draft = Computed("?", operation, (column, *rest), tuple(levels))
@@ -104,7 +103,7 @@ def _offer(table: Table, spec: Spec, new: Computed) -> None:
         raise SpecError("There is a column of that name already; choose another.")
     whole = analyses.table_for(table, spec := spec.computing(new))
     # A forecast puts a period's rows together before it looks back, so several in one are no fault there.
-    if (fault := fault_of(whole[new.name])) and not (spec.ahead and new.name in spec.over_time):
+    if (fault := fault_of(whole[new.name])) and (spec.question.by_regression or new.name not in spec.over_time):
         raise SpecError(fault)
     if not fault:
         draw.preview(whole.frame([*new.sources, new.name]).dropna().head(_PREVIEWED))
@@ -119,7 +118,7 @@ def _offer(table: Table, spec: Spec, new: Computed) -> None:
     use = st.radio("Use it as", uses, horizontal=True)
     if st.button("Add the column", type="primary"):
         if use == _TARGET:
-            spec = spec.with_target(new.name) if spec.ahead else targeting(whole, spec, new.name)
+            spec = spec.question.answerer.targeting(whole, spec, new.name)
             spec = spec.with_features(name for name in spec.feature_names if not leaks(spec, name))
         elif use == _FEATURE:
             spec = spec.with_features(name for name in spec.feature_names if name != replaced)

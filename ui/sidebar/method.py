@@ -5,16 +5,16 @@ import streamlit as st
 from core import limits
 from core.data.table import Table
 from core.estimators import ESTIMATORS
+from core.spec.conflicts import conflict
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec, StandardErrorKind
 from core.words import sentence_case
 from ui import controls, state, text
-from ui.sidebar.model import suited
 
 
 def show(table: Table) -> None:
     spec = state.link().spec
-    if spec.ahead:
+    if not spec.question.by_regression:
         with st.expander("Fit and intervals"):
             _confidence()
         return
@@ -23,7 +23,8 @@ def show(table: Table) -> None:
     with st.expander("Fit and intervals"):
         _family(table, spec)
         _estimator(spec)
-        controls.on_field(st.checkbox, "Intercept", "intercept", help=text.tip("intercept"))
+        if not conflict(spec, "intercept"):
+            controls.on_field(st.checkbox, "Intercept", "intercept", help=text.tip("intercept"))
         controls.on_field(
             st.checkbox,
             "Coefficients from the training rows only",
@@ -80,7 +81,8 @@ def _split(table: Table, spec: Spec) -> None:
         placeholder="None",
         help="For rows that belong together, such as one family's or one shop's: a group is never split.",
     )
-    controls.on_field(st.checkbox, "Keep identical rows together", "together")
+    if not conflict(spec, "together"):
+        controls.on_field(st.checkbox, "Keep identical rows together", "together")
     controls.on_field(st.checkbox, "Shuffle the rows first", "shuffle")
 
 
@@ -90,12 +92,12 @@ def _family(table: Table, spec: Spec) -> None:
         "Kind of model",
         "family",
         spec.family,
-        lambda spec, family: suited(spec.with_family(family)),
+        Spec.with_family,
         options=list(FamilyName),
         format_func=lambda family: family.label,
         help=text.tip("family"),
     )
-    if spec.exposure or spec.family is FamilyName.POISSON:
+    if not conflict(spec, "exposure"):
         controls.on_spec(
             st.selectbox,
             "As a rate per",
@@ -116,13 +118,11 @@ def _estimator(spec: Spec) -> None:
         "estimator",
         spec.estimator,
         Spec.with_estimator,
-        options=[
-            e for e in ESTIMATORS.values() if e.reweights or spec.family is FamilyName.LINEAR or e == spec.estimator
-        ],
+        options=[each for each in ESTIMATORS.values() if not conflict(spec.with_estimator(each), "estimator")],
         format_func=spec.family.method,
         help=text.tip("estimator"),
     )
-    if spec.estimator.penalised:
+    if not conflict(spec, "penalty"):
         controls.on_field(
             st.number_input,
             "Penalty",
@@ -136,17 +136,20 @@ def _estimator(spec: Spec) -> None:
 
 
 def _errors(table: Table, spec: Spec) -> None:
+    """The usual kind depends on the fit, so only the note below the coefficients can name it."""
+    if not (kinds := [kind for kind in StandardErrorKind if not conflict(spec.but(errors=kind), "se")]):
+        return
     controls.on_field(
         st.selectbox,
         "Standard errors",
         "errors",
-        options=list(StandardErrorKind),
+        options=kinds,
         format_func=lambda kind: sentence_case(kind.label),
         index=None,
-        placeholder=f"Usual: {spec.but(errors=None).error_kind.label}",
+        placeholder="Those that suit the model",
         help=text.tip("standard error"),
     )
-    if spec.error_kind.grouped:
+    if not conflict(spec, "cluster"):
         controls.on_field(
             st.selectbox, "Clustered by", "cluster", options=table.names, index=None, placeholder="The group column"
         )

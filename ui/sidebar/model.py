@@ -11,12 +11,11 @@ from core.data.table import Column, Table, is_category
 from core.design.terms import SEASONS
 from core.design.terms.spline import USUAL_SIZE, Spline
 from core.design.validate import can_be_target
-from core.estimators import OLS
-from core.search.first_model import first_model, unchosen
-from core.search.target import targeting
+from core.spec.conflicts import conflict
 from core.spec.reading import Kind
-from core.spec.spec import FamilyName, Feature, Spec
-from ui import cache, controls, current, state, text
+from core.spec.spec import Feature, Spec
+from ui import controls, current, state, text, workspace
+from ui.questions import controls_of
 from ui.sidebar import computed
 
 _MOST_LISTED = 12
@@ -27,18 +26,9 @@ def retarget(table: Table, spec: Spec, name: str) -> Spec:
     """Features that were only a first choice are chosen again, so the old target can become one."""
     if name == spec.target:
         return spec
-    if spec.ahead:
-        return spec.with_target(name).but(combine=None)
-    first_choice = spec == cache.result(first_model, table, unchosen(spec)).spec
-    spec = suited(targeting(table, spec, name))
-    return cache.result(first_model, table, unchosen(spec)).spec if first_choice else spec
-
-
-def suited(spec: Spec) -> Spec:
-    """Returns the Spec without the settings that its family cannot have, which the page would no longer show."""
-    if spec.family is FamilyName.LINEAR:
-        return spec
-    return (spec if spec.estimator.reweights else spec.with_estimator(OLS)).but(absorb=())
+    first_choice = spec.question.by_regression and workspace.is_first_choice(table, spec)
+    spec = spec.question.answerer.targeting(table, spec, name)
+    return workspace.chosen_anew(table, spec) if first_choice else spec
 
 
 def target_picker(table: Table, label: str, key: str, **options: Any) -> None:
@@ -59,7 +49,7 @@ def show(table: Table) -> None:
     options = [name for name in table.names if name != spec.target]
     controls.on_spec(
         st.multiselect,
-        "Controls, and the feature itself" if spec.effect else "Features",
+        controls_of(spec.question).features_label,
         "features",
         spec.feature_names,
         Spec.with_features,
@@ -73,7 +63,7 @@ def show(table: Table) -> None:
     with st.expander("Interactions and categories"):
         _interactions(spec)
         _categories(table, spec)
-        if not spec.ahead:
+        if spec.question.by_regression:
             _dates(table, spec)
 
 
@@ -123,7 +113,9 @@ def _logs(table: Table, spec: Spec) -> None:
         return spec.but(features=features, log_target=spec.target in names)
 
     logged = spec.logged
-    names = [*[spec.target] * (spec.family is FamilyName.LINEAR), *(f.column for f in spec.features if not f.category)]
+    names = [f.column for f in spec.features if not f.category]
+    if not conflict(spec.but(log_target=True), "log"):
+        names.insert(0, spec.target)
     options = controls.including([name for name in names if name in table.named(Kind.NUMBER)], *logged)
     controls.on_spec(st.multiselect, "Take the log of", "logs", logged, set_logs, options=options, help=text.tip("log"))
 

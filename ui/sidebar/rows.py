@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core.data.table import Column, Table
+from core.spec.conflicts import conflict
 from core.spec.reading import Kind
 from core.spec.spec import Filter, LevelFilter, RangeFilter, Spec
 from core.words import count
@@ -20,14 +21,11 @@ def show(table: Table) -> None:
     spec = state.link().spec
     with st.expander("Rows"):
         _filters(table, spec)
-        controls.on_field(
-            st.checkbox,
-            "Fill gaps instead of dropping rows",
-            "fill",
-            help="With the median or the most frequent level.",
-        )
-        controls.on_field(st.checkbox, "Count a gap in a category as a level", "blank_level")
-        if spec.weights or not spec.ahead:
+        if not conflict(spec, "fill"):
+            about = "With the median or the most frequent level."
+            controls.on_field(st.checkbox, "Fill gaps instead of dropping rows", "fill", help=about)
+            controls.on_field(st.checkbox, "Count a gap in a category as a level", "blank_level")
+        if not conflict(spec, "weights"):
             controls.on_field(
                 st.selectbox,
                 "Weights",

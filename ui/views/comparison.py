@@ -15,6 +15,8 @@ from core.compare.verdict import Verdict
 from core.estimators import ESTIMATORS
 from core.estimators.base import Estimator
 from core.evaluate.folds import Tick
+from core.spec.conflicts import admitted
+from core.spec.spec import Spec
 from ui import cache, draw, frame, state, text
 from ui.progress import watched
 from ui.views import improve
@@ -74,18 +76,24 @@ def _use(estimator: Estimator) -> None:
     state.change_spec(state.link().spec.with_estimator(estimator))
 
 
+def _others(spec: Spec) -> list[Estimator]:
+    """Returns the estimators that could take the place of the Spec's."""
+    return [each for each in ESTIMATORS.values() if each != spec.estimator and admitted(spec.with_estimator(each))]
+
+
 def _next_step(analysis: Analysis, verdict: Verdict) -> None:
     choice = verdict.choice
     if verdict.missing:
         with st.container(horizontal=True, vertical_alignment="center"):
             improve.offer(analysis)
             frame.page_link("Diagnostics", ":primary[Or look for it in Diagnostics →]")
-    elif choice in ESTIMATORS and choice != analysis.spec.estimator.name:
+    elif choice in ESTIMATORS and ESTIMATORS[choice] in _others(analysis.spec):
         st.button("Use this", "use-verdict", type="primary", on_click=_use, args=(ESTIMATORS[choice],))
 
 
 def _adopt(analysis: Analysis, results: dict[str, ModelScores]) -> None:
-    others = [e for e in ESTIMATORS.values() if e != analysis.spec.estimator and e.name in results]
+    if not (others := _others(analysis.spec)):
+        return
     others.sort(key=lambda e: results[e.name].scores.rmse if results[e.name].folds else float("inf"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = st.selectbox(

@@ -12,13 +12,10 @@ import pandas as pd
 import streamlit as st
 
 from core import limits
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
 from core.data.read import Dataset
 from core.data.write import to_csv
 from core.errors import SpecError
-from core.forecast import tables
-from core.forecast.forecast import Forecast
-from core.sections.blocks import Result
 from core.share import sheets
 from core.share.script import data
 from core.share.script.write import require_script, script
@@ -44,10 +41,11 @@ def show(dataset: Dataset, result: Result | None) -> None:
         return
     _report(result, upload)
     text.heading("The numbers")
-    if isinstance(result, Forecast):
-        _csv("Forecast", tables.for_download, "CSV, with each period and its band.")
+    answerer = result.spec.question.answerer
+    for name, (make, about) in answerer.more_tables.items():
+        _csv(name, make, about)
     if result.spec.features:
-        _csv("Coefficients", sheets.coefficients, "CSV, with every digit.")
+        _csv("Coefficients", answerer.coefficients, "CSV, with every digit.")
     _rows(result)
     if isinstance(result, Analysis):
         try:
@@ -108,7 +106,8 @@ def _rows(result: Result) -> None:
     whole = isinstance(result, Analysis) and st.checkbox("Give Rows every row and column of the table, used or not")
     with place:
         about = "The whole table" if whole else "The rows and columns used"
-        _csv("Rows", partial(sheets.rows, whole=whole), f"{about}, as CSV, with the model's predictions.")
+        make = partial(sheets.rows, whole=True) if whole else result.spec.question.answerer.rows
+        _csv("Rows", make, f"{about}, as CSV, with the model's predictions.")
 
 
 def _script(analysis: Analysis, upload: Upload | None) -> None:

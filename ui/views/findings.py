@@ -7,22 +7,15 @@ from typing import Literal
 import numpy as np
 import streamlit as st
 
-from core.analysis import Analysis, analyse
+from core.analysis import Analysis, Result
 from core.checks.finding import Finding, Fix, Status
 from core.checks.fixes import preview, shortlist
 from core.checks.run import findings, summary
-from core.effect.estimate import Answer
-from core.effect.sentences import brief
-from core.errors import SlopewiseError
-from core.evaluate.evaluation import evaluate
 from core.explain.performance import rows_used
-from core.forecast.checks import forecast_findings
-from core.forecast.forecast import Forecast
-from core.sections.blocks import Result
-from core.spec.spec import Spec
 from core.words import count, listing
 from ui import cache, state, text
 from ui.internals import Place
+from ui.questions import controls_of
 from ui.views import residuals
 
 _MOST_BUTTONS = 20
@@ -30,13 +23,12 @@ _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Statu
 
 
 def of(result: Result) -> tuple[Finding, ...]:
-    return cache.result(forecast_findings if isinstance(result, Forecast) else findings, result)
+    return cache.result(findings, result)
 
 
 def headline(analysis: Analysis) -> None:
     text.lead(summary(of(analysis)))
-    if analysis.spec.effect:
-        text.say(f"As it stands, {brief(cache.result(Answer, analysis))}.")
+    controls_of(analysis.spec.question).above_fixes(analysis)
     changes = any(finding.fixes for finding in of(analysis))
     text.aside(rows_used(analysis), *(["The browser's Back button undoes any fix."] if changes else []))
     put_back(analysis)
@@ -101,7 +93,6 @@ def _fixes(analysis: Analysis, finding: Finding) -> None:
 
 
 def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
-    tried = cache.result(preview, analysis, fix.spec)
     with st.container(gap="xxsmall"):
         st.button(
             text.literal(fix.label),
@@ -110,17 +101,7 @@ def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
             on_click=state.change_spec,
             args=(fix.spec,),
         )
-        if analysis.spec.effect:
-            text.aside(cache.result(_effect_after, analysis, fix.spec))
-        else:
-            text.aside(*filter(None, [tried.sentence if tried else "", fix.reason]))
-
-
-def _effect_after(analysis: Analysis, spec: Spec) -> str:
-    try:
-        return f"With it, {brief(Answer(analyse(analysis.table, spec, evaluate(analysis.table, spec, scored=False))))}."
-    except SlopewiseError as error:
-        return str(error)
+        text.aside(*controls_of(analysis.spec.question).outcome(analysis, fix))
 
 
 def passed(analysis: Result) -> None:

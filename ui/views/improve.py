@@ -28,7 +28,7 @@ def show(analysis: Analysis) -> None:
     if analysis.cv:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Improve", type="primary", on_click=_ask, args=(_identity(analysis),), help=text.tip("improve"))
-            among = "among the controls " * bool(analysis.spec.effect)
+            among = "among the controls " if analysis.spec.question.features else ""
             text.aside(f"Search for curves and interactions {among}that predict better. Back undoes it.")
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
+from core.analysis import Result
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import StoreError
-from core.sections.blocks import Result
 from core.share import address
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
 from core.share.store import GoneError, Store, day

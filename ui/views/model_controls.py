@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
+from core.data.table import Table
 from core.explain.classification import at_threshold, outcomes
 from core.search.first_model import first_model
-from core.sections.blocks import Result
+from core.spec.conflicts import conflict
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import listing
@@ -25,6 +26,22 @@ def left_out(analysis: Analysis) -> None:
             reasons.setdefault(reason, []).append(name)
     if reasons:
         text.aside(f"Left out: {'; '.join(f'{listing(names)} ({why})' for why, names in reasons.items())}.")
+
+
+def within(table: Table, spec: Spec, offered: bool) -> None:
+    """The chooser of absorbed columns. Where it is not `offered`, it shows only to take some out."""
+    if spec.absorb or (offered and not conflict(spec, "absorb")):
+        controls.on_spec(
+            st.multiselect,
+            "comparing only within each",
+            "absorb",
+            list(spec.absorb),
+            Spec.absorbing,
+            options=[name for name in table.names if name not in (spec.target, *spec.question.features)],
+            placeholder="All rows together",
+            help=text.tip("absorb"),
+            width=270,
+        )
 
 
 def to_diagnostics(result: Result) -> None:

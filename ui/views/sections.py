@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.sections import sections_for
-from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Result, Section, SideBySide, Text, Tone
+from core.analysis import Result
+from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Section, SideBySide, Text, Tone
 from ui import cache, current, draw, layout, text
 
 _LEADING_CARDS = 3
@@ -16,7 +16,7 @@ Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 def show(analysis: Result, controls: Controls) -> None:
     """`controls` gives, for some sections' functions, what the page adds below them."""
-    places = {section: st.container() for section in sections_for(analysis, Medium.PAGE)}
+    places = {section: st.container() for section in analysis.spec.question.answerer.sections_for(Medium.PAGE)}
     for section in sorted(places, key=lambda section: section.cost is not None):  # those that refit come last
         with places[section]:
             (_folded if section.folded else _open)(analysis, section)

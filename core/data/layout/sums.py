@@ -6,7 +6,7 @@ size, multiplied over the columns that fit, and by the number of sums that were 
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from math import comb
 from typing import NamedTuple
 
@@ -91,8 +91,10 @@ class Amounts:
             if found and row < breaks[-1] + 3:
                 terms = [*(start - 1 for start in breaks[1:]), *range(breaks[-1], row)][-5:]
                 sums = _Sums(*map(np.concatenate, zip(sums, self._differences(row, terms), strict=True)))
-            previous = [each for each in range(max(0, row - 8), row) if each not in found][-3:] or [0]
-            fit = self._best(row, sums, self._chances(row, sums, self.filled[previous]), _POSSIBLE)
+            previous = self.filled[[each for each in range(max(0, row - 8), row) if each not in found][-3:] or [0]]
+            if self.odd[row] and any(total.sure and self.odd[place] for place, total in islice(found.items(), 1)):
+                previous = np.full_like(previous, np.inf)  # it looks like the first total, whatever cell it is near
+            fit = self._best(row, sums, self._chances(row, sums, previous), _POSSIBLE)
             if not fit or (fit.misses and sums.parts[fit.place] == 1):
                 continue
             is_run = fit.place < len(starts)

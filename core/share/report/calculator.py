@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from xlsxwriter.utility import xl_range, xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from core.analysis import Analysis
 from core.data.table import Column, Notation, Table
-from core.explain.formula import MOST_CHARACTERS, Printer, formula_number
-from core.forecast.forecast import Forecast
-from core.forecast.outlook import Outlook
+from core.explain.formula import Printer, formula_number
 from core.predict.predictor import Predictor
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row
 from core.share.report.lookup import LevelsSheet, Lookup, LookupPrinter
@@ -25,12 +23,12 @@ _OUTSIDE = "Outside the range seen"
 _EXTRAPOLATES = "An input is outside the range that the model learnt from, so trust this less."
 
 
-def _as_typed(table: Table) -> Table:
+def as_typed(table: Table) -> Table:
     """The calculator's cells hold plain values, whatever way the user's file had of writing them."""
     return Table(tuple(replace(column, notation=Notation()) for column in table.columns))
 
 
-def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> None:
+def write(book: Book, analysis: Analysis, given: Mapping[str, str]) -> None:
     """The inputs start at those `given` on the Predict page. Each part of the equation has a row of its own."""
     sheet, design, model = book.file.add_worksheet("Calculator"), analysis.design, analysis.model
     inputs = input_fields(analysis)
@@ -52,7 +50,7 @@ def of_regression(book: Book, analysis: Analysis, given: Mapping[str, str]) -> N
     total = f"SUM({xl_range_abs(first, 1, first + len(parts) - 1, 1)})"
     now = float(Predictor(analysis).predict(one_row(inputs, values)).estimate[0])
     chance, family = design.target.family.predicts_chance, design.target.family
-    name = design.target.name if design.target.yes else _with_unit(analysis.table[design.target.column])
+    name = design.target.name if design.target.yes else with_unit(analysis.table[design.target.column])
     book.put(sheet, 2, 0, f"{'Chance of' if chance else 'Predicted'} {name}", book.result)
     style = book.rounded(now, bold=True, font_size=13)
     formula = family.spreadsheet_mean(total, formula_number(model.mean_factor))
@@ -76,7 +74,7 @@ def _inputs(
     for row, field in enumerate(inputs, _FIRST_INPUT):
         name, column = field.column, analysis.table[field.column]
         cells[name] = cell = xl_rowcol_to_cell(row, 1, True, True)
-        book.put(sheet, row, 0, _with_unit(column))
+        book.put(sheet, row, 0, with_unit(column))
         book.put(sheet, row, 1, _value(column, field, values[name]), book.entry)
         book.put(sheet, row, 2, field.seen, book.beside)
         if field.kind is Kind.CATEGORY:
@@ -88,15 +86,15 @@ def _inputs(
             blank = getattr(analysis.design.categories.get(name), "blank", None)
             lookups[name] = Lookup(field.levels, blank, xl_rowcol_to_cell(place, 1, True, True))
         else:
-            value = Printer(_as_typed(analysis.table), analysis.spec, cells).value(name)
-            _warn_outside(book, sheet, row, 3, cell, value, (field.low, field.high))
+            value = Printer(as_typed(analysis.table), analysis.spec, cells).value(name)
+            warn_outside(book, sheet, row, 3, cell, value, (field.low, field.high))
     if lookups:
         book.put_row(sheet, below - 1, ["Levels", "Place in the sheet Levels"], book.heading)
-    printer = LookupPrinter(_as_typed(analysis.table), analysis.spec, cells, lookups, levels)
+    printer = LookupPrinter(as_typed(analysis.table), analysis.spec, cells, lookups, levels)
     return printer, len(lookups) + 2 if lookups else 0
 
 
-def _warn_outside(
+def warn_outside(
     book: Book, sheet: Any, row: int, column: int, cell: str, value: str, seen: tuple[float, float]
 ) -> None:
     slack = 1e-12 * max(map(abs, seen))  # a formula's numbers have only 15 digits
@@ -118,7 +116,7 @@ def _parts(analysis: Analysis, printer: LookupPrinter) -> Iterator[tuple[str, st
     yield from ((f"{name} is given", f"0/{test}") for name, test in printer.requirements(design).items())
 
 
-def _with_unit(column: Column) -> str:
+def with_unit(column: Column) -> str:
     unit = "%" if column.notation.percent else column.notation.unit
     return f"{column.name} ({unit})" if unit and unit not in column.name else column.name
 
@@ -127,58 +125,3 @@ def _value(column: Column, field: Field, text: str) -> object:
     if field.kind is Kind.CATEGORY and column.kind in (Kind.NUMBER, Kind.DATE) and text in column.levels.labels:
         return float(text) if column.kind is Kind.NUMBER else pd.Timestamp(text)
     return field.parse(text)
-
-
-def of_forecast(book: Book, forecast: Forecast) -> None:
-    """A row for each period ahead. The forecast is the mean of the models in the last columns."""
-    sheet, row = book.file.add_worksheet("Calculator"), 3
-    names = forecast.outlooks[0].inputs.spec.inputs
-    models = ["Model of amounts", "Model of percentages"]
-    target = forecast.target if forecast.target not in forecast.table else _with_unit(forecast.table[forecast.target])
-    features = (_with_unit(forecast.table[name]) for name in names)
-    headings = [forecast.period.noun.capitalize(), f"Forecast of {target}", *features, *models]
-    sheet.set_column(0, len(headings), 24)
-    sheet.set_landscape()
-    about = (
-        "Change the yellow cells, and the forecast follows." if names else "This forecast has no features to change."
-    )
-    book.put(sheet, 0, 0, about, book.aside)
-    book.put(
-        sheet,
-        1,
-        0,
-        "It is the mean of the last two columns: a model of steady amounts, and one of steady percentages.",
-        book.aside,
-    )
-    book.put_row(sheet, row - 1, headings, book.heading)
-    for each in forecast.outlooks:
-        table = each.inputs.table()
-        for step, estimate in enumerate(each.band.estimate[:-1].tolist()):
-            book.put(
-                sheet, row, 0, (each.group and f"{each.group}: ") + forecast.period.name(int(forecast.ahead[step]))
-            )
-            for place, name in enumerate(names, 2):
-                book.put(sheet, row, place, table[name].values.iloc[each.past + step], book.entry)
-            cells = {name: xl_rowcol_to_cell(row, place) for place, name in enumerate(names, 2)}
-            numbers = (name for name in names if table[name].kind is Kind.NUMBER)
-            for place, name in enumerate(numbers, len(headings)):
-                past = table[name].numbers[: each.past]
-                seen = float(np.nanmin(past)), float(np.nanmax(past))
-                _warn_outside(book, sheet, row, place, cells[name], cells[name], seen)
-            _models(book, sheet, row, 2 + len(names), each, step, Printer(_as_typed(table), each.inputs.spec, cells))
-            mean = f"AVERAGE({xl_range(row, len(headings) - 2, row, len(headings) - 1)})"
-            sheet.write_formula(
-                row, 1, f"=MAX(0,{mean})" if each.ensemble.floor == 0 else f"={mean}", book.rounded(estimate), estimate
-            )
-            row += 1
-
-
-def _models(book: Book, sheet: Any, row: int, first: int, outlook: Outlook, step: int, printer: Printer) -> None:
-    style = book.rounded(outlook.band.estimate[step], font_color="#565e6c")
-    for member in outlook.ensemble.members:
-        formula = printer.sum(outlook.expression(member, step))
-        formula = f"EXP({formula})" if member.scale.log else formula
-        formula += printer.guard(outlook.regressors.design) if outlook.regressors else ""
-        sheet.write_formula(
-            row, first + member.scale.log, "=" + (formula if len(formula) < MOST_CHARACTERS else "NA()"), style, ""
-        )

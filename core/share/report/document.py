@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from core.analysis import Analysis
+from core.analysis import Analysis, Result
 from core.data.remarks import Remark
 from core.data.samples import sample
 from core.lazy import cached_property
@@ -12,9 +13,8 @@ from core.predict.predictor import Predictor
 from core.predict.sentences import cautions, one_prediction
 from core.predict.solve import solvable, solved_sentence
 from core.predict.what_if import complete_inputs, input_fields, one_row
-from core.sections import sections_for
-from core.sections.blocks import Block, Cards, Medium, Memo, Picture, Result, SideBySide, Text, Tone, Verdict, own_memo
-from core.sections.brief import Brief, brief
+from core.sections.blocks import Block, Cards, Medium, Memo, Picture, Section, SideBySide, Text, Tone, Verdict, own_memo
+from core.sections.brief import Brief
 from core.share.contents import least_contents
 from core.share.settings import settings_in_words
 from core.spec.link import Link, Origin
@@ -37,7 +37,7 @@ class Document:
     @cached_property
     def brief(self) -> Brief:
         """A case that was set on the Predict page is what its reader most wants to see."""
-        found = brief(self.result, self.memo)
+        found = self.result.spec.question.answerer.brief(self.result, self.memo)
         if not (case := self._case):
             return found
         return replace(found, matters=[("The case asked about", " ".join(case.briefly)), *found.matters])
@@ -55,11 +55,15 @@ class Document:
         """The question, unless it is the title, and the name of the data."""
         return f"{self.brief.question} " * (self.title != self.brief.question) + f"Data: {self.data_name}."
 
+    @property
+    def _sections(self) -> list[Section]:
+        return self.result.spec.question.answerer.sections_for(Medium.REPORT)
+
     @cached_property
     def appendix(self) -> list[tuple[str, list[Block]]]:
         """Each section's title and blocks. It has no `Cards`, and a `Verdict` is followed by its details."""
         result = self.result
-        wanted = (s for s in sections_for(result, Medium.REPORT) if not (s.cost and s.cost(result)))
+        wanted = (s for s in self._sections if not (s.cost and s.cost(result)))
         sections = [(section.title, list(_spelt_out(section.blocks(result, self.memo)))) for section in wanted]
         if isinstance(result, Analysis):
             what_if = (self._case.in_full if self._case else []) + _solved(result, self.link)
@@ -69,7 +73,7 @@ class Document:
     @property
     def raised(self) -> list[Verdict]:
         """The checks that found something."""
-        checks = (s for s in sections_for(self.result, Medium.REPORT) if s.media is Medium.WRITTEN)
+        checks = (s for s in self._sections if s.media is Medium.WRITTEN)
         blocks = (block for section in checks for block in section.blocks(self.result, self.memo))
         return [block for block in blocks if isinstance(block, Verdict) and block.raised]
 
@@ -81,7 +85,7 @@ class Document:
 
 
 def document(
-    result: Result, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = (), row_labels: bool = False
+    result: Any, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = (), row_labels: bool = False
 ) -> Document:
     """`remarks` are the reader's notes and doubts."""
     result, source = replace(result, table=replace(result.table, labelled=row_labels)), link.source

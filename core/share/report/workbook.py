@@ -5,10 +5,6 @@ import textwrap
 import unicodedata
 
 from core import limits
-from core.forecast import tables
-from core.forecast.forecast import Forecast
-from core.share import sheets
-from core.share.report import calculator
 from core.share.report.document import Document
 from core.share.report.sheet import Book
 
@@ -18,22 +14,20 @@ _POINTS_A_LINE, _POINTS_A_TITLE_LINE = 15, 21
 
 def as_workbook(document: Document) -> bytes:
     book, result = Book(saved := io.BytesIO()), document.result
-    rows = sheets.rows(result)
+    answerer = result.spec.question.answerer
+    rows = answerer.rows(result)
     most = max(1, limits.MAX_WORKBOOK_CELLS // rows.shape[1])
     cut = ""
     if len(rows) > most:
         cut = f"The sheet Rows has the first {most:,} of {len(rows):,}. The Rows download has them all."
     _summary(book, document, cut)
-    if isinstance(result, Forecast):
-        ahead = tables.for_download(result)
-        book.table("Forecast", ahead, set(ahead) - set(result.table.names))
-    if len(coefficients := sheets.coefficients(result)):
+    for name, (make, _) in answerer.more_tables.items():
+        frame = make(result)
+        book.table(name, frame, set(frame) - set(result.table.names))
+    if len(coefficients := answerer.coefficients(result)):
         book.table("Coefficients", coefficients)
     book.table("Rows", rows.head(most), set(rows) - set(result.table.names))
-    if isinstance(result, Forecast):
-        calculator.of_forecast(book, result)
-    else:
-        calculator.of_regression(book, result, dict(document.link.inputs))
+    answerer.calculator(book, result, dict(document.link.inputs))
     book.file.close()
     return saved.getvalue()
 

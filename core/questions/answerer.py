@@ -1,0 +1,93 @@
+"""What every question's `answerer.py` provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from core.checks.finding import Finding
+from core.data.table import Table
+from core.evaluate.folds import Tick, unwatched
+from core.search.first_model import FirstModel
+from core.sections.blocks import Medium, Memo, Section
+from core.sections.brief import Brief
+from core.spec.spec import Spec
+
+if TYPE_CHECKING:
+    from core.share.report.sheet import Book
+
+
+class Answerer(ABC):
+    """A `result` is always what this answerer's own `answer` returned."""
+
+    sections: ClassVar[tuple[Section, ...]]
+    working: ClassVar[str]  # what a progress bar says
+    # By name, the tables that it offers beside the coefficients and the rows: how to make each, and what it holds.
+    more_tables: ClassVar[Mapping[str, tuple[Callable[[Any], pd.DataFrame], str]]] = {}
+
+    # Choosing
+
+    @abstractmethod
+    def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
+        """Returns the Spec with this target, and the choices that follow from it."""
+
+    @abstractmethod
+    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
+        """Returns the Spec with features, and with a target if it has none."""
+
+    # Answering
+
+    @abstractmethod
+    def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Any:
+        """Returns the result, a pure function of the table and a reconciled Spec."""
+
+    @abstractmethod
+    def memory(self, table: Table, spec: Spec) -> int:
+        """Returns the bytes that `answer` and the pages may take."""
+
+    @abstractmethod
+    def findings(self, result: Any) -> tuple[Finding, ...]:
+        """Returns what the checks find, worst first."""
+
+    @abstractmethod
+    def notes(self, result: Any) -> list[str]:
+        """Returns what changes how every number reads."""
+
+    def sections_for(self, medium: Medium) -> list[Section]:
+        return [section for section in self.sections if medium in section.media]
+
+    # Handing on
+
+    @abstractmethod
+    def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
+        """Returns a mask of the rows that the answer depends on."""
+
+    def unused_cells(self, spec: Spec) -> dict[str, list[int]]:
+        """Returns, by column, the rows whose value plays no part although the row is used."""
+        return {}
+
+    @abstractmethod
+    def brief(self, result: Any, memo: Memo) -> Brief:
+        """Returns the page that opens a report."""
+
+    @abstractmethod
+    def facts(self, result: Any) -> Iterator[tuple[str, str]]:
+        """Yields the target and the kind of model in words, each under a heading."""
+
+    @abstractmethod
+    def record(self, result: Any) -> dict[str, Any]:
+        """Returns what `slopewise fit --json` prints."""
+
+    @abstractmethod
+    def coefficients(self, result: Any) -> pd.DataFrame:
+        """Returns the coefficients at full precision."""
+
+    @abstractmethod
+    def rows(self, result: Any) -> pd.DataFrame:
+        """Returns the rows and columns that are used, with the model's predictions."""
+
+    @abstractmethod
+    def calculator(self, book: "Book", result: Any, inputs: Mapping[str, str]) -> None:
+        """Adds a sheet of live formulas to a workbook. `inputs` are those set on the Predict page."""

@@ -1,0 +1,82 @@
+"""The answer to "what is the effect of X?"."""
+
+from typing import Any
+
+from core.analysis import Analysis
+from core.checks.run import findings
+from core.explain import performance
+from core.explain.notes import warnings
+from core.explain.sentences import gist
+from core.questions.effect import sections as own
+from core.questions.effect import sentences
+from core.questions.effect.checks import CHECKLIST
+from core.questions.effect.decomposition import explained
+from core.questions.effect.estimate import Answer
+from core.questions.effect.fragility import fragility
+from core.questions.effect.record import effect_record
+from core.questions.effect.sensitivity import sensitivity
+from core.questions.regression import APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
+from core.sections import checks, fit
+from core.sections.blocks import Memo, Section
+from core.sections.brief import LEADING, Brief, checked, first_picture, lead
+
+
+class EffectAnswerer(RegressionAnswerer):
+    checklist = CHECKLIST
+    sections = (
+        Section(own.headline),
+        Section(own.controls),
+        Section(checks.one_line),
+        Section(own.by_partner, "Where it is larger and smaller"),
+        Section(own.levels, "Level by level"),
+        Section(own.survival, "Would it survive?", cost=own.survival_cost),
+        COEFFICIENTS,
+        Section(fit.scores_apart, "How well the model predicts"),
+        SHARES,
+        CARDS,
+        *APPENDIX,
+    )
+
+    def record(self, result: Analysis) -> dict[str, Any]:
+        return super().record(result) | {"effect": effect_record(result)}
+
+    def brief(self, result: Analysis, memo: Memo) -> Brief:
+        answer = memo(Answer, result)
+        feature = answer.estimand.feature
+        trust = [
+            f"The range in brackets is the {100 * result.spec.confidence:g}% interval: the values that the data "
+            "leave plausible.",
+            *sentences.grouped(answer),
+            performance.rows_used(result),
+            *warnings(result),
+            checked(memo(findings, result)),
+            f"This says what goes with {feature}. To show that it is the cause takes an experiment, or something "
+            "like one.",
+        ]
+        return Brief(
+            f"What is the effect of {feature} on {result.design.target.name}?",
+            lead(own.headline(result, memo)),
+            first_picture(own.controls(result, memo)),
+            _what_matters(answer),
+            trust,
+        )
+
+
+def _what_matters(answer: Answer) -> list[tuple[str, str]]:
+    matters, undecided = [], answer.stands and answer.estimate.spans_zero
+    if undecided:
+        matters.append(("No clear answer", sentences.UNDECIDED))
+    if answer.stands and (parts := answer.once(explained)):
+        matters.append(("What is allowed for", sentences.unadjusted(answer, parts)))
+    if answer.stands and not undecided and not own.survival_cost(answer.analysis):
+        if sensitive := answer.once(sensitivity):
+            matters.append(("What is not in the table", sentences.hidden_factor(answer, sensitive)))
+        if (fragile := answer.once(fragility)) and fragile.path[1:]:
+            matters.append(("Single rows", sentences.few_rows(answer, fragile)))
+    others = [name for name in answer.effects.largest_first if name != answer.estimand.feature]
+    return matters + [
+        (name, gist(answer.analysis, answer.effects.of(name))) for name in others[: LEADING - len(matters)]
+    ]
+
+
+ANSWERER = EffectAnswerer()

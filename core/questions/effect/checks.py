@@ -1,0 +1,55 @@
+"""The checks of an effect: those of any regression, judged by what they do to the estimate, and two more."""
+
+import numpy as np
+
+from core.analysis import Analysis
+from core.checks.collinearity import CAUTION, PROBLEM, collinearity, overlaps
+from core.checks.finding import Finding, Plot, Status, Threat, View
+from core.checks.linearity import linearity
+from core.checks.overlap import overlap
+from core.checks.run import CHECKS, Check, Checklist
+from core.questions.effect.question import EffectQuestion
+from core.questions.effect.variation import variation
+from core.words import listing, number, quoted
+
+_ESTIMATE = Threat("the estimate", True)
+_AT_STAKE = {
+    **dict.fromkeys(("leakage", "linearity", "influence", "missing", "separation", "events", "overlap"), _ESTIMATE),
+    "independence": Threat("the estimate's interval", True),
+    "overfit": Threat("the predictions, and how wide the estimate's interval is", False),
+    "collinearity": Threat("how wide the estimate's interval is, which it already shows", False),
+    "family": Threat("the predictions, more than the estimate", False),
+    "calibration": Threat("the chances", False),
+    "variation": Threat("the estimate and its interval", True),
+}
+
+
+def repeated_by_controls(analysis: Analysis) -> Finding:
+    """Overlap among the controls alone does no harm. None is offered for dropping, which would bias the estimate."""
+    found, feature = overlaps(analysis), EffectQuestion.of(analysis.spec).feature
+    if len(found) < 2:
+        return collinearity(analysis)
+    statistics = {f"gvif:{each.feature}": each.gvif for each in found}
+    own = next((each for each in found if each.feature == feature), None)
+    if own is None or own.vif < CAUTION:
+        message = f"The controls do not largely repeat {quoted(feature)}. Overlap among themselves does no harm."
+        return Finding("collinearity", Status.OK, message, statistics=statistics)
+    partners = listing(map(quoted, own.partners), 4) or "the controls"
+    width = "has no bounds"
+    if np.isfinite(own.vif):
+        width = f"is about {number(own.vif**0.5, 2)} times as wide as it would be otherwise"
+    message = (
+        f"{quoted(feature)} largely repeats {partners}, so their effects are hard to tell apart and its "
+        f"interval {width}."
+    )
+    status, gist = Status.PROBLEM if own.vif >= PROBLEM else Status.CAUTION, f"{quoted(feature)} repeats {partners}"
+    return Finding("collinearity", status, message, plot=Plot(View.INFLATION), statistics=statistics, gist=gist)
+
+
+def _checks() -> tuple[Check, ...]:
+    checks = [repeated_by_controls if check is collinearity else check for check in CHECKS]
+    place = checks.index(linearity)
+    return (*checks[:place], overlap, variation, *checks[place:])
+
+
+CHECKLIST = Checklist(_checks(), _AT_STAKE)

@@ -1,0 +1,58 @@
+"""A category's adjusted means and all their differences, as R's emmeans gives them with `counterfactuals`."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+import scipy
+
+from core.explain.effects import Contrast
+from core.fit.covariance import Estimate
+from core.questions.effect.estimate import MOST_LEVELS, Answer
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    difference: Estimate  # a less b; its interval and p-value have Tukey's adjustment
+
+
+@dataclass(frozen=True)
+class Means:
+    means: tuple[Contrast, ...]  # the average prediction if every row had the level, in the target's own units
+    pairs: tuple[Pair, ...]
+
+    def between(self, a: str, b: str) -> Estimate:
+        pair = next(pair for pair in self.pairs if {pair.a, pair.b} == {a, b})
+        return pair.difference.times(1 if pair.a == a else -1)
+
+
+def adjusted_means(answer: Answer) -> Means | None:
+    """Returns `None` for a number."""
+    effects, analysis, feature = answer.effects, answer.analysis, answer.estimand.feature
+    if not (category := analysis.design.categories.get(feature)) or len(present := category.commonest(MOST_LEVELS)) < 2:
+        return None
+    labels, rows = [category.levels[k] for k in present], effects.margins.prediction({effects.place(feature): present})
+    means = []
+    for label, mean in zip(labels, effects.estimate(rows), strict=True):
+        value, low, high = effects.margins.in_own_units(np.array([mean.value, mean.low, mean.high])).tolist()
+        means.append(Contrast(label, Estimate(value, np.nan, low, high)))
+
+    pairs = list(combinations(range(len(labels)), 2))
+    differences = effects.estimate(np.array([rows[a] - rows[b] for a, b in pairs]))
+    if analysis.covariance and len(labels) > 2:
+        law = scipy.stats.studentized_range(len(labels), analysis.covariance.dof)
+        reach = float(law.ppf(analysis.spec.confidence)) / np.sqrt(2)
+        differences = [
+            replace(
+                each,
+                low=each.value - reach * each.error,
+                high=each.value + reach * each.error,
+                p=float(law.sf(np.sqrt(2) * abs(each.value) / each.error)) if each.error > 0 else each.p,
+            )
+            for each in differences
+        ]
+    return Means(
+        tuple(means), tuple(Pair(labels[a], labels[b], d) for (a, b), d in zip(pairs, differences, strict=True))
+    )

@@ -1,0 +1,51 @@
+"""The effect question's answer as JSON."""
+
+from typing import Any
+
+from core.analysis import Analysis
+from core.fit.covariance import Estimate
+from core.questions.effect.alternatives import alternatives
+from core.questions.effect.decomposition import explained
+from core.questions.effect.estimate import Answer
+from core.questions.effect.fragility import fragility
+from core.questions.effect.means import adjusted_means
+from core.questions.effect.sensitivity import sensitivity
+
+
+def _with_interval(estimate: Estimate, name: str = "estimate") -> dict[str, float]:
+    return {name: estimate.value, "low": estimate.low, "high": estimate.high}
+
+
+def _numbered(rows: tuple[int, ...] | None) -> list[int] | None:
+    return [row + 1 for row in rows] if rows else None
+
+
+def effect_record(analysis: Analysis) -> dict[str, Any]:
+    answer, said = Answer(analysis, derivative=True), Answer(analysis)
+    sensitive, fragile, means = answer.once(sensitivity), fragility(answer), adjusted_means(answer)
+    record: dict[str, Any] = {
+        **_with_interval(answer.estimate),
+        "std_error": answer.estimate.error,
+        "p_value": answer.estimate.p,
+        "levels": answer.estimand.levels,
+        "over_step": {"step": said.estimand.step.size, **_with_interval(said.stepped(said.estimate))},
+        "unadjusted": answer.unadjusted.value,
+        "explained": explained(answer),
+        "robustness_value": sensitive and sensitive.robustness_value,
+        "if_hidden_as_strong": sensitive and sensitive.if_hidden_as_strong,
+        "rows_to_flip": fragile and _numbered(fragile.to_flip),
+        "rows_to_make_unclear": fragile and _numbered(fragile.to_unclear),
+        "alternatives": [{"choice": each.label, **_with_interval(each.change)} for each in alternatives(answer)],
+        "within": [
+            {"feature": partner, "at": each.label, **_with_interval(each.change)}
+            for partner, contrasts in answer.by_partner().items()
+            for each in contrasts
+        ],
+    }
+    if means:
+        record["means"] = [{"level": each.label, **_with_interval(each.change)} for each in means.means]
+        record["pairs"] = [
+            {"a": pair.a, "b": pair.b, **_with_interval(pair.difference, "difference"), "p_value": pair.difference.p}
+            for pair in means.pairs
+        ]
+    return record

@@ -1,0 +1,146 @@
+"""The sections that answer "what is the effect of X?"."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+
+from core.analysis import Analysis
+from core.charts.intervals import band_plot, interval_plot
+from core.charts.waterfall import waterfall_chart
+from core.explain import notes, performance
+from core.explain.effects import Contrast
+from core.fit.covariance import Estimate
+from core.questions.effect import sentences
+from core.questions.effect.alternatives import alternatives
+from core.questions.effect.decomposition import explained
+from core.questions.effect.estimate import Answer
+from core.questions.effect.fragility import fragility
+from core.questions.effect.means import adjusted_means
+from core.questions.effect.sensitivity import sensitivity
+from core.sections import pictures
+from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
+from core.spec.conflicts import conflict
+from core.words import NO_NUMBER, count, listing, number, p_value
+
+_MOST_LISTED, _MOST_CONTROLS, _MOST_BOUNDS = 30, 6, 3
+
+
+def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    yield Text([sentences.headline(answer, answer.once(adjusted_means))], Tone.LEAD)
+    basis = [performance.rows_used(analysis)]
+    if analysis.selection.incomplete:
+        basis.append(conflict(analysis.spec, "fill"))
+    yield Text([*basis, *sentences.grouped(answer)], Tone.ASIDE)
+    yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
+
+
+def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    reminder = Text([sentences.REMINDER.format(answer.estimand.feature)], Tone.ASIDE, ("effect",))
+    if not answer.stands or not (parts := answer.once(explained)):
+        yield reminder
+        if not answer.twins:
+            yield pictures.of_feature(answer.estimand.feature)
+        return
+    amounts, gap = sentences.amounts(answer), answer.unadjusted.value - answer.estimate.value
+    start, end = (amounts.point("", answer.stepped(each))[1] for each in (answer.unadjusted, answer.estimate))
+    rate = (
+        (end - start) / gap if abs(gap) > 1e-9 * abs(answer.estimate.value) else -start / (answer.estimate.value or 1)
+    )
+    steps = tuple(sorted(((name, part * rate) for name, part in parts.items()), key=lambda step: -abs(step[1])))
+    picture = pictures.of_data(
+        waterfall_chart, ("Unadjusted", start), steps, "The estimate", amounts.axis, 3, _MOST_CONTROLS
+    )
+    caption = Text(["Each bar shows how much the estimate moves once that control is allowed for."], Tone.CAPTION)
+    yield SideBySide([[picture, caption], [Text([sentences.unadjusted(answer, parts)]), reminder]])
+
+
+def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not (found := answer.once(adjusted_means)) or not answer.stands:
+        return
+    name, amounts = analysis.design.target.name, sentences.amounts(answer)
+    means = tuple((each.label, each.change.value, each.change.low, each.change.high) for each in found.means)
+    rows = [(label, number(value), _span(number(low), number(high))) for label, value, low, high in means]
+    left: list[Block] = [
+        Text([f"What {name} would average if every row had that {answer.estimand.feature}."], Tone.ASIDE),
+        pictures.of_data(interval_plot, means, f"Adjusted mean {name}", False),
+    ]
+    frame = pd.DataFrame(rows, columns=[answer.estimand.feature, "Adjusted mean", "Interval"])
+    yield SideBySide([left, [Grid(frame.iloc[:, :2] if all(row[2] == NO_NUMBER for row in rows) else frame)]])
+    if answer.many_levels:
+        clear = sum(pair.difference.clear for pair in found.pairs)
+        yield Text(
+            [f"Of the {count(len(found.pairs), 'pair')}, {clear} differ clearly, allowing for their number (Tukey)."]
+        )
+        pairs = [
+            (
+                f"{p.a} less {p.b}",
+                amounts.signed(d.value),
+                NO_NUMBER if math.isnan(d.low) else amounts.span(d),
+                p_value(d.p),
+            )
+            for p in found.pairs
+            for d in [p.difference]
+        ]
+        yield Grid(pd.DataFrame(pairs, columns=["Pair", "Difference", "Interval", "p-value"]), {"p-value": "p-value"})
+
+
+def _span(low: str, high: str) -> str:
+    return NO_NUMBER if low == NO_NUMBER else f"{low} to {high}"
+
+
+def by_partner(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not answer.stands:
+        return
+    for partner, contrasts in answer.once(Answer.by_partner).items():
+        labelled = [Contrast(f"{partner} = {each.label}", each.change) for each in contrasts]
+        phrases = (
+            f"Where {each.label}: {sentences.amounts(answer).phrase(answer.stepped(each.change))}."
+            for each in labelled
+            if math.isfinite(each.change.value)
+        )
+        yield SideBySide([[_intervals(answer, labelled)], [Text([phrase]) for phrase in phrases]])
+
+
+def _intervals(answer: Answer, contrasts: list[Contrast]) -> Picture:
+    amounts = sentences.amounts(answer)
+    points = tuple(amounts.point(each.label, answer.stepped(each.change)) for each in contrasts)
+    return pictures.of_data(interval_plot, points, amounts.axis)
+
+
+def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not answer.stands:
+        return
+    amounts = sentences.amounts(answer)
+    if answer.estimate.spans_zero:
+        yield Text([sentences.UNDECIDED, "Nothing below can make the answer any firmer."])
+    if found := answer.once(sensitivity):
+        words: list[Block] = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]
+        bounds = [
+            Contrast(f"With one as strong as {name}", Estimate(left))
+            for name, left in list(found.bounds.items())[:_MOST_BOUNDS]
+            if math.isfinite(left)
+        ]
+        if bounds:
+            yield SideBySide([words, [_intervals(answer, [Contrast("As it stands", answer.estimate), *bounds])]])
+        else:
+            yield from words
+    if (fragile := answer.once(fragility)) and fragile.path[1:]:
+        words = [Text(["A few rows"], Tone.TITLE), Text([sentences.few_rows(answer, fragile)])]
+        if rows := fragile.to_flip or fragile.to_unclear:
+            numbers = listing((str(row + 1) for row in rows), _MOST_LISTED)
+            words.append(Text([f"In order of influence, the rows are {numbers}."], Tone.ASIDE))
+        points = tuple((n, *amounts.point("", answer.stepped(each))[1:]) for n, each in fragile.path)
+        yield SideBySide([words, [pictures.of_data(band_plot, points, "Rows left out", "The estimate")]])
+    if tried := answer.once(alternatives):
+        words = [Text(["Other choices"], Tone.TITLE), Text([sentences.other_choices(answer, tried)])]
+        yield SideBySide([words, [_intervals(answer, [Contrast("As it stands", answer.estimate), *tried])]])
+
+
+def survival_cost(analysis: Analysis) -> str:
+    return "this refits many times" * (len(analysis.in_sample.rows) * len(analysis.design.terms) > 2_000_000)

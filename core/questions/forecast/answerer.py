@@ -1,0 +1,150 @@
+"""The answer to "what comes next?"."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from core import limits, memory
+from core.checks.finding import Finding
+from core.checks.run import findings
+from core.computed.table import with_computed
+from core.data.table import Table
+from core.evaluate.folds import Tick, unwatched
+from core.questions.answerer import Answerer
+from core.questions.forecast import sections as own
+from core.questions.forecast import sentences, tables
+from core.questions.forecast.asking import planned_features
+from core.questions.forecast.checks import forecast_findings
+from core.questions.forecast.forecast import Forecast, forecast
+from core.questions.forecast.question import changing
+from core.questions.forecast.record import forecast_record
+from core.questions.forecast.series import target_columns
+from core.rows.select import eligible_rows
+from core.search.first_model import FirstModel
+from core.search.guess.ranking import target_guesses
+from core.sections import checks
+from core.sections.blocks import Medium, Memo, Section
+from core.sections.brief import LEADING, Brief, checked, first_picture
+from core.share import sheets
+from core.spec.spec import Spec
+
+if TYPE_CHECKING:
+    from core.share.report.sheet import Book
+
+
+class ForecastAnswerer(Answerer):
+    working = "Forecasting"
+    more_tables = {"Forecast": (tables.for_download, "CSV, with each period and its band.")}
+    sections = (
+        Section(own.headline),
+        Section(own.picture),
+        Section(own.components, "Trend and season"),
+        Section(own.scores, "How well it would have done"),
+        Section(checks.one_line),
+        Section(own.coefficients, "Coefficients", ("coefficient", "standardized")),
+        Section(own.groups, "Group by group"),
+        Section(own.by_period, "The forecast as a table", folded=True),
+        Section(own.checks, "The checks", media=Medium.WRITTEN),
+    )
+
+    def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
+        return changing(spec.with_target(name), combine=None)
+
+    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
+        table = with_computed(table, spec)
+        if not spec.target:
+            guesses = (name for name in target_guesses(table, file_name) if name not in (spec.time, spec.group))
+            spec = spec.with_target(next(guesses, ""))
+        return FirstModel(spec.with_features(planned_features(table, spec)) if spec.target else spec, ())
+
+    def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
+        return forecast(table, spec, tick)
+
+    def memory(self, table: Table, spec: Spec) -> int:
+        return max(50 * limits.MB, memory.of_table(table))
+
+    def findings(self, result: Forecast) -> tuple[Finding, ...]:
+        return forecast_findings(result)
+
+    def notes(self, result: Forecast) -> list[str]:
+        return list(sentences.notes(result))
+
+    def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
+        """Every row that has a place in the periods is used, if only for its features."""
+        used = eligible_rows(table, spec)
+        for name in filter(None, (spec.time, spec.group)):
+            used &= ~table[name].missing
+        return used
+
+    def unused_cells(self, spec: Spec) -> dict[str, list[int]]:
+        return {name: sorted(spec.left_out) for name in target_columns(spec) if spec.left_out}
+
+    def brief(self, result: Forecast, memo: Memo) -> Brief:
+        band = sentences.narrow_band(result)
+        if not band and result.backtest:
+            band = sentences.backtest_details(result, result.backtest)[:1]
+        trust = [
+            next(sentences.scope(result)),
+            sentences.against_naive(result, result.backtest),
+            *band,
+            *memo(sentences.notes, result),
+            checked(memo(findings, result)),
+        ]
+        return Brief(
+            f"What will {result.target} be over {sentences.horizon(result)}?",
+            sentences.headline(result),
+            first_picture(own.picture(result, memo)),
+            _what_matters(result)[:LEADING],
+            trust,
+        )
+
+    def facts(self, result: Forecast) -> Iterator[tuple[str, str]]:
+        spec = result.spec
+        logs = sorted({member.scale.log for each in result.outlooks for member in each.ensemble.members})
+        scales = " and on ".join("its log" if log else "the target's own scale" for log in logs)
+        averaged, groups = ", averaged" if logs[1:] else "", f", for each {spec.group}" if spec.group else ""
+        yield "Target", result.target
+        yield "Periods", f"{result.period.noun.capitalize()}s, by the column {spec.time}{groups}"
+        yield (
+            "Kind of model",
+            f"A state-space regression with a drifting level, a trend and seasons, on {scales}{averaged}",
+        )
+
+    def record(self, result: Forecast) -> dict[str, Any]:
+        return forecast_record(result)
+
+    def coefficients(self, result: Forecast) -> pd.DataFrame:
+        frames = (
+            sheets.coefficients(each.coefficients, result.spec.confidence).assign(
+                scale="log" if each.ensemble.members[0].scale.log else "own units",
+                **{"group": each.group} if each.group else {},
+            )
+            for each in result.outlooks
+        )
+        return pd.concat(frames, ignore_index=True)
+
+    def rows(self, result: Forecast) -> pd.DataFrame:
+        return tables.past(result)
+
+    def calculator(self, book: "Book", result: Forecast, inputs: Mapping[str, str]) -> None:
+        from core.questions.forecast import calculator  # slow to import
+
+        calculator.write(book, result)
+
+
+def _what_matters(found: Forecast) -> list[tuple[str, str]]:
+    if found.outlooks[1:]:
+        return [(each.group, sentences.answer(found, each.band)) for each in found.largest_first]
+    (only,) = found.outlooks
+    matters = [("The trend", sentences.trend_sentence(found, only))]
+    if only.seasons:
+        matters.append(("The season", " ".join(sentences.season_sentences(only))))
+    matters += [(c.term.name, sentences.effect_sentence(found, only, c)) for c in only.leading]
+    if found.horizon > 1:
+        matters.append((found.period.name(int(found.ahead[0])), sentences.next_period(found)))
+    return matters
+
+
+ANSWERER = ForecastAnswerer()

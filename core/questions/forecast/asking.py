@@ -1,0 +1,110 @@
+"""Turning a Spec into the question of a forecast."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from core import limits
+from core.computed.table import with_computed
+from core.data.table import Table
+from core.errors import SlopewiseError
+from core.questions.forecast.forecast import modelled
+from core.questions.forecast.outlook import FEWEST_PERIODS
+from core.questions.forecast.question import Combine, ForecastQuestion, changing
+from core.questions.forecast.series import periods, usual_combine
+from core.roles.columns import is_amount, time_choices
+from core.rows.periods import find_period, times_of
+from core.rows.select import eligible_rows
+from core.spec.reading import Kind
+from core.spec.spec import FamilyName, PeriodName, Spec
+
+_CALENDAR = {"month", "quarter", "weekday", "day", "week", "year"}  # the seasons stand for these
+_MOST_PLANNED = 8
+_UNITS = set("store shop branch dept department site station product item region firm plant unit group".split())
+_DAYS = dict(zip(PeriodName, (1 / 24, 1, 7, 30, 91, 365), strict=True))
+_USUAL_AHEAD = {"hour": 24, "day": 28, "working day": 20, "week": 13, "month": 12, "quarter": 4, "year": 3}
+
+
+def group_choices(table: Table) -> list[str]:
+    """Returns the columns that may tell several series apart."""
+    columns = (
+        c
+        for c in table.columns
+        if c.kind is Kind.CATEGORY or (c.kind is Kind.NUMBER and not is_amount(c)) or c.name_words & _UNITS
+    )
+    return [
+        c.name
+        for c in columns
+        if 1 < c.values.nunique() <= min(limits.MAX_SERIES, c.count / FEWEST_PERIODS)
+        and c.name not in time_choices(table)
+    ]
+
+
+def defaults(table: Table, spec: Spec) -> tuple[str, Combine]:
+    """Returns the noun of the period that the times suggest, and what is usually done with the target."""
+    noun = "period"
+    with suppress(SlopewiseError):
+        times, dated = times_of(table[spec.time or ""])
+        noun = find_period(times[eligible_rows(table, spec)], dated).noun
+    return noun, usual_combine(table[spec.target])
+
+
+def period_choices(table: Table, spec: Spec) -> list[str]:
+    """Returns the periods that the rows could be put together into: those longer than their own."""
+    with suppress(SlopewiseError):
+        times, dated = times_of(table[spec.time or ""])
+        own = find_period(times[eligible_rows(table, spec)], dated)
+        return [name for name, days in _DAYS.items() if own.unit and days > 1.1 * own.days]
+    return list(PeriodName)
+
+
+def with_period(table: Table, spec: Spec, name: PeriodName | None) -> Spec:
+    """Returns the Spec with another period, and the horizon that suits it: 28 days do not become 28 months."""
+    return _with_usual_horizon(table, changing(spec.but(period=name), future=()))
+
+
+def with_time(table: Table, spec: Spec, name: str | None) -> Spec:
+    """Returns the Spec along another column, with that column's own period and horizon."""
+    return with_period(table, spec.but(time=name), None) if name else spec.but(time=None)
+
+
+def planned_features(table: Table, spec: Spec) -> list[str]:
+    """Returns the columns that the table gives for the periods ahead, and those computed from them or looking back."""
+    if not spec.time or spec.time not in table:
+        return []
+    times = table[spec.time].numbers
+    ahead = times > np.fmax.reduce(times[~table[spec.target].missing], initial=-np.inf)
+    made = [each.name for each in spec.computed]
+
+    def planned(name: str) -> bool:
+        column = table[name]
+        usable = is_amount(column) or (column.kind is Kind.CATEGORY and not column.name_words & _CALENDAR)
+        return name in made or bool(usable and ahead.any() and not column.missing[ahead].all())
+
+    # What tells apart the rows of one date is no feature of their total.
+    apart = group_choices(table) if not spec.group and table[spec.time].values.duplicated().any() else []
+    names = (name for name in table.names if name not in (spec.target, *apart) and planned(name))
+    kept = modelled(spec.with_features(names)).feature_names
+    # So many columns are no plan: those rows only happen to lack the target.
+    return kept if len(kept) <= _MOST_PLANNED else [name for name in kept if name in made]
+
+
+def asking_forecast(table: Table, spec: Spec) -> Spec:
+    """Returns the Spec as a forecast. Features that would only be held at their last value are left out."""
+    choices = [name for name in time_choices(table) if name != spec.target]
+    spec = spec.but(time=spec.time or next(iter(choices), None), question=ForecastQuestion(1), searched=False)
+    spec = spec.with_family(FamilyName.LINEAR)
+    table = with_computed(table, spec)
+    spec = spec.straightened().with_features(planned_features(table, spec)).but(fill=False, blank_level=False)
+    return _with_usual_horizon(table, spec)
+
+
+def _with_usual_horizon(table: Table, spec: Spec) -> Spec:
+    with suppress(SlopewiseError):  # the page then says what is wrong
+        found = periods(table, spec)
+        usual = min(_USUAL_AHEAD.get(found.period.noun, 6), max(each.past for each in found.series) // 2)
+        waiting = table[spec.target].missing & ~table[spec.time or ""].missing
+        times = times_of(table[spec.time or ""])[0][waiting]
+        given = int(found.period.index(times).max(initial=found.last)) - found.last
+        return changing(spec, ahead=int(np.clip(given if given > 1 else usual, 1, limits.MAX_PERIODS)))
+    return spec

@@ -1,0 +1,216 @@
+"""A forecast in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.computed.sentences import divisions_by_zero
+from core.evaluate.coefficients import Coefficient
+from core.questions.forecast.backtest import MODEL, Backtest, naive_forecasts
+from core.questions.forecast.components import patterns, trend
+from core.questions.forecast.ensemble import Band
+from core.questions.forecast.forecast import Forecast
+from core.questions.forecast.outlook import Outlook
+from core.questions.forecast.series import MOST_PERIODS, built_on_target
+from core.words import count, listing, number, percent, quoted, spoken, to_interval
+
+ABOUT_THE_SAME = 0.03
+_TOO_FEW_HELD = 0.15  # how far the share inside the band may fall short
+
+
+def amount(estimate: float, low: float, high: float) -> str:
+    """Returns 'about 18,400 (16,900 to 19,900)'."""
+    middle, near, far = to_interval(high - low, estimate, low, high)
+    return f"about {middle}" + f" ({near} to {far})" * (near != far)
+
+
+def horizon(forecast: Forecast) -> str:
+    ahead, period = forecast.horizon, forecast.period
+    return f"the next {period.noun if ahead == 1 else period.counted(ahead)}"
+
+
+def answer(forecast: Forecast, band: Band, of: str = "") -> str:
+    how = "Expected" if forecast.horizon == 1 else "Total" if forecast.adds_up else "Average"
+    return f"{how} {forecast.target} over {horizon(forecast)}{of}: {amount(*forecast.over_horizon(band))}."
+
+
+def headline(forecast: Forecast) -> str:
+    return answer(forecast, forecast.band, f", for every {forecast.spec.group} together" * bool(forecast.outlooks[1:]))
+
+
+def scope(forecast: Forecast) -> Iterator[str]:
+    """Yields what the forecast rests on, and what was done to the rows to get there."""
+    found, period, spec = forecast.periods, forecast.period, forecast.spec
+    first, last = (period.name(int(place)) for place in forecast.ahead[[0, -1]])
+    span = f"is for {first}" if forecast.horizon == 1 else f"runs from {first} to {last}"
+    past = forecast.history.index
+    yield (
+        f"The forecast {span}, and rests on {period.counted(len(past))} since {period.name(int(past[0]))}. "
+        f"Brackets and bands give the {100 * spec.confidence:g}% range."
+    )
+    if forecast.adds_up and forecast.horizon > 1:
+        usual = np.array(forecast.band.at(-1)) / forecast.horizon
+        yield f"That total is about {to_interval(usual[2] - usual[1], usual[0])[0]} a {period.noun}."
+    if found.combined:
+        yield f"The rows of each {period.noun} are {'added up' if forecast.adds_up else 'averaged'}."
+    if period.open and period.noun != "working day":
+        yield f"Some {period.noun}s of the week never have a row, so they are skipped."
+    if found.too_early:
+        yield f"Only the last {period.counted(MOST_PERIODS)} are used."
+    if found.zeroed:
+        yield (
+            f"With no row at all, {period.counted(found.zeroed)} {'counts' if found.zeroed == 1 else 'count'} as zero."
+        )
+    if gaps := sum(int((~each.used[each.used.argmax() :]).sum()) for each in forecast.outlooks):
+        yield f"For lack of a value, {period.counted(gaps)} {'is' if gaps == 1 else 'are'} not used."
+    if found.blank:
+        yield f"Left out for a missing value: {count(found.blank, 'row')}."
+    if spec.left_out:
+        yield f"Left out by hand: {count(len(spec.left_out), 'row')}."
+
+
+def notes(forecast: Forecast) -> list[str]:
+    """Returns what changes how the forecast reads."""
+    period, spec, found = forecast.period, forecast.spec, []
+    for place in forecast.periods.unfinished:
+        fate = "is forecast, not learnt from" if place > forecast.periods.last else "is left out"
+        found.append(f"The rows cover only part of {_part(forecast, place)}, so it {fate}.")
+    unfitted = Counter(season.name for each in forecast.outlooks for season in each.unfitted)
+    for name, groups in unfitted.items():
+        where = f" for {count(groups, 'group')}" * (groups < len(forecast.outlooks))
+        found.append(
+            f"No pattern within the {name} is fitted{where}: it takes two full {name}s to tell one from chance."
+        )
+    if held := list(dict.fromkeys(name for each in forecast.outlooks for name in each.inputs.unknown)):
+        found.append(
+            f"Where {listing(map(quoted, held))} {'have' if held[1:] else 'has'} no value for a {period.noun} ahead, "
+            "the last one known is kept."
+        )
+    if own := built_on_target(spec):
+        found.append(f"{listing(map(quoted, own))} would need the target's future values, and is not used.")
+    if forecast.too_short:
+        found.append(f"There are too few {period.noun}s to forecast {listing(map(quoted, forecast.too_short))}.")
+    if forecast.ended:
+        found.append(
+            f"The rows of {listing(map(quoted, forecast.ended))} stop well before the end, so there is no "
+            "forecast for that."
+        )
+    found += divisions_by_zero(forecast.table, spec.with_sources(spec.columns))
+    return found
+
+
+def narrow_band(forecast: Forecast) -> list[str]:
+    """Returns a warning if the band held far too little from earlier dates."""
+    if not (tried := forecast.backtest) or tried.coverage >= forecast.spec.confidence - _TOO_FEW_HELD:
+        return []
+    return [f"The range is probably too narrow: in trials on the past, only {percent(tried.coverage)} fell inside it."]
+
+
+def _part(forecast: Forecast, place: int) -> str:
+    name = forecast.period.name(place)
+    return f"the week of {name}" if forecast.period.noun == "week" else name
+
+
+def against_naive(forecast: Forecast, tried: Backtest | None) -> str:
+    if not tried:
+        return "The past is too short to try the forecast from earlier dates, so it has no score."
+    ours, theirs = (spoken(tried.scores[name].rmse, 2 + (abs(tried.gain) < 0.1)) for name in (MODEL, tried.best_naive))
+    rival, period = tried.best_naive[0].lower() + tried.best_naive[1:], forecast.period
+    dates = count(tried.starts, "earlier date")
+    verdict = f"The forecast's error is {percent(tried.gain)} smaller."
+    if tried.gain < -ABOUT_THE_SAME:
+        verdict = f"That simple rule did better.{_second_opinion(forecast, tried.best_naive)}"
+    elif tried.gain < ABOUT_THE_SAME:
+        verdict = "That simple rule does about as well."
+    each = f"one {forecast.spec.group} and {period.noun}" if forecast.outlooks[1:] else f"a {period.noun}"
+    return (
+        f"Tried from {dates}, up to {period.counted(tried.horizon)} ahead, the forecast for {each} was typically "
+        f"off by {ours}. Repeating {rival} was off by {theirs}. {verdict}"
+    )
+
+
+def _second_opinion(forecast: Forecast, rule: str) -> str:
+    """Returns what a simple rule gives in the headline's place."""
+    found = [naive_forecasts(each.actual, each.seasons, forecast.horizon).get(rule) for each in forecast.outlooks]
+    if len(values := [own for own in found if own is not None]) < len(found):
+        return ""
+    value = np.sum(values) if forecast.adds_up else np.mean(values)
+    _, low, high = forecast.over_horizon(forecast.band)
+    return f" Take its answer as a second opinion: about {to_interval(high - low, value)[0]} for {horizon(forecast)}."
+
+
+def backtest_details(forecast: Forecast, tried: Backtest) -> list[str]:
+    level, short = f"{100 * forecast.spec.confidence:g}%", tried.horizon < forecast.horizon
+    return [
+        f"The {level} band held {percent(tried.coverage)} of what then happened.",
+        "Each of those forecasts saw only the values before its date.",
+        *[f"The past is too short to try the whole of {horizon(forecast)}."] * short,
+    ]
+
+
+def trend_sentence(forecast: Forecast, outlook: Outlook) -> str:
+    period, ahead = forecast.period, forecast.horizon
+    steps = round(365.25 / period.days) if period.unit and ahead * period.days >= 180 and period.days < 370 else ahead
+    found = trend(outlook, steps)
+    over = "the next year" if period.unit and abs(steps * period.days - 365) < 5 else horizon(forecast)
+    aside = listing(["the season"] * bool(outlook.seasons) + ["the features"] * bool(outlook.regressors))
+    level = (
+        f"{forecast.target} now stands at about {to_interval(abs(found.now) / 10, found.now)[0]}"
+        + f" a {period.noun}" * forecast.adds_up
+    )
+    level = f"Leaving aside {aside}, {level}" if aside else f"Under its ups and downs, {level}"
+    change = found.later - found.now
+    if abs(change) <= (1e-9 if found.clear else 0.01) * abs(found.now):
+        return f"{level}, with no clear trend from here.{_past_change(forecast, outlook)}"
+    size = _relative(outlook, abs(change), found.now)
+    move = f"{'rise' if change > 0 else 'fall'} by about {size} over {over}"
+    return (
+        f"{level}, and is set to {move}."
+        if found.clear
+        else f"{level}. It may {move}, but that is far from sure.{_past_change(forecast, outlook)}"
+    )
+
+
+def _past_change(forecast: Forecast, outlook: Outlook) -> str:
+    """A rise or fall that the picture shows needs a word, if the forecast does not carry it on."""
+    known = outlook.actual[outlook.used]
+    span = max([len(known) // 10, 2, *(season.naive_lag for season in outlook.seasons)])
+    first, last = known[:span], known[-span:]
+    change = last.mean() - first.mean()
+    if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
+        return ""
+    size, start = _relative(outlook, abs(change), first.mean()), int(outlook.index[outlook.used.argmax()])
+    return f" It has {'risen' if change > 0 else 'fallen'} by {size} since {forecast.period.name(start)}."
+
+
+def season_sentences(outlook: Outlook) -> Iterator[str]:
+    for pattern in patterns(outlook):
+        part, levels, usual = pattern.season.part, pattern.levels, pattern.levels.mean()
+        if not pattern.clear:
+            yield f"There is no clear pattern within the {pattern.season.name}."
+            continue
+        above, below = (_relative(outlook, gap, usual) for gap in (levels.max() - usual, usual - levels.min()))
+        yield f"{levels.idxmax()} runs {above} above an ordinary {part}, and {levels.idxmin()} {below} below."
+
+
+def _relative(outlook: Outlook, size: float, level: float) -> str:
+    """A share of the level for amounts, and the target's own units for what can be below zero or barely moves."""
+    share = size / level if outlook.ensemble.floor == 0 and level > 0 else np.inf
+    return percent(share, int(share < 0.02)) if 0.001 < share < 10 else number(size, 2)
+
+
+def effect_sentence(forecast: Forecast, outlook: Outlook, coefficient: Coefficient) -> str:
+    name, raw = coefficient.term.name, coefficient.raw
+    if outlook.ensemble.members[0].scale.log:
+        size, low, high = (f"{number(100 * np.expm1(min(value, 50)), 2)}%" for value in (raw.value, raw.low, raw.high))
+    else:
+        size, low, high = to_interval((raw.high - raw.low) / 2, raw.value, raw.low, raw.high)
+    is_level = outlook.regressors and coefficient.term.features[0] in outlook.regressors.design.categories
+    way, unclear = "more" if raw.value > 0 else "less", ", but the data cannot tell that from zero" * (not raw.clear)
+    cause = f"A {forecast.period.noun} with {name}" if is_level else f"A rise of 1 in {name}"
+    return f"{cause} goes with {size.lstrip('−')} {way} {forecast.target}{unclear} ({low} to {high})."
+
+
+def next_period(forecast: Forecast) -> str:
+    return f"For the first {forecast.period.noun} alone, the forecast is {amount(*forecast.band.at(0))}."

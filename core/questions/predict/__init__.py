@@ -1,0 +1,1 @@
+"""The question "how well can this column be predicted?". The predictions themselves are made in `core.predict`."""

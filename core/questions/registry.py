@@ -1,0 +1,8 @@
+"""Every question, in the order in which the dashboard offers them."""
+
+from core.questions.effect.question import EffectQuestion
+from core.questions.forecast.question import ForecastQuestion
+from core.questions.predict.question import PredictQuestion
+from core.spec.question import Question
+
+QUESTIONS: tuple[type[Question], ...] = (PredictQuestion, EffectQuestion, ForecastQuestion)

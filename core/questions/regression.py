@@ -1,0 +1,82 @@
+"""What the questions that are answered from one regression have in common."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from core import memory
+from core.analysis import Analysis, analyse
+from core.checks.finding import Finding
+from core.checks.run import Checklist
+from core.data.table import Table
+from core.evaluate.folds import Tick, unwatched
+from core.explain.notes import dropped_terms, model_notes
+from core.questions.answerer import Answerer
+from core.rows.select import selection_of
+from core.search.first_model import FirstModel, first_model
+from core.search.target import targeting
+from core.sections import checks, features, fit
+from core.sections.blocks import Medium, Section
+from core.share import sheets
+from core.share.records import regression_record
+from core.share.settings import regression_facts
+from core.spec.spec import Spec
+
+if TYPE_CHECKING:
+    from core.share.report.sheet import Book
+
+SHARES = Section(features.shares, "What matters most", ("shares",))
+COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"))
+CARDS = Section(features.effects, "What each feature does")
+APPENDIX = (
+    Section(fit.formula, "The equation", folded=True),
+    Section(checks.in_full, "The checks", media=Medium.WRITTEN),  # the app has a page for these
+    Section(fit.classical_summary, "Classical summary", media=Medium.DRAWN, folded=True),
+)
+
+
+class RegressionAnswerer(Answerer):
+    checklist: ClassVar[Checklist]
+    working = "Fitting"
+
+    def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
+        return targeting(table, spec, name)
+
+    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
+        return first_model(table, spec, file_name)
+
+    def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Analysis:
+        return analyse(table, spec)
+
+    def memory(self, table: Table, spec: Spec) -> int:
+        return memory.of_analysis(table, spec)
+
+    def findings(self, result: Analysis) -> tuple[Finding, ...]:
+        return self.checklist.run(result)
+
+    def notes(self, result: Analysis) -> list[str]:
+        return [*model_notes(result), *dropped_terms(result)]
+
+    def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
+        used = np.zeros(len(table), bool)
+        used[selection_of(table, spec).rows] = True
+        return used
+
+    def facts(self, result: Analysis) -> Iterator[tuple[str, str]]:
+        return regression_facts(result)
+
+    def record(self, result: Analysis) -> dict[str, Any]:
+        return regression_record(result)
+
+    def coefficients(self, result: Analysis) -> pd.DataFrame:
+        return sheets.coefficients(result.coefficients, result.spec.confidence)
+
+    def rows(self, result: Analysis) -> pd.DataFrame:
+        return sheets.rows(result)
+
+    def calculator(self, book: "Book", result: Analysis, inputs: Mapping[str, str]) -> None:
+        from core.share.report import calculator  # slow to import
+
+        calculator.write(book, result, inputs)

@@ -1,0 +1,23 @@
+"""The controls of a prediction."""
+
+from core.data.table import Table
+from core.sections import checks, fit
+from core.spec.spec import Spec
+from ui.questions import Controls
+from ui.views import all_rows, improve, model_controls
+
+
+class PredictControls(Controls):
+    label = "predict"
+    below_sections = {
+        fit.headline: [model_controls.left_out, all_rows.show],
+        fit.scores: [model_controls.threshold, improve.show],
+        checks.one_line: [model_controls.to_diagnostics],
+        fit.coefficients: [model_controls.classical_errors],
+    }
+
+    def after_target(self, table: Table, spec: Spec) -> None:
+        model_controls.within(table, spec, offered=False)
+
+
+CONTROLS = PredictControls()
