@@ -1,4 +1,4 @@
-"""Against the first release: a change of model, twenty visitors at once, abandoned work, and the time to start."""
+"""A change of model, twenty visitors at once, abandoned work, and the time to start."""
 
 import hashlib
 import os
@@ -16,7 +16,6 @@ from timeit import timeit
 import numpy as np
 import psutil
 
-from benchmarks.first_release import first_release
 from benchmarks.markdown import header, row
 from benchmarks.tables import linear
 from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
@@ -34,10 +33,10 @@ _COMPILING = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 @contextmanager
-def _opened(root: Path, rows: int, features: int = FEATURES) -> Iterator[tuple[Server, Source]]:
+def _opened(ROOT: Path, rows: int, features: int = FEATURES) -> Iterator[tuple[Server, Source]]:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "table.parquet").write_bytes(data := linear(rows, features).to_parquet())
-        with serving(root, SLOPEWISE_FILE=str(path)) as server:
+        with serving(SLOPEWISE_FILE=str(path)) as server:
             source = Source.upload(hashlib.sha256(data).hexdigest())
             _changes(server, source, CROWD + 9)
             yield server, source
@@ -61,13 +60,13 @@ def _cpu(server: Server, source: Source) -> float:
     return (_cpu_so_far(server) - before) / len(visits) / CHANGES
 
 
-def _in_the_app(root: Path) -> list[float]:
-    with _opened(root, 400) as opened:
+def _in_the_app() -> list[float]:
+    with _opened(ROOT, 400) as opened:
         small = _cpu(*opened)
-    with _opened(root, 100_000) as opened, ThreadPoolExecutor(CROWD) as pool:
+    with _opened(ROOT, 100_000) as opened, ThreadPoolExecutor(CROWD) as pool:
         large = _cpu(*opened)
         together = [pair for visit in pool.map(lambda k: _changes(*opened, k), range(CROWD)) for pair in visit]
-    if root == ROOT:
+    if ROOT == ROOT:
         table = Table.from_frame(linear(100_000, FEATURES))
         assert all(
             response.headline.replace("\u2060", "") == headline(analyse(table, spec)) for spec, response in together
@@ -75,10 +74,10 @@ def _in_the_app(root: Path) -> list[float]:
     return [small, large, statistics.median(response.seconds for _, response in together)]
 
 
-def _abandoned(root: Path) -> float:
+def _abandoned() -> float:
     """Returns the CPU that the server uses after a visitor has changed a slow model's seed three times, and left."""
     spec = SPEC.with_features(f"x{place}" for place in range(30)).with_estimator(ESTIMATORS["lad"])
-    with _opened(root, 20_000, 30) as (server, source):
+    with _opened(ROOT, 20_000, 30) as (server, source):
         with closing(Visitor(server)) as visitor:
             for seed in range(4):
                 visitor.ask(query=Link(source, spec=spec.but(seed=seed)).query())
@@ -88,29 +87,25 @@ def _abandoned(root: Path) -> float:
         return _cpu_so_far(server) - before
 
 
-def _starts(root: Path) -> list[Callable[[], object]]:
+def _starts() -> list[Callable[[], object]]:
     def command(*arguments: str) -> Callable[[], object]:
         whole = [sys.executable, "slopewise.py", arguments[0], str(ROOT / "core/data/samples/cars.csv"), *arguments[1:]]
-        return lambda: subprocess.run(whole, cwd=root, env=os.environ | _COMPILING, capture_output=True, check=True)
+        return lambda: subprocess.run(whole, cwd=ROOT, env=os.environ | _COMPILING, capture_output=True, check=True)
 
     def first_page() -> None:
-        with serving(root, **_COMPILING) as server, closing(Visitor(server)) as visitor:
+        with serving(**_COMPILING) as server, closing(Visitor(server)) as visitor:
             assert visitor.open().headline
 
     return [command("read"), command("fit", "--target", "mpg", "--features", "weight", "horsepower"), first_page]
 
 
-def _starting(roots: list[Path]) -> list[list[float]]:
-    """Returns each root's best times. The roots take turns, so that a slow minute falls on both."""
-    pairs = list(zip(*map(_starts, roots), strict=True))
-    times = [[[timeit(work, number=1) for work in pair] for pair in pairs] for _ in range(6)]
-    return np.min(times, axis=0).T.tolist()
+def _import_pandas() -> None:
+    subprocess.run([sys.executable, "-c", "import pandas"], env=os.environ | _COMPILING, check=True)
 
 
 def run() -> None:
-    with first_release() as old:
-        starts = zip(roots := [old, ROOT], _starting(roots), strict=True)
-        theirs, ours = ([*start, *_in_the_app(root), _abandoned(root)] for root, start in starts)
+    times = [[timeit(work, number=1) for work in (_import_pandas, *_starts())] for _ in range(6)]
+    yardstick, *starts = np.min(times, axis=0).tolist()
     names = [
         "the whole process of `read`, on a small file",
         "the whole process of `fit`, on a small file",
@@ -120,6 +115,6 @@ def run() -> None:
         f"median wait of {CROWD} visitors at once, 100,000 rows",
         f"CPU in the {AFTER_LEAVING} seconds after a visitor abandons four slow fits",
     ]
-    header("work", "first release", "now", "ratio")
-    for name, before, now in zip(names, theirs, ours, strict=True):
-        row(name, f"{before:.2f} s", f"{now:.2f} s", f"{now / before:.2f}")
+    header("work", "time", "over starting Python with pandas")
+    for name, seconds in zip(names, [*starts, *_in_the_app(), _abandoned()], strict=True):
+        row(name, f"{seconds:.2f} s", f"{seconds / yardstick:.1f}")

@@ -42,7 +42,7 @@ def run() -> None:
             name,
             digits([c.raw.value for c in ours], known["coefficients"]),
             digits([c.raw.error for c in ours], known["standard_errors"]),
-            digits([learnt.intercept_] * intercept + list(learnt.coef_), known["coefficients"]),
+            digits(([learnt.intercept_] if intercept else []) + list(learnt.coef_), known["coefficients"]),
             digits(list(modelled.params), known["coefficients"]),
             digits(list(modelled.bse), known["standard_errors"]),
         )

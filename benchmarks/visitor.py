@@ -27,7 +27,7 @@ class Server:
 
 
 @contextmanager
-def serving(root: Path = ROOT, /, **environment: str) -> Iterator[Server]:
+def serving(**environment: str) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -36,7 +36,7 @@ def serving(root: Path = ROOT, /, **environment: str) -> Iterator[Server]:
     # A visitor here has no cookies, and one who has left should go at once rather than in two minutes.
     command += ["--server.enableXsrfProtection", "false", "--server.disconnectedSessionTTL", "1"]
     with subprocess.Popen(
-        command, cwd=root, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
         try:
             for _ in range(3_000):

@@ -1,10 +1,22 @@
-"""The command line against R's answers to the effect question, shares, splines and generalised linear models."""
+"""The command line against R's answers."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from core.cli.main import run
+
+ROOT = Path(__file__).parents[1]
+OF_SAMPLES = json.loads((ROOT / "tests/from_r/answers.json").read_text())
+
+
+@pytest.mark.parametrize("case", OF_SAMPLES, ids=lambda case: case["options"])
+def test_a_model_of_a_sample_has_rs_coefficients_and_errors(case, capsys):
+    assert run(["fit", str(ROOT / f"core/data/samples/{case['file']}.csv"), *case["options"].split(), "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["coefficients"]
+    for key in ("estimate", "std_error"):
+        assert [each[key] for each in found] == pytest.approx(case[key], rel=1e-6)
 
 
 def assert_holds(found, expected, path=""):

@@ -20,7 +20,7 @@ def _dialog() -> None:
     dataset, source, result = current.dataset(), state.link().source, None
     with suppress(SlopewiseError):  # the page says why
         result = current.result()
-    link, download, *delete = st.tabs(["Link", "Download", *["Delete"] * (source.origin is Origin.SHARED)])
+    link, download, *delete = st.tabs(["Link", "Download", *(["Delete"] if source.origin is Origin.SHARED else [])])
     for tab in delete:
         with tab:
             stored.deletion(source.name)

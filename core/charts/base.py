@@ -46,7 +46,7 @@ def on(frame: pd.DataFrame) -> alt.Chart:
 
 def years(values: Any) -> tuple[int, ...]:
     """Returns a stand-in for an axis's values that keeps only what matters to it: whether they may be years."""
-    return (2000,) * bool(values is not None and len(values) and np.min(values) >= 1800 and np.max(values) <= 2100)
+    return (2000,) if values is not None and len(values) and np.min(values) >= 1800 and np.max(values) <= 2100 else ()
 
 
 def _format(values: Any) -> str:

@@ -159,7 +159,6 @@ def free_scatter(table: Table, found: Scatter) -> base.Chart:
         )
         tips = [*_tips(across, up), alt.Tooltip("group:N", title=name)]
         layers = [
-            *[base.dots(frame[~coloured], color=base.GREY).encode(*axes, tooltip=tips[:-1])] * (not coloured.all()),
             base.dots(frame[coloured]).encode(
                 *axes, colour, alt.Shape("group:N", scale=shapes, legend=legend), tooltip=tips
             ),
@@ -168,4 +167,6 @@ def free_scatter(table: Table, found: Scatter) -> base.Chart:
             .mark_line(strokeWidth=3)
             .encode(*axes, alt.Stroke("group:N", scale=colour["scale"], legend=None)),
         ]
+        if not coloured.all():
+            layers.insert(0, base.dots(frame[~coloured], color=base.GREY).encode(*axes, tooltip=tips[:-1]))
     return base.sampled(alt.LayerChart(layer=layers).properties(height=420), len(shown), len(found.rows))

@@ -24,7 +24,7 @@ def _intervals(title: str, zero: bool) -> alt.LayerChart:
     chart = named("points").encode(base.names_y("name"), tooltip=tips)
     dots = chart.mark_point(filled=True, size=70, opacity=1, color=base.BLUE).encode(base.x("value", title, padding=8))
     ranges = chart.mark_rule(color=base.BLUE, strokeWidth=2).encode(base.x("low", title), x2="high:Q")
-    layers = [dots, ranges, *[base.zero_rule("x")] * zero]
+    layers = [dots, ranges, *([base.zero_rule("x")] if zero else [])]
     return alt.LayerChart(layer=layers)
 
 

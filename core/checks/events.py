@@ -21,8 +21,10 @@ def events(analysis: Analysis) -> Finding:
             f"change a good deal with other rows. {CAUTION} for each term is a safer number."
         )
     one_sided = sum(analysis.folds.map(lambda fold: len(set(target.actual(table, split.of([fold.held]))[:10_000])) < 2))
-    places = ["the test set"] * bool(analysis.test and analysis.test.actual.min() == analysis.test.actual.max())
-    if places := places + [count(one_sided, "fold")] * bool(one_sided):
+    places = ["the test set"] if analysis.test and analysis.test.actual.min() == analysis.test.actual.max() else []
+    if one_sided:
+        places.append(count(one_sided, "fold"))
+    if places:
         sentences.append(
             f"{'It' if too_few else 'The rarer answer'} is absent from {listing(places)}, whose scores "
             "therefore say little."

@@ -19,7 +19,7 @@ def family(analysis: Analysis) -> Finding | None:
     actual, name = target.actual(analysis.table, in_sample.rows), quoted(spec.target)
     if target.two_valued:
         outside = np.mean((in_sample.fitted < actual.min()) | (in_sample.fitted > actual.max()))
-        impossible = f" Here {percent(outside)} of its predictions are impossible." * bool(outside >= 0.005)
+        impossible = f" Here {percent(outside)} of its predictions are impossible." if outside >= 0.005 else ""
         message = f"{name} has only two values, and a straight line cannot level off as a chance does.{impossible}"
         fix = Fix(
             "Model its chance (logistic)", _as(spec, FamilyName.LOGISTIC), "Every prediction is then between 0 and 1."

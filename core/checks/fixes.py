@@ -86,7 +86,8 @@ class Preview:
             return f"The cross-validated miss stays at about {number(self.before)}{where}."
         size = f" by {percent(abs(self.change))}" if -0.995 < self.change < 10 else ""
         way = "falls" if self.change < 0 else "rises"
-        where += ", but in most folds it does not" * (self.change < 0 and not self.steady)
+        if self.change < 0 and not self.steady:
+            where += ", but in most folds it does not"
         return f"The cross-validated miss {way}{size}, from {number(self.before)} to {number(self.after)}{where}."
 
 

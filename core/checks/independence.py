@@ -100,7 +100,8 @@ def _season(analysis: Analysis, column: str | None, period: float) -> Finding:
         for name, kind in SEASONS.items():
             if period == kind.cycle_days:
                 added = spec.adding(column).with_feature(column, **{name: True})
-                fixes += [Fix(f"Add the {name} of {quoted(column)}", added)] * (added != spec)
+                if added != spec:
+                    fixes.append(Fix(f"Add the {name} of {quoted(column)}", added))
     message = (
         f"The misses rise and fall about every {every}: a steady season that the model does not follow. Until it "
         "does, its predictions are worse than they could be, and its intervals may be off."

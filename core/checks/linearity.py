@@ -8,9 +8,8 @@ import numpy as np
 from core.analysis import Analysis
 from core.checks.added_variable import AddedVariableTest, Gain
 from core.checks.finding import Finding, Fix, Plot, Status, View
-from core.checks.seasons import seasons
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge, log_fix, sampled_places
-from core.design.terms import CURVES
+from core.design.terms import CURVES, SEASONS
 from core.spec.reading import Kind
 from core.words import listing, percent, quoted
 
@@ -36,7 +35,7 @@ def linearity(analysis: Analysis) -> Finding:
         return found
     test = AddedVariableTest(analysis, places)
     bends, pairs = _raised(analysis, _bends(analysis, test)), _raised(analysis, _pairs(analysis, test))
-    if cycles := _raised(analysis, seasons(analysis, test)):
+    if cycles := _raised(analysis, _seasons(analysis, test)):
         rivals = [(other.status.rank, -other.share) for other in bends[:1] + pairs[:1]]
         if all((cycles[0].status.rank, -cycles[0].share) <= rival for rival in rivals):
             return _season(analysis, cycles[0])
@@ -162,3 +161,21 @@ def _curves(analysis: Analysis, name: str) -> Iterator[Fix]:
         yield from (
             Fix(each.label, each.spec, rival=each.rival) for each in kind.remedies(analysis.spec, name, distinct)
         )
+
+
+def _seasons(analysis: Analysis, test: AddedVariableTest) -> dict[tuple[str, ...], Gain]:
+    """Returns what each season would gain, by (feature, period)."""
+    tried = dict(_season_gains(analysis, test))
+    return {key: Gain(gain.share, gain.p * len(tried)) for key, gain in tried.items()}
+
+
+def _season_gains(analysis: Analysis, test: AddedVariableTest) -> Iterator[tuple[tuple[str, ...], Gain]]:
+    for feature in analysis.spec.features:
+        column = analysis.table[feature.column]
+        if column.kind is not Kind.DATE or feature.category:
+            continue
+        days = column.numbers[test.rows]
+        for period, season in SEASONS.items():
+            if not getattr(feature, period) and np.fmax.reduce(days) - np.fmin.reduce(days) >= season.fewest_days:
+                codes = season.codes_of(column, test.rows)
+                yield (column.name, period), test.gain(1.0 * (codes[:, None] == np.arange(len(season.names))))

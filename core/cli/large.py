@@ -36,7 +36,8 @@ class _Progress:
 
     def __call__(self, doing: str, share: float) -> None:
         if sys.stderr.isatty():
-            print(f"\r\033[K{f'{doing}: {share:.0%}' * (share < 1)}", end="", file=sys.stderr, flush=True)
+            line = f"{doing}: {share:.0%}" if share < 1 else ""
+            print(f"\r\033[K{line}", end="", file=sys.stderr, flush=True)
         elif doing != self.shown:
             note(f"{doing}…")
         self.shown = doing

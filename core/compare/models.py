@@ -45,13 +45,15 @@ def _too_slow(shared: SharedFolds, name: str) -> str:
     """Returns why a model is left out, or an empty text. The user's own never is."""
     if name in TREES:
         slow = name != "forest" and len(shared.spec.features) > _MOST_FEATURES  # the forest tries few at a time
-        return f"It is left out as too slow with {len(shared.spec.features)} features." * slow
+        return f"It is left out as too slow with {len(shared.spec.features)} features." if slow else ""
     if name not in ESTIMATORS or name == shared.spec.estimator.name:
         return ""
     estimator = ESTIMATORS[name]
     slow = estimator.needs_whole_matrix and shared.rows * shared.terms**2 > _MOST_WORK
     slow |= estimator.selects_terms and shared.terms > _MOST_SELECTED
-    return f"It is left out as too slow with {shared.terms} terms; choose it as the estimator to have it scored." * slow
+    if not slow:
+        return ""
+    return f"It is left out as too slow with {shared.terms} terms; choose it as the estimator to have it scored."
 
 
 def memory_of(shared: SharedFolds, name: str) -> int:

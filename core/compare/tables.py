@@ -48,7 +48,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
             cells = [*_scores(result), NO_NUMBER, NO_NUMBER]
         else:
             value, low, high = (_beside(v, ours) for v in (difference.value, difference.low, difference.high))
-            cells = [*_scores(result), "+" * (difference.value > 0) + value, f"{low} to {high}"]
+            cells = [*_scores(result), ("+" if difference.value > 0 else "") + value, f"{low} to {high}"]
         rows.append([label(comparison, name), *cells])
     headings = score_names(comparison.results.get(comparison.current, ModelScores()))
     return pd.DataFrame(rows, columns=["Model", *headings, f"{headings[0]} less yours", "95% interval"])

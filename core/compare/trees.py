@@ -113,7 +113,11 @@ def _model(name: str, rows: int, columns: int, classify: bool) -> tuple[Any, str
         return boosting(min_samples_leaf=_BOOSTING_LEAF, random_state=0), note
     tried = min(columns, _MOST_TRIED)
     drawn = _TREE_CELLS // (tried + 3)  # a row costs a tree about as much as three more columns
-    limits = [f"learns from {drawn:,} rows"] * (drawn < rows) + [f"tries {tried} columns a split"] * (tried < columns)
+    limits = []
+    if drawn < rows:
+        limits.append(f"learns from {drawn:,} rows")
+    if tried < columns:
+        limits.append(f"tries {tried} columns a split")
     forest = (RandomForestClassifier if classify else RandomForestRegressor)(
         FOREST_TREES, max_features=tried, max_samples=drawn if drawn < rows else None, random_state=0
     )

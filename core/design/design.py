@@ -208,7 +208,7 @@ class Design:
     def exact_system(self, table: Table, rows: np.ndarray) -> tuple[Extended, Extended]:
         """Returns X and the centred target in extended precision, unweighted."""
         plain = self._columns(table, rows, len(self.terms))
-        columns = [Extended.of(plain[0])] * self.intercept
+        columns = [Extended.of(plain[0])] if self.intercept else []
         for encoder, _, own in self._layout:
             columns += encoder.exact_columns(table, rows, list(plain[own]))
         columns += [columns[a] * columns[b] for _, a, b in self.products()]

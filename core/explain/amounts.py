@@ -23,7 +23,7 @@ class Amounts:
     def plain(self, change: float, digits: int | None = None, rough: bool = False) -> str:
         """Returns '6.4 less mpg'."""
         return self.target.family.change_phrase(
-            self.target.name, "about " * rough + self.size(change, digits), change > 0
+            self.target.name, ("about " if rough else "") + self.size(change, digits), change > 0
         )
 
     def phrase(self, change: Estimate, condition: str = "") -> str:

@@ -93,7 +93,7 @@ def headline(analysis: Analysis, found: Outcomes) -> str:
     if min(found.actual.sum(), (1 - found.actual).sum()) < 10:
         return f"{sentence} Too few of them have the rarer answer to judge by."
     unclear = analysis.test and not analysis.test.gain.low > 0
-    return sentence + " Its chances are not shown to beat giving every row the same one." * bool(unclear)
+    return sentence + (" Its chances are not shown to beat giving every row the same one." if unclear else "")
 
 
 def at_threshold(analysis: Analysis, found: Outcomes, threshold: float) -> str:

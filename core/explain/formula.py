@@ -103,7 +103,9 @@ class Printer:
                 return self._equals(self.table[name], level)
             case ex.NotAmong(name, levels=levels, or_missing=or_missing):
                 tests = [self._equals(self.table[name], level) for level in levels]
-                return f"({'-'.join(['1', *tests, *[self.missing(name)] * (not or_missing)])})"
+                if not or_missing:
+                    tests.append(self.missing(name))
+                return f"({'-'.join(['1', *tests])})"
             case ex.InMonth(name, month=month):
                 return f"(MONTH(N({self.cells(name)}))={month})"
             case ex.OnWeekday(name, weekday=weekday):
@@ -150,4 +152,4 @@ def formula_number(value: float) -> str:
     sign, digits, exponent = Decimal(f"{value:.15g}").normalize().as_tuple()
     if 0 <= int(exponent) < 6:
         return f"{value:.0f}"
-    return f"{'-' * sign}{''.join(map(str, digits))}E{exponent}"
+    return f"{'-' if sign else ''}{''.join(map(str, digits))}E{exponent}"

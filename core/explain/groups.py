@@ -71,7 +71,7 @@ def sentence(found: Scatter) -> str:
     if not found.lines:
         return f"Too few rows have different values of {across} and a value of {up} to draw a line."
     whole, *parts = found.lines
-    every = f"every {by}" + " that has a line" * bool(found.other_groups or len(parts) < len(found.labels))
+    every = f"every {by}" + (" that has a line" if found.other_groups or len(parts) < len(found.labels) else "")
     verbs = {1: "rises", -1: "falls"}
     if whole.direction:
         said = f"Over all rows, {up} {verbs[whole.direction]} as {across} rises"

@@ -34,7 +34,7 @@ def headline(analysis: Analysis) -> str:
     rows = count(len(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
         f"Predictions of {target} are typically off by {ours}, on {rows} that the model never saw. Guessing the average"
-        f"{' rate' * bool(analysis.spec.exposure)} is off by {theirs}."
+        f"{' rate' if analysis.spec.exposure else ''} is off by {theirs}."
     )
     if len(test.rows) < FEW_TEST_ROWS:
         return f"{sentence} That is too few rows to judge by."
@@ -84,7 +84,7 @@ def _other_splits(analysis: Analysis) -> list[str]:
         f"On {count(len(cv.folds), 'other split')} of the rows, the miss runs from {spoken(low, 2)} to "
         f"{spoken(high, 2)}."
     )
-    return [sentence + " They disagree, so take the headline as rough." * disagree]
+    return [sentence + (" They disagree, so take the headline as rough." if disagree else "")]
 
 
 def _why_untested(analysis: Analysis) -> str:

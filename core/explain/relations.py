@@ -141,7 +141,9 @@ def strength(relation: Relation) -> str:
     if relation.p_value > 0.05:
         said = "No clear pattern"
     else:
-        said = f"Accounts for {words.percent(relation.share)} of the variation" + " as a curve" * relation.bends
+        said = f"Accounts for {words.percent(relation.share)} of the variation"
+        if relation.bends:
+            said += " as a curve"
     return said + ("." if relation.correlation is None else f"; correlation {words.decimals(relation.correlation, 2)}.")
 
 

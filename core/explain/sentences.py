@@ -61,12 +61,12 @@ class _EffectWriter:
         (contrast,) = self.effect.changes
         change, phrase = contrast.change, contrast.label
         phrase = f"on average, {phrase}" if self.effect.bend or self.effect.variations else phrase
-        fixed = ", holding the others fixed" * self.others
+        fixed = ", holding the others fixed" if self.others else ""
         return f"{sentence_case(phrase)} goes with {self.amounts.phrase(change, fixed)}."
 
     def _category(self) -> str:
         changes = sorted(self.effect.changes, key=lambda c: -c.change.value)
-        thin = [c for c in changes if self._rows_of(c.label) <= FEW_ROWS] * (len(changes) > _MOST_LEVELS)
+        thin = [c for c in changes if self._rows_of(c.label) <= FEW_ROWS] if len(changes) > _MOST_LEVELS else []
         changes = [c for c in changes if c not in thin] or changes
         shown = changes if len(changes) <= _MOST_LEVELS else [changes[0], changes[-1]]
         opening = "On average, compared" if self.effect.variations else "Compared"
@@ -74,7 +74,9 @@ class _EffectWriter:
         rest = f" The other {len(changes) - 2} levels lie between these two." if len(shown) < len(changes) else ""
         if thin and thin[0] not in changes:
             rest += f" Too few rows have {listing((quoted(c.label) for c in thin), 3, 'or')} to say."
-        return f"{against}{' and holding the others fixed' * self.others}, {'; '.join(map(self._level, shown))}.{rest}"
+        if self.others:
+            against += " and holding the others fixed"
+        return f"{against}, {'; '.join(map(self._level, shown))}.{rest}"
 
     def _rows_of(self, level: str) -> int:
         return self.support[self.analysis.design.categories[self.feature].levels.index(level)]
@@ -82,7 +84,7 @@ class _EffectWriter:
     def _named(self, level: str) -> str:
         rows = self._rows_of(level)
         named = self.analysis.design.categories[self.feature].in_words(level)
-        return named + f" (only {count(rows, 'row')})" * (rows <= FEW_ROWS)
+        return named + (f" (only {count(rows, 'row')})" if rows <= FEW_ROWS else "")
 
     def _level(self, contrast: Contrast) -> str:
         if (change := contrast.change).spans_zero:

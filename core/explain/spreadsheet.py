@@ -19,10 +19,10 @@ class Formula:
     @property
     def instructions(self) -> str:
         cells = listing((f"{column} from {cell}" for cell, column in self.cells), 100)
-        return (
-            f"Paste it in row {self.row} beside your data and fill down. It reads {cells}."
-            + " A row that lacks one of them, or has a level that the model never saw, gives #DIV/0!." * self.guarded
-        )
+        words = f"Paste it in row {self.row} beside your data and fill down. It reads {cells}."
+        if self.guarded:
+            words += " A row that lacks one of them, or has a level that the model never saw, gives #DIV/0!."
+        return words
 
 
 def spreadsheet_formula(analysis: Analysis) -> Formula:

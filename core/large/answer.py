@@ -21,8 +21,9 @@ def headline(fit: LargeFit) -> str:
 
 def notes(fit: LargeFit) -> list[str]:
     others = fit.read - fit.used - fit.filtered
-    lost = [f"{count(fit.filtered, 'row')} outside the filters"] * bool(fit.filtered)
-    lost += [f"{count(others, 'row')} with a missing value, of zero weight or left out by hand"] * bool(others)
+    lost = [f"{count(fit.filtered, 'row')} outside the filters"] if fit.filtered else []
+    if others:
+        lost.append(f"{count(others, 'row')} with a missing value, of zero weight or left out by hand")
     dropped = [c.term.name for c in fit.coefficients if c.repeats is not None]
     return [
         f"{fit.used:,} of {fit.read:,} rows are used; not used are {listing(lost)}."
@@ -30,7 +31,7 @@ def notes(fit: LargeFit) -> list[str]:
         else f"All {fit.read:,} rows are used.",
         f"The standard errors are {fit.error_kind.label}.",
         "The split is seeded, but it is not that of scikit-learn's train_test_split.",
-        *[f"Dropped, since other terms already say the same: {listing(dropped)}."] * bool(dropped),
+        *([f"Dropped, since other terms already say the same: {listing(dropped)}."] if dropped else []),
     ]
 
 
@@ -73,7 +74,7 @@ def coefficient_rows(fit: LargeFit, sample: Analysis | None = None) -> pd.DataFr
             {
                 "Term": c.term.name,
                 **cells,
-                "Standardized" + ", all rows" * bool(sample): number(c.standardized.value, 4),
+                "Standardized" + (", all rows" if sample else ""): number(c.standardized.value, 4),
             }
         )
     return pd.DataFrame(rows)

@@ -127,7 +127,7 @@ def _faulty(sample: Block, spec: Spec) -> bool:
 def _counted(table: Table, spec: Spec) -> list[str]:
     """Returns the columns whose levels or gaps must be known from every row."""
     names = [f.column for f in spec.features if spec.fill or f.month or f.weekday or is_category(table[f.column], f)]
-    return names + [spec.target] * (table[spec.target].kind is not Kind.NUMBER and not spec.yes)
+    return names + ([spec.target] if table[spec.target].kind is not Kind.NUMBER and not spec.yes else [])
 
 
 def _census(spec: Spec, names: list[str], block: Block) -> Totals:

@@ -42,7 +42,7 @@ class ParquetPart(Part):
             for batch in file.iter_batches(size, groups, [field.name for field in fields], use_threads=False):
                 columns = {f.name: typed(pa.chunked_array([batch[f.name]]), f, intervals) for f in fields}
                 yield (
-                    f"{self}{f' from row {row + 1:,}' * bool(row)}",
+                    f"{self} from row {row + 1:,}" if row else str(self),
                     partial(_columns, self._keys(len(batch)) | columns),
                 )
                 row += len(batch)

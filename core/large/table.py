@@ -177,5 +177,6 @@ def _first_few(remarks: list[tuple[str, str]]) -> list[Remark]:
         first.setdefault(text, where)
     texts = [f"In {where}: {text}" for text, where in list(first.items())[:_MOST_REMARKS]]
     more = len(first) - len(texts)
-    texts += [f"Other parts have {count(more, 'more remark')}."] * bool(more)
+    if more:
+        texts.append(f"Other parts have {count(more, 'more remark')}.")
     return [Remark(text, EVERY_COLUMN, quotes_cells=True) for text in texts]

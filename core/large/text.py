@@ -31,7 +31,7 @@ class TextPart(Part):
     lines_above: int
 
     def __str__(self) -> str:
-        return self.file.name + f", counting line {self.lines_above:,} as line 1" * bool(self.start)
+        return self.file.name + (f", counting line {self.lines_above:,} as line 1" if self.start else "")
 
     def blocks(self, log: Log, names: Collection[str] | None) -> Iterator[tuple[str, Cells]]:
         require_readable(data := _bytes(self.file, self.start, self.stop))

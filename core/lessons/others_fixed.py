@@ -23,7 +23,7 @@ class Story:
     switch: str
 
     def example(self, fixed: bool) -> Example:
-        return Example(self.sample, Spec(self.target).adding(self.feature, *[self.other] * fixed))
+        return Example(self.sample, Spec(self.target).adding(self.feature, *([self.other] if fixed else [])))
 
     def slope(self, fixed: bool) -> Estimate:
         return self.example(fixed).analysis.coefficients[1].raw

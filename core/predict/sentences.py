@@ -25,7 +25,7 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
         return [f"There is no prediction for these values: {found.notes[0] or 'they are too extreme'}."]
     if analysis.design.target.family.predicts_chance:
         chance, near, far = (_chance(each) for each in (value, low, high))
-        interval = f" The data leave {near} to {far} plausible ({level} interval)." * (not math.isnan(low))
+        interval = f" The data leave {near} to {far} plausible ({level} interval)." if not math.isnan(low) else ""
         verdict = "is flagged" if value >= analysis.spec.threshold else "is not flagged"
         return [
             f"For these values the chance of {target} is {chance}.{interval}",

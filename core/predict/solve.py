@@ -77,8 +77,9 @@ def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) ->
         near = [
             short(value, 4) for value, x in zip(values[1:], own[1:], strict=True) if first - width <= x <= last + width
         ]
-        notes = [f"{listing(near)} would give it too"] * bool(near)
-        notes += ["this is outside the range seen"] * (not first <= best <= last)
+        notes = [f"{listing(near)} would give it too"] if near else []
+        if not first <= best <= last:
+            notes.append("this is outside the range seen")
         notes += [
             f"the data set no {side} bound"
             for side, end in zip(("lower", "upper"), bounds, strict=True)
@@ -114,9 +115,9 @@ def solved_sentence(analysis: Analysis, given: tuple[tuple[str, str], ...], feat
     if np.isnan(found.estimate):
         return f"There is no answer for {target} of {short(wanted)}: {found.note}."
     low, high = short(found.low, 4), short(found.high, 4)
-    ends = [f"from {low}"] * bool(np.isfinite(found.low)) + [f"up to {high}"] * bool(np.isfinite(found.high))
-    interval = f" Values {' '.join(ends)} are plausible ({level} interval)." * bool(ends)
-    note = f" Note that {found.note}." * bool(found.note)
+    ends = [end for end, value in ((f"from {low}", found.low), (f"up to {high}", found.high)) if np.isfinite(value)]
+    interval = f" Values {' '.join(ends)} are plausible ({level} interval)." if ends else ""
+    note = f" Note that {found.note}." if found.note else ""
     return (
         f"The model predicts {target} of {short(wanted)} where {feature} is {short(found.estimate, 4)}.{interval}{note}"
     )

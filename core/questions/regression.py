@@ -15,8 +15,7 @@ from core.evaluate.folds import Tick, unwatched
 from core.explain.notes import dropped_terms, model_notes
 from core.questions.answerer import Answerer
 from core.rows.select import selection_of
-from core.search.first_model import FirstModel, first_model
-from core.search.target import targeting
+from core.search.first_model import FirstModel, first_model, targeting
 from core.sections import checks, features, fit
 from core.sections.blocks import Medium, Section
 from core.share import sheets

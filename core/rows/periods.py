@@ -100,7 +100,7 @@ class Period:
             return label(round(time, 10))
         day = as_date(time)
         forms = {"year": f"{day.year}", "quarter": f"Q{day.quarter} {day.year}", "month": f"{day:%B} {day.year}"}
-        return forms.get(self.noun, f"{day.day} {day:%B} {day.year}" + f", {day:%H:%M}" * (self.unit == "h"))
+        return forms.get(self.noun, f"{day.day} {day:%B} {day.year}" + (f", {day:%H:%M}" if self.unit == "h" else ""))
 
 
 def _whole(days: np.ndarray, unit: str) -> np.ndarray:

@@ -10,7 +10,7 @@ from core import limits
 from core.computed.table import leaks, with_computed
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
-from core.data.yes_no import yes_level
+from core.data.yes_no import is_two_valued, likely_event, yes_level
 from core.design.target import Target
 from core.design.validate import can_be_target
 from core.errors import SlopewiseError
@@ -19,10 +19,9 @@ from core.rows.sampling import sample
 from core.rows.select import eligible_rows
 from core.search.guess.ranking import runners_up, target_guesses
 from core.search.selection import most_useful
-from core.search.target import targeting
-from core.spec.conflicts import conflict
+from core.spec.conflicts import conflict, reconcile
 from core.spec.reading import Kind
-from core.spec.spec import Feature, Spec
+from core.spec.spec import FamilyName, Feature, Spec
 from core.words import quoted
 
 _MOST_LOST = 0.05  # the share of the rows that gaps may cost
@@ -194,3 +193,14 @@ def _ratio_parts(columns: list[Column], target: Column, rows: np.ndarray) -> tup
     left[np.diag_indices(len(numbers))] = np.nan
     top, bottom = np.unravel_index(np.argmin(np.nan_to_num(left, nan=np.inf)), left.shape)
     return (numbers[top].name, numbers[bottom].name) if left[top, bottom] < 1e-4 * y[known].var() else None
+
+
+def targeting(table: Table, spec: Spec, name: str) -> Spec:
+    """Returns the Spec with this target and the family that suits it, unless a setting needs a line."""
+    spec = spec.with_target(name)
+    if not name or not (is_two_valued(column := table[name]) or column.kind is Kind.CATEGORY):
+        return spec
+    event = likely_event(column) if is_two_valued(column) and column.kind is Kind.CATEGORY else None
+    spec = spec.but(yes=None if event == yes_level(column) else event)
+    logistic = spec.with_family(FamilyName.LOGISTIC)
+    return spec if len(reconcile(logistic)[1]) > len(reconcile(spec)[1]) else logistic

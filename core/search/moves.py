@@ -146,7 +146,7 @@ class Moves:
                 switch: dict = {period: True}
                 yield f"add the {period} of {name}", replace(feature, **switch)
         if distinct <= _MOST_AS_LEVELS and values.column.kind is Kind.NUMBER and values.counts[1] >= _POOLS[0]:
-            pool = _POOLS[0] * bool(values.counts[-1] < _POOLS[0])
+            pool = _POOLS[0] if values.counts[-1] < _POOLS[0] else 0
             yield f"give each value of {name} its own level", Feature(name, category=True, pool=pool)
 
     def _interactions(self, spec: Spec, strongest: Sequence[str]) -> Iterator[Move]:

@@ -22,9 +22,9 @@ def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     whole, _ = lmg.shared_out(analysis, found)
     bars = tuple((name, 100 * share / whole, percent(share / whole)) for name, share in found.by_feature.items())
     title = "Share of what the model explains (%)" if analysis.design.target.generalised else "Share of R² (%)"
-    how = "Features that overlap share the credit." + " With so many features, the shares are approximate." * bool(
-        found.orders
-    )
+    how = "Features that overlap share the credit."
+    if found.orders:
+        how += " With so many features, the shares are approximate."
     words = [Text([lmg.shares_sentence(analysis, found)]), Text([how], Tone.CAPTION)]
     yield SideBySide([[pictures.of_data(bar_chart, bars[:_MOST_SHARES], title)], words])
 
@@ -38,8 +38,8 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         return words if memo(Effects, analysis).twins(feature) else [*words, pictures.of_feature(feature)]
 
     yield Cards(memo(Effects, analysis).largest_first, card)
-    adjusted = ", adjusted as if their other features were average" * (len(analysis.spec.features) > 1)
-    bands = ["Brackets and bands give the plausible range."] * bool(analysis.covariance)
+    adjusted = ", adjusted as if their other features were average" if len(analysis.spec.features) > 1 else ""
+    bands = ["Brackets and bands give the plausible range."] if analysis.covariance else []
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"
     captions = [f"Points are {points}{adjusted}.", *bands, "None of this shows what causes what."]
     yield Text(captions, Tone.CAPTION, ("partial residual", "interval"))
@@ -53,4 +53,4 @@ def ranking(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 
 def ranking_cost(analysis: Analysis) -> str:
-    return "this refits once per feature" * bool(analysis.cv and len(analysis.spec.features) > _RANKED_UNASKED)
+    return "this refits once per feature" if analysis.cv and len(analysis.spec.features) > _RANKED_UNASKED else ""

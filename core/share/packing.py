@@ -1,4 +1,4 @@
-"""A typed table as Parquet, and back. All of the user's is in this one file; docs/sharing.md gives its format."""
+"""A typed table as Parquet, and back. All of the user's is in this one file; docs/hosting.md gives its format."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Shared tables, each under an unguessable id. docs/sharing.md describes the format.
+"""Shared tables, each under an unguessable id. docs/hosting.md describes the format.
 
 The manifest is written last and read first, so an entry exists only once its table is whole.
 """

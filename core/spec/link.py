@@ -1,4 +1,4 @@
-"""A link: where the table comes from, how it is read, the Spec, and what the pages show. See docs/links.md."""
+"""A link: where the table comes from, how it is read, the Spec, and what the pages show. See docs/settings.md."""
 
 import re
 from collections.abc import Iterable

@@ -19,14 +19,12 @@ class Kind(StrEnum):
 
 
 class Rule(StrEnum):
-    """The reader's rules that can be turned off, and that no other setting overrides."""
+    """The reader's guesses that a user can overrule, and that no other setting covers."""
 
     STACKED = "stacked"  # stop at the next table
     EXTRA_CELLS = "extra-cells"  # keep a row that has cells beyond the header
-    HASH_NAME = "hash-name"  # keep the # at the start of the first name
     MERGED = "merged"  # give a merged cell's value to every row that it covers
     PERCENT = "percent"  # read a cell that is shown as 24.8% as 24.8
-    LEVEL_ORDER = "level-order"  # keep the order that the file gives its levels
 
 
 @dataclass(frozen=True)

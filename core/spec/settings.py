@@ -306,7 +306,7 @@ FIT = (
         "penalty",
         float,
         Option("--penalty", "F", "left out: chosen by cross-validation"),
-        unless(lambda spec: spec.estimator.penalised, "Only ridge, the lasso and the elastic net have a penalty."),
+        unless(lambda spec: spec.estimator.penalised, "Only ridge and the lasso have a penalty."),
     ),
     field_setting("searched", "searched", fields.yes),
 )

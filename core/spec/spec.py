@@ -243,7 +243,7 @@ class Spec:
     @property
     def logged(self) -> list[str]:
         """The columns whose log is taken, the target among them."""
-        return [self.target] * self.log_target + [feature.column for feature in self.features if feature.log]
+        return ([self.target] if self.log_target else []) + [feature.column for feature in self.features if feature.log]
 
     @property
     def error_kind(self) -> StandardErrorKind:

@@ -12,8 +12,8 @@ from statsmodels.stats.stattools import durbin_watson
 from core.analysis import analyse
 from core.checks.added_variable import AddedVariableTest
 from core.checks.groups import groupings, widening
+from core.checks.normality import l_moment_ratios, shapiro_francia
 from core.checks.run import findings
-from core.checks.shape import l_moment_ratios, shapiro_francia
 from core.data.samples import sample
 from core.spec.spec import Spec
 

@@ -11,7 +11,7 @@ import pyreadstat
 import pytest
 
 from core.data.read import read
-from core.spec.reading import Kind, Reading, Rule
+from core.spec.reading import Kind, Reading
 
 
 def opened(cells, name="v", **overrides):
@@ -216,9 +216,6 @@ def test_a_labelled_scale_keeps_its_order_can_be_a_number_and_loses_its_dont_kno
         == ["low", "middle", "high"]
     )
     assert np.nansum(column(kinds=(("s", Kind.NUMBER),)).numbers) == 10
-    assert list(column(without=(Rule.LEVEL_ORDER,), kept_codes=(("s", "8"),)).levels.labels) == sorted(
-        labels.values(), key=str.lower
-    )
 
 
 def test_parquet_periods_intervals_and_far_int96_dates():

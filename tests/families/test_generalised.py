@@ -16,8 +16,8 @@ from core.errors import SpecError
 from core.explain.classification import at_threshold, outcomes
 from core.predict.predictor import Predictor
 from core.questions.effect.estimate import Answer
+from core.search.first_model import targeting
 from core.search.improve import improve
-from core.search.target import targeting
 from core.spec.link import Link
 from core.spec.spec import FamilyName, Spec
 from tests.making import mixed_frame, raw, spec_of, standardized, table_of

@@ -3,8 +3,7 @@ import pytest
 from core.analysis import analyse
 from core.checks.run import findings
 from core.explain import classification
-from core.search.first_model import first_model
-from core.search.target import targeting
+from core.search.first_model import first_model, targeting
 from core.spec.spec import Spec
 from tests.making import RNG, noise, spec_of, table_of
 

@@ -36,7 +36,7 @@ _MOST_OFFERED, _PREVIEWED = 1_000, 5
 
 def button() -> None:
     made = len(state.link().spec.computed)
-    if st.button("\\+ New column" + f" ({made} so far)" * bool(made), key="new column", type="tertiary"):
+    if st.button("\\+ New column" + (f" ({made} so far)" if made else ""), key="new column", type="tertiary"):
         current.dialog("New column", _dialog)
 
 
@@ -108,9 +108,8 @@ def _offer(table: Table, spec: Spec, new: Computed) -> None:
     if not fault:
         draw.preview(whole.frame([*new.sources, new.name]).dropna().head(_PREVIEWED))
     text.aside(definitions(spec)[-1], *divisions_by_zero(whole, [new.name]))
-    uses = (
-        [_FEATURE] * (not leaks(spec, new.name)) + [_TARGET] * (whole[new.name].kind is not Kind.CATEGORY) + [_NEITHER]
-    )
+    possible = {_FEATURE: not leaks(spec, new.name), _TARGET: whole[new.name].kind is not Kind.CATEGORY, _NEITHER: True}
+    uses = [use for use, can_be in possible.items() if can_be]
     if (replaced := repeated_feature(whole, spec, new)) and _FEATURE in uses:
         text.aside(
             f"It follows from features that the model has, so as a feature it takes the place of {quoted(replaced)}."

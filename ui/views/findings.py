@@ -40,7 +40,7 @@ def put_back(analysis: Result) -> None:
             for row in sorted(left_out)[:_MOST_BUTTONS] if len(left_out) > 1 else ():
                 restored = analysis.spec.but(left_out=left_out - {row})
                 st.button(f"Put back row {row + 1:,}", on_click=state.change_spec, args=(restored,))
-            label = f"Put back {'all ' * (len(left_out) > 1)}{count(len(left_out), 'row')}"
+            label = f"Put back {'all ' if len(left_out) > 1 else ''}{count(len(left_out), 'row')}"
             st.button(
                 label, key="put back", on_click=state.change_spec, args=(analysis.spec.but(left_out=frozenset()),)
             )

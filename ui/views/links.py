@@ -177,7 +177,9 @@ def _live_links(link: Link) -> None:
         with st.expander(text.literal(f"Link {place}, made on {made}: {holds}, {lasts}")):
             _copyable(share.url)
             _copyable(share.secret)
-            text.aside("Deleting ends this link and cannot be undone." + " The other links go on." * (len(shares) > 1))
+            text.aside(
+                "Deleting ends this link and cannot be undone." + (" The other links go on." if len(shares) > 1 else "")
+            )
             if st.button("Delete the data", key=f"delete {share.entry.id}"):
                 stored.delete((share.entry.id, share.secret))
     text.aside("Links that were made in another browser, or that this one has forgotten, are not listed here.")

@@ -23,7 +23,7 @@ def show(analysis: Analysis) -> None:
     changed = pin is not None and pin != analysis.spec
     with st.container(horizontal=True):
         if pin != analysis.spec:
-            st.button("Pin this model" + " instead" * changed, on_click=_set, args=(analysis.spec,))
+            st.button("Pin this model" + (" instead" if changed else ""), on_click=_set, args=(analysis.spec,))
         if pin:
             st.button("Unpin", on_click=_set, args=(None,))
     if pin is None:

@@ -127,7 +127,7 @@ def solving(analysis: Analysis) -> None:
     if feature:
         text.say(
             cache.result(solved_sentence, analysis, link.inputs, feature, float(wanted)),
-            "The other inputs stay as set above." * bool(analysis.spec.features[1:]),
+            "The other inputs stay as set above." if analysis.spec.features[1:] else "",
         )
 
 

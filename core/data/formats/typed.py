@@ -17,7 +17,7 @@ from core.data.table import label
 from core.data.values import durations
 from core.data.values.kinds import ParsedColumn, parse_column
 from core.data.values.rules import ColumnRules
-from core.spec.reading import Kind, Rule
+from core.spec.reading import Kind
 
 # The whole of a value's label, apart from a number or brackets. In English, German, French, Spanish, Portuguese,
 # Italian and Dutch.
@@ -46,7 +46,7 @@ def parse_typed_column(name: str, column: TypedColumn, rules: ColumnRules, log: 
         column = _with_labels(name, column, rules, log)
     parsed = _parse(name, column.values, column.unit, rules)
     values, places = parsed.parsed, {level: place for place, level in enumerate(column.order)}
-    if places and isinstance(values, pd.Series) and values.dtype == "category" and log.applies(Rule.LEVEL_ORDER):
+    if places and isinstance(values, pd.Series) and values.dtype == "category":
         levels = sorted(values.cat.categories, key=lambda level: places.get(level, len(places)))
         parsed.parsed = values.cat.reorder_categories(levels, ordered=True)
     return parsed

@@ -79,7 +79,7 @@ def find_header(rows: list[Row], log: Log) -> Header:
     # Above whole numbers, "# rooms" means their number. Otherwise, or after other comments, # starts a comment.
     counts = all(row.cells[0].isdecimal() for row in rows[end : end + 30] if row.cells[0])
     keep_hash = counts and not any(map(is_comment, rows[:main]))
-    names = names_in(rows[top:end], rows[main], profile, keep_hash and log.applies(Rule.HASH_NAME))
+    names = names_in(rows[top:end], rows[main], profile, keep_hash)
     names = aligned(names, rows[main].line, rows[end:], profile, log)
     check_shape(1, len(names))
     return Header(names, rows[end].line, profile)

@@ -46,7 +46,7 @@ class Levels(Categorical):
             reference=learnt.levels.index(reference),
             fill=learnt.fill if not blank else learnt.levels.index(blank) if blank in counts else len(counts) - 1,
             blank=blank,
-            fewest=feature.pool * bool(rare),
+            fewest=feature.pool if rare else 0,
             rare=tuple(rare),
         )
 
@@ -89,7 +89,7 @@ class Levels(Categorical):
         )
 
     def in_words(self, level: str) -> str:
-        return quoted(level) + " (the rare levels together)" * bool(self.fewest and level == self.levels[-1])
+        return quoted(level) + (" (the rare levels together)" if self.fewest and level == self.levels[-1] else "")
 
     def indicator(self, k: int) -> Indicator:
         if self.fewest and k == len(self.levels) - 1:
@@ -104,7 +104,7 @@ class Levels(Categorical):
         return [k for k in super()._unlearnt() if k not in self.pooled]
 
     def coefficient_notes(self, intercept: bool, interacts: bool) -> list[str]:
-        return [f"{quoted(OTHER)} stands for all the levels with under {self.fewest:,} rows."] * bool(self.fewest)
+        return [f"{quoted(OTHER)} stands for all the levels with under {self.fewest:,} rows."] if self.fewest else []
 
 
 def _unused(name: str, labels: list[str]) -> str:

@@ -106,4 +106,4 @@ class Polynomial(Numeric):
             "With powers or interactions, a feature's standardized row is its slope at the average, and its raw "
             "row is its slope at zero; their signs can differ."
         )
-        return [note] * (intercept and (interacts or self.size > 1))
+        return [note] if intercept and (interacts or self.size > 1) else []

@@ -143,4 +143,4 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 
 def survival_cost(analysis: Analysis) -> str:
-    return "this refits many times" * (len(analysis.in_sample.rows) * len(analysis.design.terms) > 2_000_000)
+    return "this refits many times" if len(analysis.in_sample.rows) * len(analysis.design.terms) > 2_000_000 else ""

@@ -73,8 +73,10 @@ def headline(answer: Answer, means: Means | None) -> str:
 def grouped(answer: Answer) -> list[str]:
     """Returns why the interval may be wider than the number of rows suggests."""
     column = answer.analysis.errors.cluster
-    return [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."] * bool(
-        column
+    return (
+        [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."]
+        if column
+        else []
     )
 
 
@@ -121,7 +123,7 @@ def few_rows(answer: Answer, found: Fragility) -> str:
     if found.to_flip:
         findings.append(f"without {some(found.to_flip)}, the estimate changes sign")
     else:
-        unclear = " or makes it unclear" * (answer.estimate.clear and not found.to_unclear)
+        unclear = " or makes it unclear" if answer.estimate.clear and not found.to_unclear else ""
         findings.append(f"no set of up to {count(found.most, 'row')} was found that flips its sign{unclear}")
     return " ".join(f"{sentence_case(finding)}." for finding in findings)
 

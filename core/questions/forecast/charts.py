@@ -19,7 +19,9 @@ def _on_time(forecast: Forecast, index: np.ndarray, **values: object) -> alt.Cha
     period, name = forecast.period, forecast.spec.time or ""
     times = period.time(np.asarray(index))
     frame = pd.DataFrame({"x": times * 1000 * SECONDS_A_DAY if period.unit else times, **values})
-    when = alt.Tooltip("x:T", title="When", formatType="utc", format="%e %b %Y" + " %H:%M" * (period.unit == "h"))
+    when = alt.Tooltip(
+        "x:T", title="When", formatType="utc", format="%e %b %Y" + (" %H:%M" if period.unit == "h" else "")
+    )
     x = base.date_x("x", name) if period.unit else base.x("x", name, times, nice=False)
     return base.on(frame).encode(x, tooltip=[when if period.unit else base.tip("x", name), base.tip("y", "Value")])
 

@@ -31,9 +31,9 @@ def naive(forecast: Forecast) -> Finding:
     if tried.gain >= -ABOUT_THE_SAME:
         return Finding("naive", Status.OK, message)
     status = Status.PROBLEM if tried.gain < -_MUCH_WORSE else Status.CAUTION
-    fixes = [Fix("Forecast without the features", forecast.spec.with_features(()), "They may add only noise.")]
+    fix = Fix("Forecast without the features", forecast.spec.with_features(()), "They may add only noise.")
     gist = "a simple rule would have forecast the past better"
-    return Finding("naive", status, message, tuple(fixes * bool(forecast.spec.features)), gist=gist, threat=_FORECAST)
+    return Finding("naive", status, message, (fix,) if forecast.spec.features else (), gist=gist, threat=_FORECAST)
 
 
 def band(forecast: Forecast) -> Finding:
@@ -65,11 +65,12 @@ def unusual(forecast: Forecast) -> Finding:
     labels = forecast.table[spec.group].levels.labels if spec.group else pd.Index([""])
     wanted = [(labels.get_loc(group), place) for _, group, place in found]
     rows = places.index[pd.MultiIndex.from_frame(places).isin(wanted)]
-    latest = any(place == forecast.periods.last for _, _, place in found)
     message = (
         f"{listing(names)} {'were' if names[1:] else 'was'} far from what came before. A one-off, such as a strike or "
         f"a typing slip, widens the band and can bend the forecast; leave it out. A lasting change should stay in."
-    ) + f" If the last {period.noun} is not complete yet, leave it out too." * latest
+    )
+    if latest := any(place == forecast.periods.last for _, _, place in found):
+        message += f" If the last {period.noun} is not complete yet, leave it out too."
     fixes: tuple[Fix, ...] = ()
     if 0 < len(rows) <= limits.MAX_LEFT_OUT - len(spec.left_out):
         label = f"Leave out {names[0] if len(names) == 1 else f'these {period.counted(len(names))}'}"

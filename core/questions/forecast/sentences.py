@@ -22,7 +22,7 @@ _TOO_FEW_HELD = 0.15  # how far the share inside the band may fall short
 def amount(estimate: float, low: float, high: float) -> str:
     """Returns 'about 18,400 (16,900 to 19,900)'."""
     middle, near, far = to_interval(high - low, estimate, low, high)
-    return f"about {middle}" + f" ({near} to {far})" * (near != far)
+    return f"about {middle}" + (f" ({near} to {far})" if near != far else "")
 
 
 def horizon(forecast: Forecast) -> str:
@@ -36,7 +36,9 @@ def answer(forecast: Forecast, band: Band, of: str = "") -> str:
 
 
 def headline(forecast: Forecast) -> str:
-    return answer(forecast, forecast.band, f", for every {forecast.spec.group} together" * bool(forecast.outlooks[1:]))
+    return answer(
+        forecast, forecast.band, f", for every {forecast.spec.group} together" if forecast.outlooks[1:] else ""
+    )
 
 
 def scope(forecast: Forecast) -> Iterator[str]:
@@ -78,7 +80,7 @@ def notes(forecast: Forecast) -> list[str]:
         found.append(f"The rows cover only part of {_part(forecast, place)}, so it {fate}.")
     unfitted = Counter(season.name for each in forecast.outlooks for season in each.unfitted)
     for name, groups in unfitted.items():
-        where = f" for {count(groups, 'group')}" * (groups < len(forecast.outlooks))
+        where = f" for {count(groups, 'group')}" if groups < len(forecast.outlooks) else ""
         found.append(
             f"No pattern within the {name} is fitted{where}: it takes two full {name}s to tell one from chance."
         )
@@ -145,7 +147,7 @@ def backtest_details(forecast: Forecast, tried: Backtest) -> list[str]:
     return [
         f"The {level} band held {percent(tried.coverage)} of what then happened.",
         "Each of those forecasts saw only the values before its date.",
-        *[f"The past is too short to try the whole of {horizon(forecast)}."] * short,
+        *([f"The past is too short to try the whole of {horizon(forecast)}."] if short else []),
     ]
 
 
@@ -154,11 +156,11 @@ def trend_sentence(forecast: Forecast, outlook: Outlook) -> str:
     steps = round(365.25 / period.days) if period.unit and ahead * period.days >= 180 and period.days < 370 else ahead
     found = trend(outlook, steps)
     over = "the next year" if period.unit and abs(steps * period.days - 365) < 5 else horizon(forecast)
-    aside = listing(["the season"] * bool(outlook.seasons) + ["the features"] * bool(outlook.regressors))
-    level = (
-        f"{forecast.target} now stands at about {to_interval(abs(found.now) / 10, found.now)[0]}"
-        + f" a {period.noun}" * forecast.adds_up
-    )
+    parts = {"the season": outlook.seasons, "the features": outlook.regressors}
+    aside = listing(name for name, present in parts.items() if present)
+    level = f"{forecast.target} now stands at about {to_interval(abs(found.now) / 10, found.now)[0]}"
+    if forecast.adds_up:
+        level += f" a {period.noun}"
     level = f"Leaving aside {aside}, {level}" if aside else f"Under its ups and downs, {level}"
     change = found.later - found.now
     if abs(change) <= (1e-9 if found.clear else 0.01) * abs(found.now):
@@ -207,7 +209,8 @@ def effect_sentence(forecast: Forecast, outlook: Outlook, coefficient: Coefficie
     else:
         size, low, high = to_interval((raw.high - raw.low) / 2, raw.value, raw.low, raw.high)
     is_level = outlook.regressors and coefficient.term.features[0] in outlook.regressors.design.categories
-    way, unclear = "more" if raw.value > 0 else "less", ", but the data cannot tell that from zero" * (not raw.clear)
+    way = "more" if raw.value > 0 else "less"
+    unclear = "" if raw.clear else ", but the data cannot tell that from zero"
     cause = f"A {forecast.period.noun} with {name}" if is_level else f"A rise of 1 in {name}"
     return f"{cause} goes with {size.lstrip('−')} {way} {forecast.target}{unclear} ({low} to {high})."
 

@@ -161,7 +161,7 @@ def _unfinished(period: Period, times: np.ndarray, dated: bool) -> tuple[int, ..
     if not dated or len(distinct) < 1.5 * len(counts):
         # The times do not say how far into its period a row is, but the last may have far too few rows.
         few = len(counts) > 4 and counts[-1] < 0.6 * counts[-7:-1].min() and counts[-7:-1].min() >= 4
-        return (int(last),) * bool(few)
+        return (int(last),) if few else ()
     own = find_period(distinct, dated)
     if own.days < period.days:
         before, after = own.time(own.index(distinct[[0, -1]]) + np.array([-1, 1]))

@@ -80,7 +80,7 @@ def coefficient_rows(forecast: Forecast) -> pd.DataFrame:
         {
             "Term": (each.group and f"{each.group}: ")
             + c.term.name
-            + " (on the log)" * each.ensemble.members[0].scale.log,
+            + (" (on the log)" if each.ensemble.members[0].scale.log else ""),
             "Raw": "dropped" if c.repeats is not None else number(c.raw.value, 4),
             "Raw interval": interval_text(c.raw),
             "p-value": p_value(c.raw.p),

@@ -27,7 +27,7 @@ def senses(word: str) -> dict[str, float]:
     """
     known, word = _senses_by_word(), word[:_LONGEST_WORD]
     for stem in (word, _LOG_PREFIX.sub("", word)):
-        for form in (stem, stem.removesuffix("s"), stem + "s" * (len(stem) >= _SHORTEST_PART)):
+        for form in (stem, stem.removesuffix("s"), stem + ("s" if len(stem) >= _SHORTEST_PART else "")):
             if form in known:
                 return dict.fromkeys(known[form], 1.0)
     sizes = range(len(word) - 1, _SHORTEST_PART - 1, -1)

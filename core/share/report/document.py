@@ -53,7 +53,7 @@ class Document:
     @property
     def subtitle(self) -> str:
         """The question, unless it is the title, and the name of the data."""
-        return f"{self.brief.question} " * (self.title != self.brief.question) + f"Data: {self.data_name}."
+        return (f"{self.brief.question} " if self.title != self.brief.question else "") + f"Data: {self.data_name}."
 
     @property
     def _sections(self) -> list[Section]:
@@ -67,7 +67,8 @@ class Document:
         sections = [(section.title, list(_spelt_out(section.blocks(result, self.memo)))) for section in wanted]
         if isinstance(result, Analysis):
             what_if = (self._case.in_full if self._case else []) + _solved(result, self.link)
-            sections += [("What if", [Text(what_if)])] * bool(what_if)
+            if what_if:
+                sections.append(("What if", [Text(what_if)]))
         return [(title, blocks) for title, blocks in sections if blocks]
 
     @property
@@ -93,7 +94,8 @@ def document(
     name = known.title if known else file_name or ("shared data" if source.origin is Origin.SHARED else "a file")
     read = [each.text for each in least_contents(result.table, result.spec).remarks(result.table, remarks)]
     facts = [("Data", " ".join([f"{name}.", *([known.description, known.credit] if known else [])]))]
-    facts += [("Reading the file", " ".join(read))] * bool(read)
+    if read:
+        facts.append(("Reading the file", " ".join(read)))
     return Document(result, link, name, [*facts, *settings_in_words(result)], own_memo())
 
 

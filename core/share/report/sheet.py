@@ -29,7 +29,7 @@ class Book:
     def rounded(self, typical: float, **style: Any) -> Any:
         """Returns a style that shows about four digits of numbers of this size. The cell keeps them all."""
         places = 3 - math.floor(math.log10(abs(typical))) if 1e-6 < abs(typical) < 1e15 else None
-        shown = "General" if places is None else "#,##0" + ("." + "0" * places) * (places > 0)
+        shown = "General" if places is None else f"#,##0.{'0' * places}".removesuffix(".")
         return self.file.add_format({"num_format": shown} | style)
 
     def put(self, sheet: Any, row: int, column: int, value: object, style: Any = None) -> None:
@@ -67,4 +67,4 @@ class Book:
 
 def _plain(text: str) -> str:
     """XlsxWriter takes a text between these tags for markup of its own, and would write it unescaped."""
-    return text + "\u2060" * (text.startswith("<r>") and text.endswith("</r>"))
+    return text + ("\u2060" if text.startswith("<r>") and text.endswith("</r>") else "")
