@@ -12,8 +12,6 @@ def test_the_manuals_commands_also_run_in_cmd_exe():
     assert len(commands) > 5 and not [line for line in commands if re.search(r"'|\\$", line)]
 
 
-
-
 def test_every_link_of_the_manual_leads_to_a_page_and_a_heading():
     broken = []
     for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md")]:

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from core import memory
 from core.compare.shared_folds import ModelScores, SharedFolds, linear_result
 from core.compare.trees import as_trees_see_it, tree_result
 from core.errors import SlopewiseError
@@ -57,11 +58,11 @@ def _too_slow(shared: SharedFolds, name: str) -> str:
 
 
 def memory_of(shared: SharedFolds, name: str) -> int:
-    """Returns the bytes that it takes to score a model."""
+    """Returns the bytes that it takes to score a model, with the analysis that it is compared with."""
     if _too_slow(shared, name):
         return 0
     own = ESTIMATORS[name].memory(shared.rows, shared.terms) if name in ESTIMATORS else 4_000 * shared.rows
-    return own + 40 * shared.rows * shared.terms
+    return memory.of_analysis(shared.table, shared.spec) + own + 40 * shared.rows * shared.terms
 
 
 def identity(shared: SharedFolds, name: str) -> Hashable:
