@@ -6,9 +6,9 @@ The dashboard, the command line, a link and Dask all come through here, so the s
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from core.computed.table import with_computed
 from core.data.table import Table
 from core.errors import SpecError
+from core.search.first_model import guess_target
 from core.spec.conflicts import Conflict, conflict, reconcile
 from core.spec.link import Link, apply, in_order
 from core.spec.setting import Pair
@@ -16,6 +16,7 @@ from core.spec.settings import SPEC_SETTINGS, TERMS
 from core.spec.spec import Spec
 from core.words import quoted
 
+_OF_ROWS = ("counts", "group", "errors", "cluster", "time")  # the fields that the first choice of rows may set
 _TERMS = {setting.key: setting for setting in TERMS}
 _OPTIONS = {setting.key: setting.option.flag for setting in SPEC_SETTINGS if setting.option} | {"cluster": "--se"}
 
@@ -25,6 +26,8 @@ class Wishes:
     start: Spec = field(default_factory=Spec)  # from a link or the screen; its settings give way where they must
     stated: tuple[Pair, ...] = ()  # more settings, as a link has them. These hold, or are refused
     choose_features: bool = True  # where neither names any
+    choose_rows: bool = True  # which rows go together, where neither says. A link is never guessed at again
+    choose_counts: bool = True  # with `choose_rows`
     file_name: str = ""  # a clue to the target
     unavailable: tuple[Pair, ...] = ()  # the keys of settings that this route cannot serve, each with why
 
@@ -36,6 +39,7 @@ class Resolution:
     guessed_target: bool
     runners_up: tuple[str, ...]  # the next likeliest targets
     left_out: tuple[tuple[str, str], ...]  # the columns that were not chosen as features, each with why
+    rows_chosen: bool  # what a row is was a choice of ours
 
 
 def resolve(table: Table, wishes: Wishes) -> Resolution:
@@ -47,27 +51,64 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
 
     # The other settings are applied before each choice, which depends on them, and again after it, to overrule it.
     spec = _with(wishes.start, others)
-    table, answerer = with_computed(table, spec), spec.question.answerer
+    answerer = spec.question.answerer
     if target and target != spec.target:
         spec = answerer.targeting(table, spec, target)
     spec = _with(spec.with_features(features) if features else spec, others)
 
     guessing = not spec.target
-    choosing = wishes.choose_features and not (
-        features or set(wishes.start.feature_names) - set(wishes.start.question.features)
-    )
     runners_up: tuple[str, ...] = ()
+    if guessing:
+        target, runners_up = guess_target(table, spec, wishes.file_name)
+        spec = _with(answerer.targeting(table, spec, target), others)
+
+    asked_for = spec
+    if not spec.target:
+        return Resolution(*_reconciled(spec, wishes), False, (), (), False)
+    if wishes.choose_rows and wishes.choose_counts:
+        spec = answerer.first_counts(table, spec)
+    choosing = wishes.choose_features and not (features or set(spec.feature_names) - set(spec.question.features))
     left_out: tuple[tuple[str, str], ...] = ()
-    if guessing or choosing:
-        first = answerer.first_choice(table, spec, wishes.file_name)
-        runners_up, left_out = first.runners_up, first.left_out if choosing else ()
-        spec = _with(first.spec if choosing else answerer.targeting(table, spec, first.spec.target), others)
+    if choosing:
+        first = answerer.first_features(table, spec)
+        spec, left_out = first.spec, first.left_out
     if not features:
         named = (name for key, text in terms for name in _TERMS[key].features(text))
         spec = spec.adding(*(name for name in named if name != spec.target))
-
     spec, conflicts = _reconciled(_with(spec, terms), wishes)
-    return Resolution(spec, conflicts, guessing and bool(spec.target), runners_up, left_out)
+
+    if wishes.choose_rows:
+        needed = {name for key, text in terms for name in _TERMS[key].features(text)}
+        chosen = answerer.first_rows(table, spec, choosing)
+        if not needed <= {*chosen.feature_names, spec.target}:
+            chosen = answerer.first_rows(table, spec, False)
+        if not reconcile(chosen, dict(wishes.unavailable))[1]:
+            within = "it does not change within the rows that are compared"
+            left_out += tuple((name, within) for name in spec.feature_names if name not in chosen.columns)
+            spec = chosen
+    left_out = tuple(pair for pair in left_out if pair[0] not in spec.columns)
+    return Resolution(spec, conflicts, guessing, runners_up, left_out, _of_rows(spec) != _of_rows(asked_for))
+
+
+def revised(table: Table, before: Spec, after: Spec, new_table: Table | None = None) -> Spec:
+    """Returns a Spec whose question, target or table has just changed, with any first choice made again."""
+    if not (before.question.by_regression and after.question.by_regression):
+        return after
+    for choose_rows in (True, False):
+        if resolve(table, _reopened(before, choose_rows)).spec == before:
+            return resolve(new_table or table, _reopened(after, choose_rows)).spec
+    return after
+
+
+def _reopened(spec: Spec, choose_rows: bool) -> Wishes:
+    spec = spec.with_features(spec.question.features).but(fill=False, blank_level=False, searched=False)
+    if choose_rows:
+        spec = spec.but(**dict.fromkeys(_OF_ROWS), absorb=())
+    return Wishes(spec, choose_rows=choose_rows)
+
+
+def _of_rows(spec: Spec) -> tuple[object, ...]:
+    return spec.absorb, *(getattr(spec, name) for name in _OF_ROWS)
 
 
 def _with(spec: Spec, settings: Iterable[Pair]) -> Spec:

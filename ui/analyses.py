@@ -13,9 +13,9 @@ from ui import admission, cache, internals, progress
 
 
 def table_for(table: Table, spec: Spec) -> Table:
-    """Returns the table with the Spec's computed columns."""
+    """Returns the table with the Spec's computed columns, and written out if its rows stand for many."""
     table = table.base or table
-    return cache.result(with_computed, table, recipe(spec)) if spec.computed else table
+    return cache.result(with_computed, table, wanted) if (wanted := recipe(spec)) else table
 
 
 def of(table: Table, spec: Spec) -> Analysis:

@@ -11,12 +11,10 @@ import streamlit as st
 
 from core.data.read import Dataset
 from core.data.samples import open_sample, opening_model
-from core.data.table import Table
 from core.design.validate import can_be_target
 from core.errors import FileError, SlopewiseError, StoreError
 from core.memory import of_table
-from core.resolve import Wishes, resolve
-from core.search.first_model import unchosen
+from core.resolve import Wishes, resolve, revised
 from core.share.store import Store
 from core.spec.link import Link, Origin, Source
 from core.spec.reading import READING_SETTINGS, Kind, Reading
@@ -167,20 +165,11 @@ def reread(link: Link, reading: Reading) -> Link:
             spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
     with suppress(SlopewiseError):
         before, after = _open(link).table, _open(link.but(reading=reading)).table
-        if is_first_choice(before, link.spec):
-            kept = spec.target in after and can_be_target(after[spec.target])
-            spec = chosen_anew(after, spec.with_target(spec.target if kept else ""), file_name(link.source))
+        if link.spec == cache.result(resolve, before, Wishes(file_name=file_name(link.source))).spec:
+            spec = cache.result(resolve, after, Wishes(file_name=file_name(link.source))).spec
+        elif spec.target in after and can_be_target(after[spec.target]):
+            spec = revised(before, link.spec, spec, after)
     return link.but(reading=reading, spec=spec)
-
-
-def chosen_anew(table: Table, spec: Spec, name: str = "") -> Spec:
-    """Returns the Spec with all that a first model chooses chosen again. `name` is that of the table's file."""
-    return cache.result(resolve, table, Wishes(unchosen(spec), file_name=name)).spec
-
-
-def is_first_choice(table: Table, spec: Spec) -> bool:
-    """Whether the user has left the features as they were first chosen."""
-    return spec == chosen_anew(table, spec)
 
 
 def open_current() -> Dataset:
@@ -195,7 +184,9 @@ def open_current() -> Dataset:
     if link.source.origin is Origin.SAMPLE:
         spec = opening_model(link.source.name, table, spec)
     if not spec.target or (lacking and not spec.is_complete):
-        spec = cache.result(resolve, table, Wishes(spec, file_name=file_name(link.source))).spec
+        spec = cache.result(
+            resolve, table, Wishes(spec, choose_rows=not spec.features, file_name=file_name(link.source))
+        ).spec
     state.amend(link.but(spec=spec))
     settings, key = browser.memory().settings, (link.source, dataset.detected.sheet)
     settings.pop(key, None)

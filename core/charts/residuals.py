@@ -14,6 +14,7 @@ from core.charts.altair import alt
 from core.charts.scatter import ScatterData, scatter_data
 from core.checks.finding import Plot, View
 from core.checks.influence import CAUTION, PROBLEM
+from core.data.table import Table
 from core.rows.sampling import sample, thin
 
 _MARKS = 1_200  # a page has a dozen of these
@@ -54,7 +55,7 @@ def scatter(analysis: Analysis, plot: Plot, marked: tuple[int, ...] = (), pickab
     if plot.view not in (View.QUANTILES, View.SPREAD, View.TARGET):
         layers.append(base.zero_rule("y"))
     if is_marked.any():
-        layers += [layer.encode(x, y) for layer in _rings(whole, is_marked)]
+        layers += [layer.encode(x, y) for layer in _rings(analysis.table, whole, is_marked)]
     chart = alt.LayerChart(layer=layers).properties(height=base.HEIGHT + (70 if whole.series else 0))
     return base.sampled(chart, len(shown), len(whole.rows))
 
@@ -198,9 +199,11 @@ def _cooks_contours(data: ScatterData, terms: int) -> list[alt.Chart]:
     return [lines.encode(detail="curve:N"), names.encode(text="label:N")]
 
 
-def _rings(data: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
+def _rings(table: Table, data: ScatterData, is_marked: np.ndarray) -> list[alt.Chart]:
     """Returns a ring around each marked point, and labels for the first few."""
-    frame = _frame(data.subset(is_marked)).assign(label=[f"Row {row + 1}" for row in data.rows[is_marked]])
+    frame = _frame(data.subset(is_marked)).assign(
+        label=[f"Row {row + 1}" for row in table.in_file(data.rows[is_marked])]
+    )
     on_right = pd.Series(data.x.values[is_marked] > (data.x.values.min() + data.x.values.max()) / 2)
     named = frame.iloc[_apart(data, is_marked)]
     # No fill, so that the point inside a ring can still be hovered and clicked.

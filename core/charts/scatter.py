@@ -86,7 +86,9 @@ def _axes(analysis: Analysis, plot: Plot) -> tuple[Axis, Axis, Axis | None]:
             return x, Axis(_SCALE_TITLE, np.sqrt(np.abs(_standardized(analysis)))), None
         case View.ORDER:
             return (
-                _number_axis(analysis, first) if first else Axis("Row of the file", in_sample.rows + 1.0),
+                _number_axis(analysis, first)
+                if first
+                else Axis("Row of the file", analysis.table.in_file(in_sample.rows) + 1.0),
                 residuals,
                 None,
             )

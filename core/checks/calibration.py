@@ -22,10 +22,9 @@ def calibration(analysis: Analysis) -> Finding:
     expected = np.cumsum(np.bincount(codes) * values)
     slices = int(min(_SLICES, expected[-1] // _FEWEST_EXPECTED))
     members = np.unique((expected / expected[-1] * slices - 1e-9).astype(int), return_inverse=True)[1][codes]
-    if members.max() < 2 or analysis.spec.weights or not analysis.cv:
-        return Finding(
-            "calibration", Status.NOT_APPLICABLE, "With weights it is not judged." if analysis.spec.weights else TOO_FEW
-        )
+    weighted = analysis.spec.weights or analysis.table.frequencies is not None
+    if members.max() < 2 or weighted or not analysis.cv:
+        return Finding("calibration", Status.NOT_APPLICABLE, "With weights it is not judged." if weighted else TOO_FEW)
     gaps, variances = np.bincount(members, actual - chances), np.bincount(members, chances * (1 - chances))
     p, size = (
         float(special.chdtrc(len(gaps) - 1, (gaps**2 / variances).sum())),

@@ -48,8 +48,8 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
         terms = len((analysis.design if same and spec.intercept == old.intercept else learn(table, spec, rows)).terms)
     except SlopewiseError:
         return False
-    if spec.cluster_column:
-        fitted = np.setdiff1d(analysis.in_sample.rows, list(spec.left_out), assume_unique=True)
+    if spec.cluster_column and table.origin is analysis.table.origin:
+        fitted = np.intersect1d(analysis.in_sample.rows, rows, assume_unique=True)
         if not len(fitted) or not np.ptp(table[spec.cluster_column].levels.codes[fitted]):
             return False
     if spec.holds_matrix and len(rows) * terms > limits.sizes().matrix_cells:
@@ -94,7 +94,7 @@ class Preview:
 def preview(analysis: Analysis, spec: Spec) -> Preview | None:
     """Each model learns from its own training rows. `None` if either has too few for folds."""
     table = with_computed(analysis.table, spec)
-    if analysis.cv is None or spec.target != analysis.spec.target:
+    if analysis.cv is None or spec.target != analysis.spec.target or len(table) != len(analysis.table):
         return None
     most = int(np.clip(_PREVIEW_CELLS // len(analysis.design.terms), 3_000, 20_000))
     try:

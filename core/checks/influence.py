@@ -38,13 +38,14 @@ def influence(analysis: Analysis) -> Finding:
     if verdicts := _verdicts(analysis, standardized, cooks):
         places = np.concatenate([verdict.places for verdict in verdicts])[:_MOST_ROWS]
         rows = tuple(in_sample.rows[places].tolist())
-        fixes = [Fix(f"Refit without {_named(rows)}", analysis.spec.leaving_out(rows), _WHY)]
+        numbers = analysis.table.row_numbers(rows)
+        fixes = [Fix(f"Refit without {_named(numbers)}", analysis.spec.leaving_out(analysis.table.in_file(rows)), _WHY)]
         # Huber's estimator is no defence against a row that is far out in its features.
         fixes += huber_fix(analysis) if in_sample.leverage[places].max() < 0.5 else ()
         status = min((verdict.status for verdict in verdicts), key=lambda status: status.rank)
         message = " ".join(verdict.message for verdict in verdicts) + " Check the values for a mistake."
         gist = (
-            f"{_named(rows)} has an outsized pull on the fit"
+            f"{_named(numbers)} has an outsized pull on the fit"
             if len(rows) == 1
             else f"{len(rows)} rows have an outsized pull on the fit"
         )
@@ -83,16 +84,16 @@ def _studentized(standardized: float, dof: int) -> float:
     return standardized * ((dof - 1) / room) ** 0.5 if room > 0 else np.inf
 
 
-def _named(rows: tuple[int, ...]) -> str:
-    return f"row {rows[0] + 1:,}" if len(rows) == 1 else f"these {len(rows)} rows"
+def _named(numbers: list[int]) -> str:
+    return f"row {numbers[0]:,}" if len(numbers) == 1 else f"these {len(numbers)} rows"
 
 
 def _subject(analysis: Analysis, places: np.ndarray, one: str, many: str) -> str:
     rows = analysis.in_sample.rows[places]
-    if len(rows) == 1:
+    if len(numbers := analysis.table.row_numbers(rows)) == 1:
         label = analysis.table.row_labels(rows)[0]
-        return f"Row {rows[0] + 1}{f' ({quoted(label)})' if label else ''} {one}"
-    return f"Rows {listing((str(row + 1) for row in rows), 5)} {many}"
+        return f"Row {numbers[0]}{f' ({quoted(label)})' if label else ''} {one}"
+    return f"Rows {listing(map(str, numbers), 5)} {many}"
 
 
 def _unit_leverage(analysis: Analysis, places: np.ndarray) -> _Verdict:

@@ -24,7 +24,7 @@ def listed(analysis: Analysis, rows: np.ndarray) -> pd.DataFrame:
     usual = in_sample.rows[sample(len(in_sample.rows), _MOST_COMPARED)]
     others = sorted(analysis.spec.columns, key=lambda name: -_extremity(table[name], rows, usual))
     names = dict.fromkeys(filter(None, [table.label_column, target.column, *others]))
-    frame = table.frame(names).iloc[rows].set_axis(pd.Index(rows + 1, name=_unused("Row", table.names)))
+    frame = table.frame(names).iloc[rows].set_axis(pd.Index(table.in_file(rows) + 1, name=_unused("Row", table.names)))
     predicted = analysis.model.back_transform(in_sample.fitted[places] - target.centre)
     frame.insert(list(names).index(target.column) + 1, _unused("Predicted", table.names), readable(predicted))
     return frame

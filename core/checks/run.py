@@ -111,7 +111,8 @@ def _masked(analysis: Analysis, ran: dict[Check, Finding | None]) -> dict[Check,
         without = analysis.refitted(analysis.spec, np.array(strays.rows))
     except SlopewiseError:
         return {}
-    named = f"{'rows' if strays.rows[1:] else 'row'} {listing((f'{row + 1:,}' for row in strays.rows), 5)}"
+    numbers = analysis.table.row_numbers(strays.rows)
+    named = f"{'rows' if numbers[1:] else 'row'} {listing((f'{number:,}' for number in numbers), 5)}"
     worse: dict[Check, Finding] = {}
     for check in (linearity, variance):
         before = ran.get(check)

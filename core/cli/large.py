@@ -20,13 +20,14 @@ from core.large.fitting import LargeFit, fit_large
 from core.large.table import LargeTable, open_large
 from core.share.records import check_record, coefficient_record
 from core.spec.link import Link
+from core.spec.setting import Pair
 from core.spec.settings import QUESTION
 
 _NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook")
-_UNAVAILABLE = tuple(
+_UNAVAILABLE: tuple[Pair, ...] = tuple(
     (setting.key, "With --dask, Slopewise gives the coefficients and scores, and answers no other question.")
     for setting in QUESTION
-)
+) + tuple((key, "With --dask, each row is one case.") for key in ("counts", "out-of"))
 
 
 class _Progress:
@@ -66,6 +67,7 @@ def fit(options: Namespace) -> None:
     if given := [name for name in _NOT_WITH_DASK if getattr(options, name)]:
         raise SpecError(f"--{given[0]} does not go with --dask; leave it out, or open the dashboard on a sample.")
     with _opened(options) as (table, cluster, link):
+        options.no_counts = True
         link = with_model(link, table.sample.table, options, _UNAVAILABLE)
         found = fit_large(table, link.spec, cluster)
     checks: tuple[Finding, ...] = ()

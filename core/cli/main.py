@@ -99,6 +99,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             action="append",
             help=f"a new column; may repeat. OP: {', '.join(Operation)}",
         )
+        add("--no-counts", action="store_true", help="take no column for the number of cases that a row stands for")
         add("--improve", action="store_true", help="search for better terms, and report the model found")
         groups = {
             "the question": QUESTION,

@@ -6,6 +6,7 @@ from core.cli.inputs import applied, given, note
 from core.computed.table import with_computed
 from core.data.table import Table
 from core.errors import SpecError
+from core.explain.rows import offered_trials, offered_weights, what_a_row_is
 from core.resolve import Wishes, resolve
 from core.spec import fields
 from core.spec.computed import Computed
@@ -14,7 +15,7 @@ from core.spec.link import REPORT_SETTINGS, Link
 from core.spec.setting import Pair
 from core.spec.settings import SPEC_SETTINGS
 from core.spec.spec import Spec
-from core.words import quoted
+from core.words import listing, quoted
 
 
 def with_model(link: Link, table: Table, options: Namespace, unavailable: tuple[Pair, ...] = ()) -> Link:
@@ -26,12 +27,20 @@ def with_model(link: Link, table: Table, options: Namespace, unavailable: tuple[
     if options.target:
         stated.append(("target", options.target))
     stated += given(options, SPEC_SETTINGS, with_computed(table, spec))
-    choose_features = not spec.is_complete
-    found = resolve(table, Wishes(spec, tuple(stated), choose_features, options.file or "", unavailable))
+    is_open = not spec.is_complete
+    wishes = Wishes(spec, tuple(stated), is_open, is_open, not options.no_counts, options.file or "", unavailable)
+    found = resolve(table, wishes)
     note(*lapsed(found.conflicts))
     if found.guessed_target:
         note(f"The target is a guess: {quoted(found.spec.target)}. Choose another with --target.")
     note(*(f"Left out {quoted(name)}: {reason}." for name, reason in found.left_out))
+    if found.rows_chosen:
+        option = "--no-counts" if found.spec.counts else "--independent"
+        note(f"{what_a_row_is(table, found.spec)} That is a guess, to which {option} says no.")
+    if trials := offered_trials(table, found.spec):
+        note(f"{quoted(found.spec.target)} looks like successes out of {quoted(trials)}; --out-of fits it as that.")
+    if weights := offered_weights(table, found.spec):
+        note(f"This survey has weights, {listing(map(quoted, weights), last='or')}; --weights uses one.")
     return applied(link.but(spec=found.spec), given(options, REPORT_SETTINGS, table))
 
 

@@ -14,6 +14,7 @@ from core.computed.base import Calculation
 from core.computed.conditions import Above, Bands, Is
 from core.computed.over_time import Change, Lag, Mean
 from core.computed.timeline import Timeline
+from core.computed.written_out import written_out
 from core.data.table import Column, Derivation, Table
 from core.errors import SlopewiseError
 from core.spec.computed import Computed, Operation
@@ -38,21 +39,27 @@ def calculation(computed: Computed) -> Calculation:
 
 
 def recipe(spec: Spec) -> Spec | None:
-    """Returns the part of a Spec that its computed columns depend on."""
-    if not spec.over_time:
-        return Spec(computed=spec.computed) if spec.computed else None
-    return Spec(computed=spec.computed, time=spec.time, group=spec.group, period=spec.period, filters=spec.filters)
+    """Returns the part of a Spec that `with_computed` depends on."""
+    made = Spec(computed=spec.computed)
+    if spec.over_time:
+        made = made.but(time=spec.time, group=spec.group, period=spec.period, filters=spec.filters)
+    if spec.counts:
+        made = made.but(counts=spec.counts, filters=spec.filters)
+    if spec.out_of:
+        made = made.but(out_of=spec.out_of, target=spec.target, filters=spec.filters)
+    return made if spec.computed or spec.counts or spec.out_of else None
 
 
 def with_computed(table: Table, spec: Spec) -> Table:
     """Returns the table with this Spec's computed columns and no others. That costs nothing if it has them already.
 
     A column that cannot be computed is empty, and holds the reason. It stops only an analysis that uses it.
+    Rows that stand for many are written out.
     """
-    if table.recipe == recipe(spec):
+    if table.recipe == (wanted := recipe(spec)):
         return table
     base = table.base or table
-    if not spec.computed:
+    if not wanted:
         return base
     # The time, the group or a filter may itself be computed, so what looks back comes last.
     within_rows = computing(base, (each for each in spec.computed if each.name not in spec.over_time))
@@ -63,7 +70,11 @@ def with_computed(table: Table, spec: Spec) -> Table:
             whole = computing(whole, [each], timeline)
         else:
             whole = whole.with_columns([Column(each.name, stored, derivation=Derivation())], each)
-    return replace(base.with_columns(whole.columns, recipe(spec)), base=base, recipe=recipe(spec))
+    whole = replace(base.with_columns(whole.columns, wanted), base=base, recipe=wanted)
+    try:
+        return written_out(whole, spec) if spec.counts or spec.out_of else whole
+    except SlopewiseError as error:
+        return replace(whole, fault=str(error))
 
 
 def lookback_key(spec: Spec, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Self
@@ -173,7 +173,9 @@ class Table:
     # Of a table with computed columns: the table without them, and all that they depend on.
     base: "Table | None" = None
     recipe: object = None
-    frequencies: np.ndarray | None = None  # of a census, which lists distinct values: the rows that have each
+    fault: str = ""  # why its rows could not be written out
+    origin: np.ndarray | None = None  # of a table that is written out: each row's position in the file
+    frequencies: np.ndarray | None = None  # the identical cases that each row stands for, where that is not 1
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, digest: str | None = None) -> Self:
@@ -228,6 +230,24 @@ class Table:
         """Returns how many rows have each code, given a code for each of `rows`."""
         return np.bincount(codes, None if self.frequencies is None else self.frequencies[rows], size).astype(int)
 
+    def cases(self, rows: np.ndarray) -> int:
+        """Returns how many cases the rows stand for."""
+        return len(rows) if self.frequencies is None else int(self.frequencies[rows].sum())
+
+    @cached_property
+    def bundle(self) -> float:
+        """The cases in a row of weight 1."""
+        return 1.0 if self.frequencies is None else float(self.frequencies.max())
+
+    def in_file(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Returns the rows' positions in the file, which is how the user knows them."""
+        rows = np.asarray(rows, np.intp)
+        return rows if self.origin is None else self.origin[rows]
+
+    def row_numbers(self, rows: Sequence[int] | np.ndarray) -> list[int]:
+        """Returns the numbers of the file's rows that these come from, each once, counted from 1."""
+        return list(dict.fromkeys((self.in_file(rows) + 1).tolist()))
+
     @property
     def visible_rows(self) -> np.ndarray:
         """The positions of the rows that were not withheld."""
@@ -246,9 +266,8 @@ class Table:
 
     def row_names(self, rows: np.ndarray) -> list[str]:
         """Returns 'Row 3' or 'Row 3: plymouth satellite', counted from 1 below the header."""
-        return [
-            f"Row {row + 1}" + (text and f": {text}") for row, text in zip(rows, self.row_labels(rows), strict=True)
-        ]
+        named = zip(self.in_file(rows), self.row_labels(rows), strict=True)
+        return [f"Row {row + 1}" + (text and f": {text}") for row, text in named]
 
 
 def _typed(values: pd.Series) -> pd.Series:

@@ -103,7 +103,10 @@ class Design:
         return np.logical_or.reduce([np.zeros(len(rows), bool), *(c.unknown(table, rows) for c in self.categoricals)])
 
     def weights(self, table: Table, rows: np.ndarray) -> np.ndarray | None:
-        return table[self.weight_column].numbers.take(rows) if self.weight_column else None
+        weights = table[self.weight_column].numbers.take(rows) if self.weight_column else None
+        if table.frequencies is None:
+            return weights
+        return table.frequencies.take(rows) / table.bundle * (1 if weights is None else weights)
 
     def offset(self, table: Table, rows: np.ndarray) -> np.ndarray | float:
         """Returns the log of the exposure."""

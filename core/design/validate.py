@@ -23,6 +23,10 @@ def validate_columns(table: Table, spec: Spec) -> None:
     """What can be told before any rows are chosen."""
     if not spec.target:
         raise SpecError("No column holds numbers to predict; choose a target, or check how the file was read.")
+    if table.fault:
+        raise SpecError(table.fault)
+    if table.frequencies is not None and spec.estimator.resists_outliers:
+        raise LimitError(f"The rows stand for too many cases to fit by {spec.estimator.phrase}; use least squares.")
     for each in spec.computed:
         if not table[each.name].derivation:
             raise SpecError(f"The table has a column {quoted(each.name)} already; give the computed one another name.")
@@ -89,16 +93,17 @@ def validate_values(table: Table, spec: Spec, rows: np.ndarray) -> None:
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         if math.isinf(low) or math.isinf(high):
             raise SpecError(
-                f"{quoted(name)} is infinite in {_where(rows, np.isinf(values))}; mend the file, or filter "
+                f"{quoted(name)} is infinite in {_where(table, rows[np.isinf(values)])}; mend the file, or filter "
                 "those rows out."
             )
         if name in logs and low <= 0:
             raise SpecError(
-                f"{quoted(name)} is zero or less in {_where(rows, values <= 0)}, which has no log; "
+                f"{quoted(name)} is zero or less in {_where(table, rows[values <= 0])}, which has no log; "
                 f"{'' if name == spec.exposure else 'turn the log off, or '}filter those rows out."
             )
         if name == spec.weights and low < 0:
-            raise SpecError(f"The weights in {quoted(name)} are negative in {_where(rows, values < 0)}; mend those.")
+            where = _where(table, rows[values < 0])
+            raise SpecError(f"The weights in {quoted(name)} are negative in {where}; mend those.")
         size = max(abs(low), abs(high))
         if size and name not in logs and abs(math.log10(size)) * max(1, degrees.get(name, 1) / 2.5) > _DECADES:
             raise LimitError(
@@ -126,5 +131,6 @@ def validate_reference(column: Column, reference: str, rows: np.ndarray) -> None
         )
 
 
-def _where(rows: np.ndarray, faulty: np.ndarray) -> str:
-    return f"{count(int(faulty.sum()), 'row')} (the first is row {rows[faulty.argmax()] + 1:,})"
+def _where(table: Table, rows: np.ndarray) -> str:
+    rows = np.unique(table.in_file(rows))
+    return f"{count(len(rows), 'row')} (the first is row {rows[0] + 1:,})"

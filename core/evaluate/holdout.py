@@ -9,6 +9,7 @@ from core.evaluate.model import FittedModel
 from core.evaluate.scores import Scores, gain
 from core.evaluate.trainer import Trainer
 from core.fit.covariance import Estimate
+from core.rows.split import TEST, units
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ def hold_out(trainer: Trainer, left_out: np.ndarray) -> Holdout | None:
     if len(left_out):
         with np.errstate(all="ignore"):  # these rows were never validated: one may be infinite, or have no log
             with_left_out = score(more := np.union1d(rows, left_out), model.residuals(table, more)[0])
+    together = table[spec.time].numbers[split.rows] if spec.time else units(table, spec, split.rows)
+    tested = None if together is None else together[split.parts == TEST]
     return Holdout(
         model=model,
         rows=rows,
@@ -49,7 +52,7 @@ def hold_out(trainer: Trainer, left_out: np.ndarray) -> Holdout | None:
         residuals=residuals,
         scores=score(rows, residuals),
         baseline=score(rows, baseline),
-        gain=gain(table, spec, rows, residuals, baseline, design.weights(table, rows)),
+        gain=gain(tested, bool(spec.time), residuals, baseline, design.weights(table, rows)),
         last_value=last_value,
         unknown_levels=int(design.has_unknown_level(table, rows).sum()),
         with_left_out=with_left_out,

@@ -78,10 +78,11 @@ def residual_pass(
         blind.append(q[decisive[block]])
         leverage[block] = np.minimum(own + design.intercepts.leverage(table, rows[block]) * roots[block] ** 2, 1)
         weighted = residuals[block] * roots[block]
+        cases = 1 if table.frequencies is None else table.frequencies[rows[block]]  # each has its part of the leverage
         if kind is StandardErrorKind.HC3:
-            weighted = left_out_residuals(weighted, leverage[block])
+            weighted = left_out_residuals(weighted, leverage[block] / cases)
         if kind in (StandardErrorKind.HC3, StandardErrorKind.HC1):
-            filling += independent(q, weighted)
+            filling += independent(q, weighted / np.sqrt(cases))
 
     actual, weights = design.target.transformed(table, rows), design.weights(table, rows)
     in_sample = InSample(

@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.data.table import Table
 from core.distributions import t_isf
 from core.evaluate.totals import Moments
 from core.fit import sandwich
 from core.fit.covariance import Estimate
-from core.spec.spec import Spec
 
 
 @dataclass(frozen=True)
@@ -64,21 +62,19 @@ def dense_codes(values: np.ndarray) -> np.ndarray:
 
 
 def gain(
-    table: Table, spec: Spec, rows: np.ndarray, residuals: np.ndarray, baseline: np.ndarray, weights: np.ndarray | None
+    units: np.ndarray | None, in_time: bool, residuals: np.ndarray, baseline: np.ndarray, weights: np.ndarray | None
 ) -> Estimate:
     """The share of the baseline's RMSE that is saved, with a 95% interval from the paired errors.
 
-    The delta method on the log of the ratio; rows of one group, or close in time, do not count as independent.
+    The delta method on the log of the ratio; rows of one unit, or close in time, do not count as independent.
     """
     ours, theirs = (np.average(e**2, weights=weights) for e in (residuals, baseline))
     if not theirs or not ours:
-        return gain_from(ours, theirs, 0.0, len(rows))
-    shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
+        return gain_from(ours, theirs, 0.0, len(residuals))
+    shares = np.full(len(residuals), 1 / len(residuals)) if weights is None else weights / weights.sum()
     influence = (shares * (residuals**2 / ours - baseline**2 / theirs) / 2)[:, None]
-    units = np.arange(len(rows))
-    if spec.time or spec.group:
-        units = dense_codes(table[spec.time].numbers[rows] if spec.time else table[spec.group or ""].levels.codes[rows])
-    variance = (sandwich.newey_west if spec.time else sandwich.clustered)(influence, units).item() if units.max() else 0
+    units = np.arange(len(residuals)) if units is None else dense_codes(units)
+    variance = (sandwich.newey_west if in_time else sandwich.clustered)(influence, units).item() if units.max() else 0
     return gain_from(ours, theirs, variance, int(units.max()) + 1)
 
 

@@ -15,6 +15,7 @@ from core.evaluate.scores import dense_codes
 from core.evaluate.spells import thin_spells, unjudged_levels
 from core.fit import clusters, sandwich
 from core.fit.covariance import Covariance, square_root
+from core.rows.split import units
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
 
@@ -42,15 +43,32 @@ def covariance_of(
         return _clustered(model, table, errors, rows, residuals, in_sample)
     if errors.kind is StandardErrorKind.HAC:
         return _newey_west(model, table, spec, rows, residuals, in_sample.dof)
-    return of_independent_rows(model, errors.kind, rows_alone, in_sample.residual_sd, len(rows), in_sample.dof)
+    if errors.kind is not StandardErrorKind.CLASSICAL and units(table, spec, rows) is not None and spec.out_of:
+        return _of_rows_of_trials(model, table, errors.kind, in_sample)
+    dof = table.cases(in_sample.rows) - in_sample.rank
+    noise = table.bundle**-0.5 if model.design.working else in_sample.residual_sd * (in_sample.dof / dof) ** 0.5
+    return of_independent_rows(model, errors.kind, rows_alone, noise, table.cases(rows), dof)
+
+
+def _of_rows_of_trials(model: FittedModel, table: Table, kind: StandardErrorKind, in_sample: InSample) -> Covariance:
+    """Returns the robust covariance with each row of the file as one observation, as for R's binomial `glm`."""
+    assert in_sample.weights is not None
+    firsts = np.flatnonzero(np.diff(table.in_file(in_sample.rows), prepend=-1))
+    roots = np.sqrt(np.add.reduceat(in_sample.weights, firsts))
+    q = model.design.matrix(table, in_sample.rows[firsts]) @ model.solution.inverse * roots[:, None]
+    residuals, leverage = np.add.reduceat(in_sample.weights * in_sample.residuals, firsts) / roots, (q**2).sum(axis=1)
+    if kind is StandardErrorKind.HC3:
+        residuals = sandwich.left_out_residuals(residuals, leverage)
+    found = Sandwich(sandwich.independent(q, residuals), q[sandwich.has_unit_leverage(leverage)])
+    return of_independent_rows(model, kind, found, 1.0, len(firsts), max(1, len(firsts) - in_sample.rank))
 
 
 def of_independent_rows(
-    model: FittedModel, kind: StandardErrorKind, sandwich: Sandwich, residual_sd: float, rows: int, dof: int
+    model: FittedModel, kind: StandardErrorKind, sandwich: Sandwich, noise: float, rows: int, dof: int
 ) -> Covariance:
+    """`noise` is the standard deviation of a row of weight 1, which only the classical errors need."""
     for_tests = _NORMAL if model.design.working else dof
     if kind is StandardErrorKind.CLASSICAL:
-        noise = 1.0 if model.design.working else residual_sd
         return model.covariance(noise * np.eye(model.solution.rank), None, for_tests)
     correction = rows / dof if kind is StandardErrorKind.HC1 else 1
     return model.covariance(square_root(sandwich.filling * correction), sandwich.blind.T, for_tests)
@@ -91,7 +109,10 @@ def _clustered(
         return stretch * solution.rotated(design.system(table, rows[places])), stretch * residuals[places]
 
     batches = (batch for _, batch in clusters.in_batches(rotate, codes, design.block_rows, jackknife))
-    return of_clusters(model, errors, batches, int(codes.max()) + 1, len(rows), in_sample.dof + nested)
+    bundled = table.cases(rows) - len(rows)
+    return of_clusters(
+        model, errors, batches, int(codes.max()) + 1, len(rows) + bundled, in_sample.dof + nested + bundled
+    )
 
 
 def _newey_west(

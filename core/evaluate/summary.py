@@ -63,7 +63,12 @@ class Sums:
 def summarise(model: FittedModel, inference: Inference, table: Table, least_squares: bool) -> Summary:
     if family := model.design.target.generalised:
         return _of_generalised(family, model, inference, table, least_squares)
-    return summary_from(Sums.of(inference.in_sample), model, inference.covariance, least_squares)
+    sums = Sums.of(in_sample := inference.in_sample)
+    if table.frequencies is not None and in_sample.weights is not None:
+        cases, bundle = table.frequencies[in_sample.rows], table.bundle
+        target = Moments(sums.target.weight * bundle, sums.target.mean, sums.target.squares * bundle)
+        sums = Sums(int(cases.sum()), sums.squares * bundle, target, cases @ np.log(in_sample.weights * bundle / cases))
+    return summary_from(sums, model, inference.covariance, least_squares)
 
 
 def summary_from(sums: Sums, model: FittedModel, covariance: Covariance | None, least_squares: bool) -> Summary:
@@ -99,12 +104,12 @@ def _of_generalised(
 ) -> Summary:
     design, rows, rank = model.design, inference.in_sample.rows, inference.in_sample.rank
     actual, mean = design.target.actual(table, rows), model.back_transform(inference.in_sample.fitted)
-    weights = np.ones(len(rows)) if (given := design.weights(table, rows)) is None else given
+    weights = np.ones(len(rows)) if (given := design.weights(table, rows)) is None else given * table.bundle
     baseline = actual - MeanModel.fit(design, table, rows).residuals(table, rows)[0]
     best, ours, null = (float(weights @ family.log_likelihood(actual, each)) for each in (actual, mean, baseline))
     deviance, null_deviance = 2 * (best - ours), 2 * (best - null)
     summary = Summary(1 - deviance / (null_deviance or np.nan), np.nan, deviance=deviance, null_deviance=null_deviance)
-    aic, bic = (price * rank - 2 * ours for price in (2, float(np.log(len(rows)))))
+    aic, bic = (price * rank - 2 * ours for price in (2, float(np.log(table.cases(rows)))))
     return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference.covariance)) if plain else summary
 
 

@@ -19,7 +19,12 @@ class Outcomes:
     actual: np.ndarray
     chances: np.ndarray
     weights: np.ndarray
+    cases: np.ndarray  # that each row stands for
     noun: str  # what one of the rows is called
+
+    @property
+    def total(self) -> int:
+        return int(self.cases.sum())
 
     @property
     def base_rate(self) -> float:
@@ -34,8 +39,8 @@ class Outcomes:
     def counts(self, threshold: float) -> tuple[int, int, int, int]:
         """Returns the rows that are caught, missed, falsely flagged and rightly passed over."""
         flagged, yes = self.chances >= threshold, self.actual > 0
-        caught, flags, yeses = int((flagged & yes).sum()), int(flagged.sum()), int(yes.sum())
-        return caught, yeses - caught, flags - caught, len(yes) - yeses - flags + caught
+        caught, flags, yeses = (int(self.cases[some].sum()) for some in (flagged & yes, flagged, yes))
+        return caught, yeses - caught, flags - caught, self.total - yeses - flags + caught
 
     def calibration(self) -> pd.DataFrame:
         """Returns, for each slice of the chances, their mean beside the share of yeses and its 95% interval."""
@@ -71,14 +76,16 @@ def outcomes(analysis: Analysis, cross_validated: bool = False) -> Outcomes | No
     )
     chances = np.round(actual - scored.residuals, 14)
     order, weights = np.argsort(-chances, kind="stable"), np.ones(len(actual)) if weights is None else weights
-    return Outcomes(
-        actual[order], chances[order], weights[order], "test row" if scored is analysis.test else "cross-validated row"
-    )
+    frequencies, spec = analysis.table.frequencies, analysis.spec
+    cases = np.ones(len(actual)) if frequencies is None else frequencies[scored.rows]
+    noun = "trial" if spec.out_of else "case" if spec.counts else "row"
+    kind = "test" if scored is analysis.test else "cross-validated"
+    return Outcomes(actual[order], chances[order], weights[order], cases[order], f"{kind} {noun}")
 
 
 def headline(analysis: Analysis, found: Outcomes) -> str:
-    target, rows, rate = analysis.design.target, count(len(found.actual), found.noun), found.base_rate
-    name = f"{target.column} = {target.yes or 1}"
+    target, rows, rate = analysis.design.target, count(found.total, found.noun), found.base_rate
+    name = target.column if analysis.spec.out_of else f"{target.column} = {target.yes or 1}"
     if not 0 < rate < 1:
         return f"The model cannot be judged: {'all' if rate else 'none'} of the {rows} have {name}."
     held = float(found.gains(np.array(0.1)))
@@ -99,7 +106,7 @@ def headline(analysis: Analysis, found: Outcomes) -> str:
 def at_threshold(analysis: Analysis, found: Outcomes, threshold: float) -> str:
     """Accuracy flatters when one answer is common, so it never comes without that of always giving that answer."""
     caught, missed, false, passed = found.counts(threshold)
-    total = len(found.actual)
+    total = found.total
     return (
         f"Flagging every {found.noun} with a chance of {100 * threshold:g}% or more catches {caught:,} of the "
         f"{caught + missed:,} with {analysis.design.target.name}, misses {missed:,}, and falsely flags "

@@ -87,8 +87,9 @@ def warnings(analysis: Analysis) -> Iterator[str]:
 
 def coefficient_basis(analysis: Analysis) -> str:
     """Which rows and estimator the coefficients come from, and where their intervals do."""
-    spec, rows = analysis.spec, len(analysis.in_sample.rows)
-    source = f"the {rows:,} training rows" if spec.from_training else f"all {rows:,} usable rows"
+    spec, rows = analysis.spec, analysis.table.cases(analysis.in_sample.rows)
+    noun = "trials" if spec.out_of else "cases" if spec.counts else "rows"
+    source = f"the {rows:,} training {noun}" if spec.from_training else f"all {rows:,} usable {noun}"
     penalty = ""
     if analysis.model.penalty:
         chosen = (

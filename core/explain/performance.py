@@ -31,7 +31,7 @@ def headline(analysis: Analysis) -> str:
             f"by {theirs}. There is no test score: {_why_untested(analysis)}."
         )
     ours, theirs = _rounded_apart(test.scores.rmse, test.baseline.rmse)
-    rows = count(len(test.rows), "later row" if analysis.spec.time else "row")
+    rows = count(analysis.table.cases(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
         f"Predictions of {target} are typically off by {ours}, on {rows} that the model never saw. Guessing the average"
         f"{' rate' if analysis.spec.exposure else ''} is off by {theirs}."
@@ -130,7 +130,12 @@ def score_details(analysis: Analysis) -> list[str]:
 
 
 def rows_used(analysis: Analysis) -> str:
-    used, total = len(analysis.split.rows), len(analysis.table)
+    table, rows = analysis.table, analysis.split.rows
+    if table.origin is not None:
+        used, total = len(table.row_numbers(rows)), len(table.base or table)
+        some = f"The {total:,} rows" if used == total else f"{used:,} of the {total:,} rows are used, and"
+        return f"{some} stand for {count(table.cases(rows), 'trial' if analysis.spec.out_of else 'case')}."
+    used, total = len(rows), len(table)
     if used == total:
         return f"All {total:,} rows are used."
     sentence = f"{used:,} of {total:,} rows are used; not used are {listing(losses(analysis.selection))}."

@@ -42,7 +42,7 @@ class Exploration:
 
 def scope(spec: Spec) -> Spec:
     """The part of a Spec that exploring depends on."""
-    return Spec(spec.target, filters=spec.filters, left_out=spec.left_out)
+    return Spec(spec.target, filters=spec.filters, left_out=spec.left_out, counts=spec.counts)
 
 
 def as_numbers(column: Column, rows: np.ndarray) -> np.ndarray:

@@ -66,6 +66,7 @@ def refusal(spec: Spec) -> str:
         f"the {spec.family} family": spec.family is not FamilyName.LINEAR,
         spec.estimator.phrase: spec.estimator.name != OLS.name,
         "absorbed columns": spec.offsets,
+        "rows that stand for many": spec.counts or spec.out_of,
         "columns that look back in time": spec.over_time,
     }
     what = next((what for what, holds in faults.items() if holds), None)

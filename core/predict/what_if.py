@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
+from core.computed.table import with_computed
 from core.data.table import Column, Table, as_date, label
 from core.errors import SpecError
 from core.explain.averages import Averages
@@ -79,15 +80,14 @@ def _number_field(name: str, kind: Kind, values: np.ndarray) -> Field:
 
 
 def values_of_row(analysis: Analysis, row: int) -> dict[str, str]:
-    """The features that a row of the table has."""
-    columns = (analysis.table[name] for name in analysis.spec.inputs)
+    """The features that a row of the file has."""
+    table = with_computed(analysis.table, analysis.spec.but(counts=None, out_of=None))
+    columns = (table[name] for name in analysis.spec.inputs)
     values = {column.name: label(column.values.iloc[row]) for column in columns if not column.missing[row]}
     gaps = (
-        each
-        for name, each in analysis.design.categories.items()
-        if analysis.table[name].missing[row] and each.fill is not None
+        each for name, each in analysis.design.categories.items() if table[name].missing[row] and each.fill is not None
     )
-    return values | {each.column: each.levels[each.positions(analysis.table, np.array([row]))[0]] for each in gaps}
+    return values | {each.column: each.levels[each.positions(table, np.array([row]))[0]] for each in gaps}
 
 
 def complete_inputs(inputs: tuple[Field, ...], given: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:

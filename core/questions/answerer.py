@@ -34,8 +34,16 @@ class Answerer(ABC):
         """Returns the Spec with this target, and the choices that follow from it."""
 
     @abstractmethod
-    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
-        """Returns the Spec with features, and with a target if it has none."""
+    def first_features(self, table: Table, spec: Spec) -> FirstModel:
+        """Returns a Spec that has a target with the first choice of features."""
+
+    def first_counts(self, table: Table, spec: Spec) -> Spec:
+        """Returns the Spec with the column that says how many cases a row stands for, if it can use one."""
+        return spec
+
+    def first_rows(self, table: Table, spec: Spec, features_open: bool) -> Spec:
+        """Returns a Spec that has features with the first choice of which rows go together."""
+        return spec
 
     # Answering
 

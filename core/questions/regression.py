@@ -10,12 +10,14 @@ from core import memory
 from core.analysis import Analysis, analyse
 from core.checks.finding import Finding
 from core.checks.run import Checklist
+from core.computed.table import with_computed
 from core.data.table import Table
 from core.evaluate.folds import Tick, unwatched
 from core.explain.notes import dropped_terms, model_notes
 from core.questions.answerer import Answerer
 from core.rows.select import selection_of
 from core.search.first_model import FirstModel, first_model, targeting
+from core.search.first_rows import with_counts, with_time, with_unit
 from core.sections import checks, features, fit
 from core.sections.blocks import Medium, Section
 from core.share import sheets
@@ -43,8 +45,16 @@ class RegressionAnswerer(Answerer):
     def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
         return targeting(table, spec, name)
 
-    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
-        return first_model(table, spec, file_name)
+    def first_features(self, table: Table, spec: Spec) -> FirstModel:
+        return first_model(table, spec)
+
+    def first_counts(self, table: Table, spec: Spec) -> Spec:
+        return with_counts(table, spec)
+
+    def first_rows(self, table: Table, spec: Spec, features_open: bool) -> Spec:
+        """A split by time changes what a score means, so a model that was spelt out to be scored keeps its split."""
+        spec = with_unit(table := with_computed(table, spec), spec, features_open)
+        return with_time(table, spec) if features_open or not spec.question.judged_by_score else spec
 
     def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Analysis:
         return analyse(table, spec)
@@ -59,8 +69,8 @@ class RegressionAnswerer(Answerer):
         return [*model_notes(result), *dropped_terms(result)]
 
     def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
-        used = np.zeros(len(table), bool)
-        used[selection_of(table, spec).rows] = True
+        used = np.zeros(len(table.base or table), bool)
+        used[table.in_file(selection_of(table, spec).rows)] = True
         return used
 
     def facts(self, result: Analysis) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,5 @@
-"""What each column of a table is for: an amount, a label, the time, and so on.
+"""What one row of a table is, and what each column is for. See docs/first-answer.md.
 
-`columns.py` judges one column at a time.
+Start with `roles.py`, the record that is worked out once for a table. Evidence comes from the values first, and from
+the names in `vocabulary.toml` second. `forms.py` and `trials.py` have what depends on the target.
 """

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
+from core.roles.vocabulary import named_as_id
 from core.rows.periods import times_of
 from core.rows.sampling import sample
 from core.spec.reading import Kind
@@ -28,7 +29,7 @@ def some_values(column: Column) -> np.ndarray:
     return values[np.isfinite(values)]
 
 
-def _is_whole(column: Column) -> bool:
+def is_whole(column: Column) -> bool:
     return column.kind is Kind.NUMBER and len(values := some_values(column)) > 0 and not (values % 1).any()
 
 
@@ -36,10 +37,12 @@ def is_id(column: Column) -> bool:
     """Returns whether a column labels its rows, as an order number or a postcode does."""
     if column.kind is Kind.CATEGORY:
         return _is_numbered(column)
-    if not _is_whole(column) or np.ptp(some_values(column)) == 1:  # a 'phone' of 0 and 1 says who has one
+    if not is_whole(column) or np.ptp(some_values(column)) == 1:  # a 'phone' of 0 and 1 says who has one
         return False
     words, values = column.name_words, column.numbers[np.isfinite(column.numbers)]
     if words & _CODE_WORDS or "id" in words or is_row_number(column):
+        return True
+    if named_as_id(column) and any("id" in (word[:2], word[-2:]) for word in words):
         return True
     if is_calendar_part(column):
         return False
@@ -75,7 +78,7 @@ def _counts_on(steps: np.ndarray) -> bool:
 
 
 def is_year(column: Column) -> bool:
-    if not _is_whole(column):
+    if not is_whole(column):
         return False
     values = some_values(column)
     if column.name_words & _YEAR_WORDS:
@@ -124,7 +127,7 @@ def is_design_factor(column: Column) -> bool:
         return False
     values = column.numbers if column.kind in (Kind.NUMBER, Kind.DATE) else column.levels.codes
     counts = np.unique(values[:100_000], return_counts=True)[1]
-    in_order = len(counts) > 5 and counts.mean() > 2 and _is_whole(column) and (values[1:] >= values[:-1]).all()
+    in_order = len(counts) > 5 and counts.mean() > 2 and is_whole(column) and (values[1:] >= values[:-1]).all()
     return bool(counts.min() == counts.max() > 2 or (in_order and np.ptp(values) < 2 * len(counts)))
 
 

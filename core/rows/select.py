@@ -37,7 +37,7 @@ def eligible_rows(table: Table, spec: Spec) -> np.ndarray:
 
 def required_columns(table: Table, spec: Spec) -> list[str]:
     """Returns the columns in which a gap costs the row."""
-    roles = [spec.target, *spec.offsets, spec.weights, spec.time, spec.group, spec.cluster_column]
+    roles = [spec.target, *spec.offsets, spec.weights, spec.counts, spec.time, spec.group, spec.cluster_column]
     features = (f.column for f in spec.features if not (spec.blank_level and is_category(table[f.column], f)))
     return list(dict.fromkeys(filter(None, [*roles, *(() if spec.fill else features)])))
 
@@ -54,6 +54,8 @@ def selection_of(table: Table, spec: Spec) -> Selection:
     weightless = int(complete.sum() - usable.sum())
 
     chosen = np.array(sorted(row for row in spec.left_out if row < len(table)), dtype=np.intp)
+    if table.origin is not None:
+        chosen = np.flatnonzero(np.isin(table.origin, list(spec.left_out)))
     left_out = chosen[usable[chosen]]
     usable[left_out] = False
     # A shared table lacks the rows that its owner's model lost, and says why.

@@ -18,6 +18,7 @@ from core.spec.settings import ROWS
 from core.spec.spec import Spec
 
 TEST = -1
+_MANY_ROWS_OF_TRIALS = 20
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,10 @@ def draw_parts(table: Table, spec: Spec, selection: Selection) -> np.ndarray:
     """Returns a part for every row of the table, used or not, so that a change of features moves no row."""
     if (key := split_key(spec)) in table.splits:
         return table.splits[key]
-    pool = np.arange(len(table))
+    # Cases are drawn among those in use, since a shared table does not know how many the other rows stood for.
+    pool = np.arange(len(table)) if table.origin is None else selection.rows
     if spec.time:
-        pool = pool[selection.eligible & ~table[spec.time].missing & ~table[spec.target].missing]
+        pool = pool[(selection.eligible & ~table[spec.time].missing & ~table[spec.target].missing)[pool]]
     parts = np.zeros(len(table), np.int8)
     parts[pool] = _parts(table, spec, pool, spec.test_size)
     return parts
@@ -114,13 +116,22 @@ def draw_folds(table: Table, spec: Spec, rows: np.ndarray) -> Split:
     return Split(rows, _parts(table, spec, rows, 0), bool(spec.time))
 
 
+def units(table: Table, spec: Spec, rows: np.ndarray) -> np.ndarray | None:
+    """Returns a code for what each row belongs to, if rows belong together.
+
+    The trials of one row of the file share its luck. A few rows cannot show that, so their trials count as independent.
+    """
+    if spec.group:
+        return table[spec.group].levels.codes[rows]
+    in_file = table.in_file(rows)
+    return in_file if spec.out_of and np.count_nonzero(np.diff(in_file)) >= _MANY_ROWS_OF_TRIALS - 1 else None
+
+
 def _parts(table: Table, spec: Spec, pool: np.ndarray, test_size: float) -> np.ndarray:
     if spec.time:
         return _by_time(table[spec.time].numbers[pool], spec.folds, test_size)
-    groups = None
-    if spec.group:
-        groups = table[spec.group].levels.codes[pool]
-    elif spec.together:
+    groups = units(table, spec, pool)
+    if spec.together:
         cells = table.frame([spec.target, *spec.feature_names]).iloc[pool]
         groups = pd.factorize(pd.util.hash_pandas_object(cells, index=False))[0]
 
@@ -134,7 +145,7 @@ def _parts(table: Table, spec: Spec, pool: np.ndarray, test_size: float) -> np.n
     return parts
 
 
-# Rows without groups are drawn here just as scikit-learn draws them, since importing it would double the time to start.
+# Rows are drawn here just as scikit-learn draws them, since importing it would double the time to start.
 
 
 def _order(size: int, spec: Spec) -> np.ndarray:
@@ -145,27 +156,27 @@ def _held(size: int, groups: np.ndarray | None, spec: Spec, folds: int) -> Itera
     """Returns each fold's own rows, as `KFold` and `GroupKFold` do."""
     if groups is None:
         return np.array_split(_order(size, spec), folds)
+    if spec.shuffle:
+        distinct = np.unique(groups)
+        held = np.array_split(distinct[_order(len(distinct), spec)], folds)
+        return (np.flatnonzero(np.isin(groups, each)) for each in held)
     from sklearn.model_selection import GroupKFold
 
-    drawn = GroupKFold(folds, shuffle=spec.shuffle, random_state=spec.seed if spec.shuffle else None)
-    return (held for _, held in drawn.split(groups, groups=groups))
+    return (held for _, held in GroupKFold(folds).split(groups, groups=groups))
 
 
 def _training(size: int, groups: np.ndarray | None, spec: Spec, test_size: float) -> np.ndarray:
     """In scikit-learn's order, so that the folds too are those of a notebook."""
     everything = np.arange(size)
-    units = size if groups is None else len(np.unique(groups))
-    tested = ceil(test_size * units)
-    if not 0 < tested < units:
+    distinct = everything if groups is None else np.unique(groups)
+    tested = ceil(test_size * len(distinct))
+    if not 0 < tested < len(distinct):
         return everything
     if groups is None:
         return _order(size, spec)[tested:] if spec.shuffle else everything[:-tested]  # `train_test_split`
     if not spec.shuffle:
-        return np.flatnonzero(pd.factorize(groups)[0] < units - tested)
-    from sklearn.model_selection import GroupShuffleSplit
-
-    drawn = GroupShuffleSplit(1, test_size=test_size, random_state=spec.seed)
-    return next(drawn.split(everything, groups=groups))[0]
+        return np.flatnonzero(pd.factorize(groups)[0] < len(distinct) - tested)
+    return np.flatnonzero(np.isin(groups, distinct[_order(len(distinct), spec)[tested:]]))  # `GroupShuffleSplit`
 
 
 def _by_time(times: np.ndarray, folds: int, test_size: float) -> np.ndarray:

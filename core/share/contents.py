@@ -31,7 +31,7 @@ class Contents:
 
     def kept_rows(self, table: Table) -> np.ndarray:
         """Returns a mask of the rows."""
-        kept = np.full(len(table), not self.specs)
+        kept = np.full(len(table.base or table), not self.specs)
         for spec in self.specs:
             kept |= _rows_used(table, spec)
         return kept
@@ -56,10 +56,11 @@ class Contents:
         looked_back: dict[str, pd.Series] = {}
         for spec in self.specs:
             with suppress(SlopewiseError):  # a pin may not suit this table
-                whole = with_computed(table, spec := spec.without_unused())
+                spec = spec.without_unused()
+                whole = with_computed(table, spec.but(counts=None, out_of=None))
                 sound = (name for name in spec.over_time if not fault_of(whole[name]))
                 looked_back |= {lookback_key(spec, name): _blanked(whole[name].values, kept) for name in sound}
-                if split_key(spec) and spec.question.by_regression:
+                if split_key(spec) and spec.question.by_regression and not (spec.counts or spec.out_of):
                     splits[split_key(spec)] = draw_parts(whole, spec, select(whole, spec))
         return Table(
             tuple(replace(each, values=_blanked(each.values, shown.get(each.name, kept))) for each in columns),
@@ -85,7 +86,7 @@ def _rows_used(table: Table, spec: Spec) -> np.ndarray:
     try:
         return spec.question.answerer.rows_used(with_computed(table, spec), spec)
     except SlopewiseError:  # a pin that does not suit this table uses no rows
-        return np.zeros(len(table), bool)
+        return np.zeros(len(table.base or table), bool)
 
 
 def _blanked(values: pd.Series, shown: np.ndarray) -> pd.Series:
@@ -96,7 +97,7 @@ def _blanked(values: pd.Series, shown: np.ndarray) -> pd.Series:
 
 def _losses(table: Table, spec: Spec, kept: np.ndarray) -> Losses:
     """Returns why the model does not use the withheld rows."""
-    if not spec.question.by_regression:
+    if not spec.question.by_regression or table.origin is not None:
         return Losses()
     found = selection_of(replace(table, withheld=kept), spec)  # of the withheld rows alone
     return Losses(found.incomplete, found.gaps, found.weightless, found.awaiting, tuple(found.left_out.tolist()))

@@ -41,10 +41,10 @@ def coefficient_record(coefficient: Coefficient) -> dict[str, Any]:
 
 def regression_record(analysis: Analysis) -> dict[str, Any]:
     split, test, cv, baseline = analysis.split, analysis.test, analysis.cv, analysis.cv_baseline
-    tested = len(test.rows) if test else 0
-    used = len(split.rows)
+    table = analysis.table
+    used, tested = table.cases(split.rows), table.cases(test.rows) if test else 0
     return {
-        "rows": {"read": len(analysis.table), "used": used, "train": used - tested, "test": tested},
+        "rows": {"read": len(table.base or table), "used": used, "train": used - tested, "test": tested},
         "target": analysis.spec.target,
         "family": analysis.spec.family,
         "coefficients": [coefficient_record(coefficient) for coefficient in analysis.coefficients],

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-import numpy as np
-
 from core.analysis import Analysis, Result
 from core.computed.sentences import definitions
 from core.design.terms import CURVES
@@ -32,8 +30,8 @@ def settings_in_words(result: Result) -> Iterator[tuple[str, str]]:
         yield "Interactions", ", ".join(" × ".join(pair) for pair in spec.interactions)
     if filters := list(filter(None, map(_filter, spec.filters))):
         yield "Filters", "; ".join(filters)
-    if len(left_out := result.selection.left_out if isinstance(result, Analysis) else np.array([*spec.left_out])):
-        yield "Rows left out by hand", fields.write_rows(frozenset(left_out.tolist())).replace(",", ", ")
+    if left_out := frozenset(row for row in spec.left_out if row < len(result.table.base or result.table)):
+        yield "Rows left out by hand", fields.write_rows(left_out).replace(",", ", ")
 
 
 def regression_facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
@@ -49,7 +47,8 @@ def regression_facts(analysis: Analysis) -> Iterator[tuple[str, str]]:
     if spec.blank_level:
         yield "Gaps in categories", "A level of their own"
     if analysis.test:
-        yield "Split", f"{len(split.train):,} training rows and {len(split.test):,} test rows: {_drawn(analysis)}"
+        train, test = map(analysis.table.cases, (split.train, split.test))
+        yield "Split", f"{train:,} training rows and {test:,} test rows: {_drawn(analysis)}"
 
 
 def _options(feature: Feature) -> str:

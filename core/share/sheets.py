@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
+from core.computed.table import with_computed
 from core.evaluate.coefficients import Coefficient
 from core.predict.predictor import flags
 from core.share.contents import least_contents
+
+_OF_ONE_CASE = ["used as", "residual", "test prediction", "test residual"]
 
 
 def coefficients(found: Iterable[Coefficient], confidence: float) -> pd.DataFrame:
@@ -49,7 +52,7 @@ def rows(analysis: Analysis, whole: bool = False) -> pd.DataFrame:
     roles = np.zeros(len(table), np.int8)
     roles[split.train], roles[split.test] = 1, 2
     results: dict[str, Any] = {
-        "row": np.arange(1, len(table) + 1),
+        "row": table.in_file(np.arange(len(table))) + 1,
         "used as": pd.Categorical.from_codes(roles, ["not used", "training", "test"]),
         f"predicted {name}": placed(split.rows, model.predict(table, split.rows)),
         "residual": placed(split.rows, model.residuals(table, split.rows)[0]),
@@ -60,9 +63,13 @@ def rows(analysis: Analysis, whole: bool = False) -> pd.DataFrame:
         results["test prediction"] = placed(test.rows, test.actual - test.residuals)
         results["test residual"] = placed(test.rows, test.residuals)
     contents, computed = least_contents(table, analysis.spec), analysis.spec.without_unused().computed
-    frame = table.frame(None if whole else [*contents.names, *(each.name for each in computed)])
+    in_file = with_computed(table, analysis.spec.but(counts=None, out_of=None))
+    frame = in_file.frame(None if whole else [*contents.names, *(each.name for each in computed)])
+    if table.origin is not None:  # the cases of one row share its prediction, but not its part in the split
+        shared = pd.DataFrame(results, table.origin).drop(columns=_OF_ONE_CASE, errors="ignore")
+        results = dict(shared[~shared.index.duplicated()].reindex(frame.index).assign(row=frame.index + 1).items())
     for place, (heading, values) in enumerate(results.items()):
         while heading in frame:
             heading += " (model)"
         frame.insert(place, heading, values)
-    return frame.iloc[table.visible_rows] if whole else frame[contents.kept_rows(table)]
+    return frame.iloc[in_file.visible_rows] if whole else frame[contents.kept_rows(table)]

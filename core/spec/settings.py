@@ -219,6 +219,30 @@ MODEL = (
     ),
 )
 ROWS = (
+    field_setting(
+        "counts",
+        "counts",
+        str,
+        Option("--counts", "COL", "each row stands for this many rows"),
+        unless(lambda spec: not spec.out_of, "Rows of trials have no count beside those trials."),
+    ),
+    Setting(
+        "out-of",
+        Spec.out_of_trials,
+        lambda spec: filter(None, [spec.out_of]),
+        Option("--out-of", "COL", "the target is a number of successes, or a share, of this many trials"),
+        conflict=unless(
+            lambda spec: spec.family is FamilyName.LOGISTIC and not spec.yes,
+            "Successes out of trials need the logistic family, and no level as yes.",
+        ),
+    ),
+    field_setting(
+        "independent",
+        "independent",
+        fields.yes,
+        Option("--independent", None, "the rows are independent: choose no group or time column"),
+        unless(lambda spec: not spec.group, "Rows that have a group column are not independent."),
+    ),
     Setting(
         "keep",
         _with_levels,

@@ -135,6 +135,9 @@ class Spec:
     period: PeriodName | None = None  # of a lag or a forecast; None: found from the times
     computed: tuple[Computed, ...] = ()
 
+    counts: str | None = None  # each row stands for this many identical cases
+    out_of: str | None = None  # the target is a number of successes, or a share, of this many trials
+    independent: bool = False  # the user has said that no column groups the rows
     weights: str | None = None
     filters: tuple[Filter, ...] = ()
     left_out: frozenset[int] = frozenset()  # positions in the table, from 0
@@ -184,6 +187,10 @@ class Spec:
                 "An interaction needs two different features of the model; add them as features first.",
             ),
             (set(self.question.features) <= set(names), "What is asked about must be a feature; add it as one first."),
+            (
+                self.target not in (self.counts, self.out_of),
+                "The target cannot also say how many cases or trials a row has; choose another column.",
+            ),
             (
                 not {self.target, *names} & set(self.absorb),
                 "A column cannot be absorbed and be the target or a feature too; choose one of the two.",
@@ -266,6 +273,8 @@ class Spec:
         """Every column that has a part in the analysis, whether it comes from the file or is computed."""
         roles = [
             *self.offsets,
+            self.counts,
+            self.out_of,
             self.weights,
             self.time,
             self.group,
@@ -286,7 +295,12 @@ class Spec:
     def with_target(self, column: str) -> Self:
         if column == self.target:
             return self
-        return self.without_feature(column).releasing(column).with_family(Spec.family).but(target=column, yes=None)
+        spec = self.without_feature(column).releasing(column).with_family(Spec.family)
+        roles = {role: None for role in ("counts", "group", "cluster") if getattr(self, role) == column}
+        return spec.but(target=column, yes=None, out_of=None, **roles)
+
+    def out_of_trials(self, column: str) -> Self:
+        return self.but(out_of=column, family=FamilyName.LOGISTIC, log_target=False, yes=None)
 
     def with_family(self, family: FamilyName) -> Self:
         """The target goes back to its own scale."""
@@ -329,6 +343,7 @@ class Spec:
         errors = StandardErrorKind.CLUSTER if own_cluster else None
         return self.but(
             question=PREDICT,
+            independent=False,
             confidence=Spec.confidence,
             threshold=Spec.threshold,
             errors=errors,
@@ -386,7 +401,9 @@ class Spec:
         spec = self.with_target("") if column == self.target else self.without_feature(column).releasing(column)
         spec = spec.but(computed=tuple(each for each in spec.computed if each.name != column))
         roles = {
-            role: None for role in ("exposure", "weights", "time", "group", "cluster") if getattr(spec, role) == column
+            role: None
+            for role in ("exposure", "counts", "out_of", "weights", "time", "group", "cluster")
+            if getattr(spec, role) == column
         }
         spec = spec.but(filters=tuple(f for f in spec.filters if f.column != column), **roles)
         return spec.but(errors=None) if spec.error_kind.grouped and not (spec.cluster_column or spec.absorb) else spec

@@ -12,11 +12,12 @@ from core.questions.forecast import sections as own
 from core.questions.forecast.forecast import Forecast
 from core.questions.forecast.question import Combine, ForecastQuestion, Future, changing, with_future
 from core.questions.forecast.series import input_columns
+from core.resolve import Wishes, resolve
 from core.roles.columns import time_choices
 from core.sections import checks
 from core.spec.reading import Kind
 from core.spec.spec import PeriodName, Spec
-from ui import cache, controls, current, download, state, text, workspace
+from ui import cache, controls, current, download, state, text
 from ui.questions import WIDTH, Controls
 from ui.views import findings, model_controls, sections
 
@@ -115,7 +116,7 @@ class ForecastControls(Controls):
         spec = super().leave(table, spec)
         if not spec.over_time:
             spec = spec.but(group=None, period=None)
-        return spec if spec.features else workspace.chosen_anew(table, spec)
+        return spec if spec.features else resolve(table, Wishes(spec.but(time=None))).spec
 
     def after_target(self, table: Table, spec: Spec) -> None:
         question = ForecastQuestion.of(spec)

@@ -11,10 +11,11 @@ from core.data.table import Column, Table, is_category
 from core.design.terms import SEASONS
 from core.design.terms.spline import USUAL_SIZE, Spline
 from core.design.validate import can_be_target
+from core.resolve import revised
 from core.spec.conflicts import conflict
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
-from ui import controls, current, state, text, workspace
+from ui import controls, current, state, text
 from ui.questions import controls_of
 from ui.sidebar import computed
 
@@ -26,9 +27,7 @@ def retarget(table: Table, spec: Spec, name: str) -> Spec:
     """Features that were only a first choice are chosen again, so the old target can become one."""
     if name == spec.target:
         return spec
-    first_choice = spec.question.by_regression and workspace.is_first_choice(table, spec)
-    spec = spec.question.answerer.targeting(table, spec, name)
-    return workspace.chosen_anew(table, spec) if first_choice else spec
+    return revised(table, spec, spec.question.answerer.targeting(table, spec, name))
 
 
 def target_picker(table: Table, label: str, key: str, **options: Any) -> None:

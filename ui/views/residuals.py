@@ -45,6 +45,7 @@ def table(analysis: Analysis, rows: np.ndarray) -> None:
 
 
 def _leave_out(analysis: Analysis, rows: np.ndarray, key: str) -> None:
+    rows = np.unique(analysis.table.in_file(rows))
     spec = analysis.spec.leaving_out(rows[: _MOST_LEFT_OUT + 1])
     if len(spec.left_out) > _MOST_LEFT_OUT or state.too_long(state.link().but(spec=spec)):
         text.aside("These are too many rows for a link to list; pick fewer, or use a filter under Rows.")

@@ -191,7 +191,7 @@ def _start_from(analysis: Analysis) -> None:
             copy_row,
             value=None,
             min_value=1,
-            max_value=len(analysis.table),
+            max_value=len(analysis.table.base or analysis.table),
             placeholder="Row number",
         )
         st.button("Typical values", on_click=lambda: state.change(state.link().but(inputs=())))

@@ -4,21 +4,25 @@ from typing import Any
 
 from core.analysis import Analysis
 from core.checks.run import findings
+from core.data.table import Table
 from core.explain import performance
 from core.explain.notes import warnings
 from core.explain.sentences import gist
 from core.questions.effect import sections as own
 from core.questions.effect import sentences
 from core.questions.effect.checks import CHECKLIST
+from core.questions.effect.controls import screen
 from core.questions.effect.decomposition import explained
 from core.questions.effect.estimate import Answer
 from core.questions.effect.fragility import fragility
 from core.questions.effect.record import effect_record
 from core.questions.effect.sensitivity import sensitivity
 from core.questions.regression import APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
+from core.search.first_model import FirstModel, first_model
 from core.sections import checks, fit
 from core.sections.blocks import Memo, Section
 from core.sections.brief import LEADING, Brief, checked, first_picture, lead
+from core.spec.spec import Spec
 
 
 class EffectAnswerer(RegressionAnswerer):
@@ -36,6 +40,9 @@ class EffectAnswerer(RegressionAnswerer):
         CARDS,
         *APPENDIX,
     )
+
+    def first_features(self, table: Table, spec: Spec) -> FirstModel:
+        return first_model(table, spec, screen)
 
     def record(self, result: Analysis) -> dict[str, Any]:
         return super().record(result) | {"effect": effect_record(result)}

@@ -31,6 +31,8 @@ def fragility(answer: Answer) -> Fragility | None:
     analysis, estimate = answer.analysis, answer.estimate
     if not analysis.spec.estimator.least_squares or not np.isfinite(estimate.value) or analysis.in_sample.exact:
         return None
+    if analysis.table.frequencies is not None or analysis.spec.out_of:  # its rows are neither cases nor the file's
+        return None
     most = int(np.clip(_LARGEST_SHARE * len(analysis.in_sample.rows), 1, _MOST_ROWS))
     sign, effects, path = np.sign(estimate.value), answer.effects, [(0, estimate)]
     dropped, to_unclear, to_flip = np.empty(0, int), None, None

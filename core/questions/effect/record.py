@@ -16,8 +16,9 @@ def _with_interval(estimate: Estimate, name: str = "estimate") -> dict[str, floa
     return {name: estimate.value, "low": estimate.low, "high": estimate.high}
 
 
-def _numbered(rows: tuple[int, ...] | None) -> list[int] | None:
-    return [row + 1 for row in rows] if rows else None
+def _numbered(analysis: Analysis, rows: tuple[int, ...] | None) -> list[int] | None:
+    """A row that stands for many is listed once for each of its cases."""
+    return (analysis.table.in_file(rows) + 1).tolist() if rows else None
 
 
 def effect_record(analysis: Analysis) -> dict[str, Any]:
@@ -33,8 +34,8 @@ def effect_record(analysis: Analysis) -> dict[str, Any]:
         "explained": explained(answer),
         "robustness_value": sensitive and sensitive.robustness_value,
         "if_hidden_as_strong": sensitive and sensitive.if_hidden_as_strong,
-        "rows_to_flip": fragile and _numbered(fragile.to_flip),
-        "rows_to_make_unclear": fragile and _numbered(fragile.to_unclear),
+        "rows_to_flip": fragile and _numbered(analysis, fragile.to_flip),
+        "rows_to_make_unclear": fragile and _numbered(analysis, fragile.to_unclear),
         "alternatives": [{"choice": each.label, **_with_interval(each.change)} for each in alternatives(answer)],
         "within": [
             {"feature": partner, "at": each.label, **_with_interval(each.change)}

@@ -133,7 +133,7 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if (fragile := answer.once(fragility)) and fragile.path[1:]:
         words = [Text(["A few rows"], Tone.TITLE), Text([sentences.few_rows(answer, fragile)])]
         if rows := fragile.to_flip or fragile.to_unclear:
-            numbers = listing((str(row + 1) for row in rows), _MOST_LISTED)
+            numbers = listing(map(str, analysis.table.row_numbers(rows)), _MOST_LISTED)
             words.append(Text([f"In order of influence, the rows are {numbers}."], Tone.ASIDE))
         points = tuple((n, *amounts.point("", answer.stepped(each))[1:]) for n, each in fragile.path)
         yield SideBySide([words, [pictures.of_data(band_plot, points, "Rows left out", "The estimate")]])

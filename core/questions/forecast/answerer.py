@@ -23,7 +23,6 @@ from core.questions.forecast.record import forecast_record
 from core.questions.forecast.series import target_columns
 from core.rows.select import eligible_rows
 from core.search.first_model import FirstModel
-from core.search.guess.ranking import target_guesses
 from core.sections import checks
 from core.sections.blocks import Medium, Memo, Section
 from core.sections.brief import LEADING, Brief, checked, first_picture
@@ -52,12 +51,8 @@ class ForecastAnswerer(Answerer):
     def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
         return changing(spec.with_target(name), combine=None)
 
-    def first_choice(self, table: Table, spec: Spec, file_name: str) -> FirstModel:
-        table = with_computed(table, spec)
-        if not spec.target:
-            guesses = (name for name in target_guesses(table, file_name) if name not in (spec.time, spec.group))
-            spec = spec.with_target(next(guesses, ""))
-        return FirstModel(spec.with_features(planned_features(table, spec)) if spec.target else spec, ())
+    def first_features(self, table: Table, spec: Spec) -> FirstModel:
+        return FirstModel(spec.with_features(planned_features(with_computed(table, spec), spec)), ())
 
     def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
         return forecast(table, spec, tick)

@@ -11,7 +11,6 @@ import pandas as pd
 from core.analysis import Analysis
 from core.data.table import Column
 from core.data.write import to_csv
-from core.share.contents import least_contents
 from core.share.script.literals import cell, items, names
 from core.spec.reading import Kind
 
@@ -21,7 +20,7 @@ _WORDS = (Kind.CATEGORY, Kind.TEXT)
 def can_use_own_file(analysis: Analysis, file: bytes) -> bool:
     """Whether the lines for the user's own file give exactly the model's columns, rows and split."""
     table, spec = analysis.table, analysis.spec.without_unused()
-    if spec.over_time or spec.together or (spec.group and table[spec.group].ordered):
+    if spec.over_time or spec.together or table.origin is not None or (spec.group and table[spec.group].ordered):
         return False
     columns = spec.file_columns
     types = {name: float if table[name].kind is Kind.NUMBER else str for name in columns}
@@ -55,7 +54,7 @@ def rows_used(analysis: Analysis) -> bytes:
         if encoded := _encoded(table[name]):
             frame[name] = frame[name].astype("str").map(encoded).fillna(frame[name].astype("str"))
     frame[marker(analysis)] = 1.0 * np.isin(frame.index, analysis.split.test)
-    return to_csv(frame[least_contents(table, analysis.spec).kept_rows(table)])
+    return to_csv(frame.iloc[analysis.split.rows])
 
 
 def _encoded(column: Column) -> dict[str, str]:

@@ -76,6 +76,8 @@ class _Writer:
             raise SpecError(
                 "The fit did not converge, so no script can repeat it; try fewer terms or another estimator."
             )
+        if analysis.table.frequencies is not None or analysis.spec.out_of:
+            raise SpecError("There is no script for rows of trials, or for rows that stand for this many cases.")
         self.analysis, self.spec = analysis, analysis.spec
         self.test = None if self.spec.absorb else analysis.test
         generalised = analysis.design.target.generalised

@@ -1,0 +1,59 @@
+"""What a row is, in words, and what else it might be."""
+
+from core.data.table import Table
+from core.roles.roles import roles_of
+from core.roles.trials import find_trials
+from core.spec.conflicts import conflict
+from core.spec.spec import Spec
+
+
+def unit_of(table: Table, spec: Spec) -> str | None:
+    """Returns the column whose rows the model takes to belong together."""
+    found = (each.column for each in roles_of(table).units if each.column in spec.offsets and each.sure)
+    return spec.group or spec.cluster_column or next(found, None)
+
+
+def time_of(table: Table, spec: Spec) -> str | None:
+    unit = roles_of(table).unit(unit_of(table, spec))
+    return spec.time or (unit.time if unit else None)
+
+
+def what_a_row_is(table: Table, spec: Spec) -> str:
+    unit, time = unit_of(table, spec), time_of(table, spec)
+    if spec.out_of:
+        sentence = f"Each row is {spec.target} out of {spec.out_of} trials"
+    elif spec.counts:
+        sentence = f"Each row stands for {spec.counts} cases"
+    elif unit:
+        return f"Each row is one {unit} at one {time}." if time else f"Each row is one of several for its {unit}."
+    else:
+        return f"Each row is one {time}, in a series." if time else "Each row is a separate case."
+    return f"{sentence}, within one {unit}." if unit else f"{sentence}."
+
+
+def who_is_scored(table: Table, spec: Spec) -> list[str]:
+    """Returns whether the score is for units that the model knows, or for new ones."""
+    if spec.time or not (unit := unit_of(table, spec)):
+        return []
+    if spec.group:
+        return [f"The score is for a new {unit}, of which the model has seen no row."]
+    return [f"The score is for more rows of a known {unit}."]
+
+
+def offered_trials(table: Table, spec: Spec) -> str | None:
+    """Returns the column that the target is plainly successes out of, if the model could use it."""
+    table = table.base or table
+    if (
+        spec.out_of
+        or spec.counts
+        or spec.exposure
+        or spec.target not in table
+        or spec.question.conflict(spec, "out-of")
+    ):
+        return None
+    return find_trials(table, table[spec.target])
+
+
+def offered_weights(table: Table, spec: Spec) -> tuple[str, ...]:
+    """Returns a survey's weights, if the model has none."""
+    return () if spec.weights or conflict(spec, "weights") else roles_of(table).survey_weights

@@ -1,0 +1,30 @@
+"""The roles of a table's columns, whatever the question."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from core.data.table import Table
+from core.roles.codes import find_codes, find_survey_weights
+from core.roles.counts import find_counts
+from core.roles.units import Unit, find_units
+
+_KNOWN: "WeakKeyDictionary[Table, Roles]" = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Roles:
+    units: tuple[Unit, ...]  # the likeliest first
+    counts: str | None  # the column that says how many cases each row stands for
+    codes: frozenset[str]  # whole numbers that stand for levels
+    survey_weights: tuple[str, ...]
+
+    def unit(self, column: str | None) -> Unit | None:
+        return next((each for each in self.units if each.column == column), None)
+
+
+def roles_of(table: Table) -> Roles:
+    """Returns those of the file's own columns. They are worked out once for a table."""
+    table = table.base or table
+    if table not in _KNOWN:
+        _KNOWN[table] = Roles(find_units(table), find_counts(table), find_codes(table), find_survey_weights(table))
+    return _KNOWN[table]
