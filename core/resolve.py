@@ -16,7 +16,8 @@ from core.spec.settings import SPEC_SETTINGS, TERMS
 from core.spec.spec import Spec
 from core.words import quoted
 
-_OF_ROWS = ("counts", "group", "errors", "cluster", "time")  # the fields that the first choice of rows may set
+# The fields that the first choice of rows may set.
+_OF_ROWS = ("counts", "group", "absorb", "errors", "cluster", "time", "shuffle", "together")
 _TERMS = {setting.key: setting for setting in TERMS}
 _OPTIONS = {setting.key: setting.option.flag for setting in SPEC_SETTINGS if setting.option} | {"cluster": "--se"}
 
@@ -68,10 +69,10 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
     if wishes.choose_rows and wishes.choose_counts:
         spec = answerer.first_counts(table, spec)
     choosing = wishes.choose_features and not (features or set(spec.feature_names) - set(spec.question.features))
-    left_out: tuple[tuple[str, str], ...] = ()
+    unused: tuple[tuple[str, str], ...] = ()
     if choosing:
         first = answerer.first_features(table, spec)
-        spec, left_out = first.spec, first.left_out
+        spec, unused = first.spec, first.left_out
     if not features:
         named = (name for key, text in terms for name in _TERMS[key].features(text))
         spec = spec.adding(*(name for name in named if name != spec.target))
@@ -84,10 +85,10 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
             chosen = answerer.first_rows(table, spec, False)
         if not reconcile(chosen, dict(wishes.unavailable))[1]:
             within = "it does not change within the rows that are compared"
-            left_out += tuple((name, within) for name in spec.feature_names if name not in chosen.columns)
+            unused += tuple((name, within) for name in spec.feature_names if name not in chosen.columns)
             spec = chosen
-    left_out = tuple(pair for pair in left_out if pair[0] not in spec.columns)
-    return Resolution(spec, conflicts, guessing, runners_up, left_out, _of_rows(spec) != _of_rows(asked_for))
+    unused = tuple(pair for pair in unused if pair[0] not in spec.columns)
+    return Resolution(spec, conflicts, guessing, runners_up, unused, _of_rows(spec) != _of_rows(asked_for))
 
 
 def revised(table: Table, before: Spec, after: Spec, new_table: Table | None = None) -> Spec:
@@ -100,15 +101,20 @@ def revised(table: Table, before: Spec, after: Spec, new_table: Table | None = N
     return after
 
 
+def left_out(table: Table, spec: Spec) -> tuple[tuple[str, str], ...]:
+    """Returns the columns that the first choice for this question and target leaves out, each with why."""
+    return resolve(table, _reopened(spec, choose_rows=False)).left_out
+
+
 def _reopened(spec: Spec, choose_rows: bool) -> Wishes:
     spec = spec.with_features(spec.question.features).but(fill=False, blank_level=False, searched=False)
     if choose_rows:
-        spec = spec.but(**dict.fromkeys(_OF_ROWS), absorb=())
+        spec = spec.but(**{name: getattr(Spec, name) for name in _OF_ROWS})
     return Wishes(spec, choose_rows=choose_rows)
 
 
 def _of_rows(spec: Spec) -> tuple[object, ...]:
-    return spec.absorb, *(getattr(spec, name) for name in _OF_ROWS)
+    return tuple(getattr(spec, name) for name in _OF_ROWS)
 
 
 def _with(spec: Spec, settings: Iterable[Pair]) -> Spec:

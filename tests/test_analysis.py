@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from core.analysis import analyse
 from core.data.read import read
 from core.errors import SlopewiseError
-from core.search.first_model import first_model
+from core.resolve import Wishes, resolve
 from tests.making import mixed_frame, raw, spec_of, standardized, table_of
 
 RICH = "degree=a:2&interact=a:kind&interact=a:b&reference=kind:p"
@@ -22,7 +22,7 @@ def test_a_plane_through_four_points():
 
 def test_a_line_through_six_points_needs_no_choice():
     table = table_of(x=range(1, 7), y=[2.1, 3.9, 6.2, 7.8, 10.1, 12.2])
-    assert_allclose(raw(analyse(table, first_model(table).spec)), [-0.02, 2.02])
+    assert_allclose(raw(analyse(table, resolve(table, Wishes()).spec)), [-0.02, 2.02])
 
 
 def test_the_houses_match_a_scikit_learn_tutorial(houses):
@@ -39,7 +39,7 @@ def test_the_houses_standardized(houses):
 
 def test_california_uploaded_with_no_choice(shared):
     table = read((shared / "data/california.csv").read_bytes()).table
-    scores = analyse(table, first_model(table).spec).test.scores
+    scores = analyse(table, resolve(table, Wishes()).spec).test.scores
     assert_allclose([scores.r2, scores.rmse**2], [0.575788, 0.555892], atol=5e-7)
 
 

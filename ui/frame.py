@@ -38,6 +38,8 @@ _STYLE = """<style>
 [data-testid="stSidebarHeader"] {height: 2.5rem; margin-bottom: 0}
 [data-testid="stMarkdownContainer"] h4 {font-size: 1.35rem; line-height: 1.35}
 [data-testid="stMultiSelect"] div {max-height: 22rem}
+.st-key-what-a-row-is [data-testid="stPopoverButton"] {min-height: 0; color: #3585d6}
+.st-key-what-a-row-is [data-testid="stPopoverButton"] p {font-size: 1rem}
 #phone-upload {display: none; width: 100%; padding: .5rem; border: 1px dashed #8b919b; border-radius: .5rem;
   background: none; color: inherit; cursor: pointer}
 div:has(> [data-testid="stHtml"] > #phone-upload) {display: none}

@@ -10,6 +10,8 @@ from core.analysis import Analysis
 from core.spec.spec import Spec
 
 TITLES = {
+    "counts": "Rows that stand for many",
+    "controls": "The controls",
     "family": "The kind of model",
     "separation": "Perfect separation",
     "events": "The rarer answer",

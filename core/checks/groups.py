@@ -1,4 +1,4 @@
-"""Looking among the unused columns for groups whose rows miss alike."""
+"""Looking for groups whose rows miss alike."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ import pandas as pd
 from scipy import sparse
 
 from core.analysis import Analysis
+from core.checks.verdict import FAIR
 from core.data.table import Column
-from core.distributions import f_sf
+from core.fit.alike import Alike
+from core.roles.roles import Roles, roles_of
+from core.roles.units import Unit
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 
-FEWEST_GROUPS = 10  # with fewer, the column serves better as a feature
 _MOST_CELLS, _MOST_COLUMNS = 2_000_000, 100
-_MOST_TEXT_ROWS = 100_000
 _SCORE_CELLS = 1_000_000
-_GROUP_WORDS = {"id", "code", "key", "no", "nr", "group", "cluster", "subject", "family", "batch", "site", "school"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,63 +27,43 @@ class Grouping:
     groups: int
     alike: float  # the intraclass correlation of the residuals
     p: float
+    is_unit: bool  # its groups are individuals; a class of them, or a time, serves better as a feature
 
 
 def groupings(analysis: Analysis) -> list[Grouping]:
     """By one-way analysis of variance, the clearest first. The p-values allow for the number of columns tried."""
     rows = analysis.in_sample.rows
-    candidates = sorted(_candidates(analysis), key=lambda c: (not c.name_words & _GROUP_WORDS, c.kind is Kind.NUMBER))
+    roles = roles_of(analysis.table)
+    candidates = sorted(_candidates(analysis, roles), key=lambda column: not roles.unit(column.name))
     candidates = candidates[: int(np.clip(_MOST_CELLS // len(rows), 3, _MOST_COLUMNS))]
-    found = (_grouping(analysis, column, len(candidates)) for column in candidates)
-    return sorted(filter(None, found), key=lambda grouping: (grouping.p, -grouping.alike))
+    found = (_grouping(analysis, column, roles.unit(column.name), len(candidates)) for column in candidates)
+    return sorted(filter(None, found), key=lambda grouping: (not grouping.is_unit, grouping.p, -grouping.alike))
 
 
-def _candidates(analysis: Analysis) -> Iterator[Column]:
-    used, rows = set(analysis.spec.columns), analysis.in_sample.rows
-    some = rows[sample(len(rows), 200)]
+def _candidates(analysis: Analysis, roles: Roles) -> Iterator[Column]:
+    """An ID that has a slope in the model is among them: a slope says nothing of which rows belong together."""
+    used = set(analysis.spec.columns)
     for column in analysis.table.columns:
+        unit = roles.unit(column.name)
         if column.name in used:
-            continue
-        if column.kind is Kind.NUMBER:
-            values = column.numbers.take(some)
-            likely = bool((np.isnan(values) | (values == np.round(values))).all())
-        else:
-            likely = column.kind is not Kind.TEXT or len(rows) <= _MOST_TEXT_ROWS
-        if likely and column.count >= 0.9 * len(rows):
+            if unit and unit.sure and column.name in analysis.design.numbers:
+                yield column
+        elif unit or column.name in roles.codes or column.kind is Kind.CATEGORY:
             yield column
 
 
-def _grouping(analysis: Analysis, column: Column, tries: int) -> Grouping | None:
+def _grouping(analysis: Analysis, column: Column, unit: Unit | None, tries: int) -> Grouping | None:
     in_sample = analysis.in_sample
-    codes, values = pd.factorize(column.values.take(in_sample.rows))
+    codes, values = pd.factorize(column.values.take(in_sample.rows), sort=column.kind is Kind.NUMBER)
     groups, gaps = len(values), np.flatnonzero(codes < 0)
     if not 2 <= groups <= 0.8 * (len(codes) - len(gaps)) or len(gaps) > 0.1 * len(codes):
         return None
     codes[gaps] = groups + np.arange(len(gaps))
-    residuals = in_sample.weighted / in_sample.residual_sd
-    residuals -= residuals.mean()
-    sizes = np.bincount(codes)
-    means = np.bincount(codes, residuals) / sizes
-    if column.kind is Kind.NUMBER and not _is_code(column, values.to_numpy(), means[:groups], sizes[:groups]):
+    found = Alike.of(in_sample.weighted / in_sample.residual_sd, codes)
+    if found.p * tries >= FAIR or (unit and not unit.sure and column.kind is Kind.NUMBER and found.smooth):
         return None
-    top, bottom = len(sizes) - 1, len(codes) - len(sizes)
-    between = float(sizes @ means**2)
-    f = (between / top) / (max(residuals @ residuals - between, 1e-12) / bottom)
-    usual_size = (len(codes) - sizes @ sizes / len(codes)) / top
-    alike = (f - 1) / (f - 1 + usual_size)
-    return Grouping(column.name, codes, groups, alike, f_sf(f, top, bottom) * tries)
-
-
-def _is_code(column: Column, values: np.ndarray, means: np.ndarray, sizes: np.ndarray) -> bool:
-    """Whole numbers are either codes or a measurement that the model lacks. Codes are named so, or else run on
-    with few gaps while their neighbours miss no more alike than any two."""
-    if column.name_words & _GROUP_WORDS:
-        return True
-    if len(values) < FEWEST_GROUPS or not np.isfinite(values).all():
-        return False
-    order = np.argsort(values)
-    sums = (means * np.sqrt(sizes))[order]
-    return bool(np.median(np.diff(values[order])) == 1 and sums[1:] @ sums[:-1] < 0.5 * (sums @ sums))
+    is_unit = bool(unit and (unit.many or not unit.recurs))
+    return Grouping(column.name, codes, groups, found.correlation, found.p * tries, is_unit)
 
 
 def widening(analysis: Analysis, grouping: Grouping) -> tuple[float, float]:

@@ -8,8 +8,8 @@ from core import limits
 from core.analysis import Analysis
 from core.checks import serial
 from core.checks.finding import Finding, Fix, Plot, Status, View
-from core.checks.groups import FEWEST_GROUPS, Grouping, groupings, widening
-from core.checks.verdict import EXACT, FAIR, TOO_FEW, errors_fix, has_enough_rows, judge
+from core.checks.groups import Grouping, groupings, widening
+from core.checks.verdict import EXACT, TOO_FEW, errors_fix, has_enough_rows, judge
 from core.design.terms import SEASONS
 from core.spec.computed import Computed, Operation
 from core.spec.reading import Kind
@@ -50,10 +50,10 @@ def _verdict(analysis: Analysis) -> Finding:
         return _season(analysis, analysis.time_pattern.column, analysis.time_pattern.period)
 
     # In a tie, a named cause comes before the mere order of the file.
-    found = [] if spec.time or (analysis.errors.cluster and not spec.question.judged_by_score) else _in_time(analysis)
-    if not (spec.group or analysis.errors.cluster):
-        found += filter(None, (_in_groups(analysis, grouping) for grouping in groupings(analysis)[:2]))
-        found += [] if timed else filter(None, [_in_file(analysis)])
+    found: list[Finding] = []
+    if not analysis.errors.cluster:
+        groups = [] if spec.group else [_in_groups(analysis, grouping) for grouping in groupings(analysis)[:2]]
+        found = sorted([*in_order(analysis), *groups], key=lambda each: not (each.plot and each.plot.columns))
     found += filter(None, [_overruled(analysis)])
     if raised := [finding for finding in found if finding.status.raised]:
         worst = min(raised, key=lambda finding: finding.status.rank)
@@ -68,6 +68,15 @@ def _verdict(analysis: Analysis) -> Finding:
     if not has_enough_rows(analysis):
         return Finding("independence", Status.NOT_APPLICABLE, TOO_FEW)
     return Finding("independence", Status.OK, "The misses show no runs in time, and no groups that miss alike.")
+
+
+def in_order(analysis: Analysis) -> list[Finding]:
+    """Returns the findings on runs in time, and then in the file, unless the model already allows for those."""
+    spec = analysis.spec
+    if spec.time or analysis.table.origin is not None:
+        return []
+    in_file = None if spec.group or spec.error_kind is StandardErrorKind.HAC else _in_file(analysis)
+    return [*_in_time(analysis), *filter(None, [in_file])]
 
 
 def _changes(analysis: Analysis) -> tuple[Fix, ...]:
@@ -126,7 +135,7 @@ def _outside(analysis: Analysis, column: str) -> tuple[str, ...]:
 
 
 def _time_fix(analysis: Analysis, column: str) -> Fix:
-    spec = analysis.spec.but(time=column, errors=None, cluster=None)
+    spec = analysis.spec.but(time=column, errors=None, cluster=None, independent=False)
     return Fix(f"Use {quoted(column)} as the time column", spec, _WHY.format("later rows"))
 
 
@@ -157,20 +166,19 @@ def _in_file(analysis: Analysis) -> Finding | None:
     if times := serial.file_order_column(analysis):
         fix, columns = _time_fix(analysis, times.name), _outside(analysis, times.name)
     else:
-        in_order = spec.but(shuffle=False, errors=StandardErrorKind.HAC)
-        fix, columns = Fix("Respect the order of the file", in_order, _WHY.format("whole stretches of the file")), ()
-        if feature := serial.sorted_by(analysis, [analysis.table[name] for name in spec.feature_names]):
-            message += f" The file is sorted by {quoted(feature.name)}, so a bend with it would look the same."
+        unshuffled = spec.but(shuffle=False, errors=StandardErrorKind.HAC)
+        fix, columns = Fix("Respect the order of the file", unshuffled, _WHY.format("whole stretches of the file")), ()
+        if feature := serial.arranged_by(analysis):
+            message += f" The file is sorted by {quoted(feature)}, so a bend or an interaction would look the same."
+            status = Status.CAUTION
     gist = "rows next to each other miss alike"
     return Finding("independence", status, message, (fix,), Plot(View.ORDER), columns=columns, gist=gist)
 
 
-def _in_groups(analysis: Analysis, grouping: Grouping) -> Finding | None:
-    if grouping.p >= FAIR:
-        return None
+def _in_groups(analysis: Analysis, grouping: Grouping) -> Finding:
     spec, column = analysis.spec, grouping.column
     message = f"Rows with the same {quoted(column)} miss alike"
-    if grouping.groups < FEWEST_GROUPS:
+    if not grouping.is_unit:
         status = judge(analysis, grouping.alike, grouping.p, _ALIKE_AS_A_FEATURE, np.inf)
         message += ", so that column knows something that the model does not."
         fix = Fix(f"Add {quoted(column)} as a feature", spec.adding(column).with_feature(column, category=True))
@@ -182,7 +190,7 @@ def _in_groups(analysis: Analysis, grouping: Grouping) -> Finding | None:
             f", so these {len(grouping.codes):,} rows in {grouping.groups:,} groups say less than as many unrelated "
             f"rows would. Intervals should be up to {decimals(ratio, 2)} times as wide, and the score may flatter."
         )
-        grouped = spec.but(group=column, errors=None, cluster=None)
+        grouped = spec.by_new_units(column)
         why = (
             _WHY.format("groups that it has never seen") if not spec.time else "This widens the intervals as it should."
         )

@@ -11,6 +11,7 @@ from core.checks.duplicates import duplicates
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import TOO_FEW, has_enough_rows, judge
 from core.computed.sentences import leak, leaking
+from core.roles.forms import is_set
 from core.rows.sampling import sample
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted
@@ -28,7 +29,7 @@ _WHY_TOGETHER = "The score may get worse, and that is right: the model is no lon
 
 def leakage(analysis: Analysis) -> Finding:
     raised = sorted(
-        filter(None, [_computed(analysis) or _giveaway(analysis), _duplicates(analysis)]),
+        filter(None, [_computed(analysis) or _giveaway(analysis), repeated_rows(analysis)]),
         key=lambda found: found.status.rank,
     )
     if raised:
@@ -68,6 +69,8 @@ def _giveaway(analysis: Analysis) -> Finding | None:
     whole = _share_left(residuals, target, analysis.model.solution.rank)
     best = min(alone, key=alone.__getitem__)
     others = len(alone) > 1
+    if alone[best] <= ALONE_SUSPECT and is_set(analysis.table[best]) and not in_sample.exact:
+        return None
 
     if alone[best] <= (ALONE if others else TOGETHER):
         return _leak(analysis, Status.PROBLEM, [best])
@@ -132,10 +135,26 @@ def _leak(analysis: Analysis, status: Status, names: list[str]) -> Finding:
     return Finding("leakage", status, message, tuple(fixes) if spec.features[1:] else (), plot, gist=gist)
 
 
-def _duplicates(analysis: Analysis) -> Finding | None:
+def _repeats_by_nature(analysis: Analysis) -> bool:
+    """Whether all its columns have so few values that many rows must be identical, as in a table of categories."""
+    table, spec = analysis.table, analysis.spec
+    rows = analysis.in_sample.rows[sample(len(analysis.in_sample.rows), 500)]
+    columns = (table[name] for name in (spec.target, *spec.feature_names))
+    return table.origin is not None or all(
+        c.kind is Kind.CATEGORY or c.values.take(rows).nunique() <= 10 for c in columns
+    )
+
+
+def repeated_rows(analysis: Analysis) -> Finding | None:
     spec = analysis.spec
     # Rows of another time or group are other observations, however alike.
-    if spec.together or spec.group or spec.time or not (counted := duplicates(analysis)):
+    if (
+        spec.together
+        or spec.group
+        or spec.time
+        or _repeats_by_nature(analysis)
+        or not (counted := duplicates(analysis))
+    ):
         return None
     if counted.found < max(2, 3 * counted.by_chance):
         return None

@@ -9,9 +9,10 @@ import numpy as np
 from core.analysis import Analysis, Result
 from core.checks.calibration import calibration
 from core.checks.collinearity import collinearity
+from core.checks.counted import counted
 from core.checks.events import events
 from core.checks.family import family
-from core.checks.finding import Finding, Status, Threat, View
+from core.checks.finding import Finding, Fix, Status, Threat, View
 from core.checks.fixes import possible
 from core.checks.independence import independence
 from core.checks.influence import influence
@@ -33,6 +34,7 @@ Check = Callable[[Analysis], Finding | None]
 # A check that returns `None` has nothing to say, not even that all is well.
 # Among findings of one status, those whose repair tends to clear the later ones come first.
 CHECKS: tuple[Check, ...] = (
+    counted,
     leakage,
     family,
     separation,
@@ -50,6 +52,7 @@ CHECKS: tuple[Check, ...] = (
 _FOR_LINES, _FOR_CHANCES = (family, variance, normality), (events, calibration)
 # These judge the model's shape. Their whole point is a fix for accuracy, so their verdict is the training rows' too.
 _OF_SHAPE = (linearity, variance, normality)
+_OF_HONESTY = ("counts", "controls", "leakage", "independence")
 _MANY_ROWS = 50_000  # with more, what all rows do not show, the training rows will not show either
 _TEST_ROWS_ONLY = (
     "This shows only once the test rows are included. No fix is offered, since it would flatter the test score."
@@ -145,6 +148,15 @@ def _run(check: Check, analysis: Analysis) -> Finding | None:
     if for_accuracy and not fixes:
         return replace(finding, fixes=(), message=f"{finding.message} {_TEST_ROWS_ONLY}")
     return replace(finding, fixes=fixes)
+
+
+def overruling(found: Sequence[Finding]) -> tuple[Finding, Fix] | None:
+    """Returns the first problem that makes the answer itself wrong, with its fix."""
+    for finding in found:
+        fix = next((fix for fix in finding.fixes if fix.reason), None)
+        if fix and finding.name in _OF_HONESTY and finding.shown is Status.PROBLEM:
+            return finding, fix
+    return None
 
 
 def summary(findings: Sequence[Finding]) -> str:

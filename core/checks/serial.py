@@ -83,6 +83,16 @@ def sorted_by(analysis: Analysis, columns: list[Column], fewest: int = _FEWEST_T
     return None
 
 
+def arranged_by(analysis: Analysis) -> str | None:
+    """Returns a feature whose values each stand together in the file, as they do once it is sorted by them."""
+    rows = analysis.in_sample.rows[:5_000]
+    for name in analysis.spec.feature_names:
+        codes = pd.factorize(analysis.table[name].values.take(rows))[0]
+        if 0 < np.count_nonzero(np.diff(codes)) == codes.max() < len(rows) / 2:
+            return name
+    return None
+
+
 def file_order_column(analysis: Analysis) -> Column | None:
     """A column that stands for the order of the file, and so can be the time column."""
     counters = [c for c in analysis.table.columns if c.name != analysis.spec.target and is_row_number(c)]

@@ -66,6 +66,11 @@ def likely_event(column: Column) -> str:
     return max(zip(labels, counts, strict=True), key=lambda pair: (_meaning(pair[0]), -pair[1]))[0]
 
 
+def is_an_answer(column: Column) -> bool:
+    """Whether it has two values that say whether something happened."""
+    return is_two_valued(column) and any(each == "1" or _meaning(each) for each in column.levels.labels)
+
+
 def _meaning(level: str) -> int:
     """Returns how far a level's words say that something happened. It is negative where they deny it."""
     words = set(name_words(level))

@@ -133,6 +133,7 @@ def rows_used(analysis: Analysis) -> str:
     table, rows = analysis.table, analysis.split.rows
     if table.origin is not None:
         used, total = len(table.row_numbers(rows)), len(table.base or table)
+        used += total - len(np.unique(table.origin))  # those that stand for no case
         some = f"The {total:,} rows" if used == total else f"{used:,} of the {total:,} rows are used, and"
         return f"{some} stand for {count(table.cases(rows), 'trial' if analysis.spec.out_of else 'case')}."
     used, total = len(rows), len(table)

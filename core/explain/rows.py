@@ -1,21 +1,25 @@
 """What a row is, in words, and what else it might be."""
 
 from core.data.table import Table
+from core.roles.choosing import unit_of
 from core.roles.roles import roles_of
 from core.roles.trials import find_trials
 from core.spec.conflicts import conflict
-from core.spec.spec import Spec
-
-
-def unit_of(table: Table, spec: Spec) -> str | None:
-    """Returns the column whose rows the model takes to belong together."""
-    found = (each.column for each in roles_of(table).units if each.column in spec.offsets and each.sure)
-    return spec.group or spec.cluster_column or next(found, None)
+from core.spec.spec import Spec, StandardErrorKind
 
 
 def time_of(table: Table, spec: Spec) -> str | None:
     unit = roles_of(table).unit(unit_of(table, spec))
     return spec.time or (unit.time if unit else None)
+
+
+def without_unit(spec: Spec) -> str:
+    """Returns what a row is where no column groups or counts the rows."""
+    if spec.time:
+        return f"part of a series along {spec.time}"
+    if spec.error_kind is StandardErrorKind.HAC:
+        return "part of a series, in the file's order"
+    return "a case, or a copy of one" if spec.together else "a separate case"
 
 
 def what_a_row_is(table: Table, spec: Spec) -> str:
@@ -27,7 +31,7 @@ def what_a_row_is(table: Table, spec: Spec) -> str:
     elif unit:
         return f"Each row is one {unit} at one {time}." if time else f"Each row is one of several for its {unit}."
     else:
-        return f"Each row is one {time}, in a series." if time else "Each row is a separate case."
+        return f"Each row is {without_unit(spec)}."
     return f"{sentence}, within one {unit}." if unit else f"{sentence}."
 
 

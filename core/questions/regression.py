@@ -9,15 +9,17 @@ import pandas as pd
 from core import memory
 from core.analysis import Analysis, analyse
 from core.checks.finding import Finding
+from core.checks.first_fixes import with_first_fixes
 from core.checks.run import Checklist
 from core.computed.table import with_computed
 from core.data.table import Table
 from core.evaluate.folds import Tick, unwatched
 from core.explain.notes import dropped_terms, model_notes
 from core.questions.answerer import Answerer
+from core.roles.roles import counts_for
 from core.rows.select import selection_of
 from core.search.first_model import FirstModel, first_model, targeting
-from core.search.first_rows import with_counts, with_time, with_unit
+from core.search.first_rows import is_open, with_unit
 from core.sections import checks, features, fit
 from core.sections.blocks import Medium, Section
 from core.share import sheets
@@ -28,6 +30,7 @@ from core.spec.spec import Spec
 if TYPE_CHECKING:
     from core.share.report.sheet import Book
 
+ALARM = Section(checks.alarm)
 SHARES = Section(features.shares, "What matters most", ("shares",))
 COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"))
 CARDS = Section(features.effects, "What each feature does")
@@ -49,12 +52,15 @@ class RegressionAnswerer(Answerer):
         return first_model(table, spec)
 
     def first_counts(self, table: Table, spec: Spec) -> Spec:
-        return with_counts(table, spec)
+        counts = counts_for(table, spec)
+        return spec.counting(counts) if counts and counts not in spec.feature_names else spec
 
     def first_rows(self, table: Table, spec: Spec, features_open: bool) -> Spec:
         """A split by time changes what a score means, so a model that was spelt out to be scored keeps its split."""
         spec = with_unit(table := with_computed(table, spec), spec, features_open)
-        return with_time(table, spec) if features_open or not spec.question.judged_by_score else spec
+        if is_open(spec) and not (spec.time or spec.offsets) and (features_open or not spec.question.judged_by_score):
+            return with_first_fixes(table, spec, features_open)
+        return spec
 
     def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Analysis:
         return analyse(table, spec)

@@ -1,12 +1,13 @@
 """Columns that are only another form of a given one: its log, its value in other units, a cut of it, or its parts."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from core.data.table import Column, Table
-from core.roles.columns import is_design_factor, is_year
+from core.data.table import Column
+from core.roles.columns import is_design_factor, is_year, tells_time
 from core.roles.vocabulary import named
 from core.rows.sampling import sample
 from core.spec.reading import Kind
@@ -18,8 +19,13 @@ _NEAR_COPY = 0.99  # the squared correlation of their ranks
 _ROUNDING = 1e-4  # the share of a variance that rounding may leave unexplained
 
 
-def other_forms(name: str, values: np.ndarray, columns: Sequence[Column], rows: np.ndarray) -> dict[str, str]:
-    """Returns those of `columns` that are a form of the column `name`, each with why. It has `values` in `rows`."""
+def other_forms(
+    name: str, values: np.ndarray, columns: Sequence[Column], rows: np.ndarray, exactly: bool = False
+) -> dict[str, str]:
+    """Returns those of `columns` that are a form of the column `name`, each with why. It has `values` in `rows`.
+
+    A near copy counts too, unless `exactly` is asked for or the values rise with time, as any two trends do together.
+    """
     known = np.flatnonzero(np.isfinite(values))
     known = known[sample(len(known), _MOST_ROWS)]
     values, rows = values[known], rows[known]
@@ -27,9 +33,11 @@ def other_forms(name: str, values: np.ndarray, columns: Sequence[Column], rows: 
         return {}
     order = np.argsort(values, kind="stable")
     values, rows = values[order], rows[order]
+    times = (column.numbers[rows] for column in columns if column.kind is not Kind.CATEGORY and tells_time(column))
+    a_trend = abs(_rank_correlation(rows, values)) > 0.9 and any(abs(_rank_correlation(t, values)) > 0.9 for t in times)
     found = {}
     for column in columns:
-        if how := _form(column, values, rows, name):
+        if how := _form(column, values, rows, name, exactly or a_trend):
             found[column.name] = how
     numbers = [c for c in columns if c.kind is Kind.NUMBER and c.name not in found and not c.missing[rows].mean() > 0.2]
     if parts := _summands(numbers[:_MOST_PARTS], values, rows):
@@ -68,12 +76,12 @@ def _is_cut(values: np.ndarray, own: np.ndarray) -> bool:
     return changes.sum() == len(np.unique(values)) - 1 and bool((np.diff(own[order])[changes] > 0).all())
 
 
-def is_set(column: Column, table: Table) -> bool:
+def is_set(column: Column) -> bool:
     """Returns whether it looks like what an experiment varies, so that a reading may follow it almost perfectly."""
-    return named(column, "set") or is_design_factor(column) or len(table.columns) <= 2
+    return named(column, "set") or is_design_factor(column)
 
 
-def _form(column: Column, values: np.ndarray, rows: np.ndarray, name: str) -> str:
+def _form(column: Column, values: np.ndarray, rows: np.ndarray, name: str, exactly: bool) -> str:
     """`values` are in rising order. A trend over time is no form of them, however closely they follow it."""
     if column.kind not in (Kind.NUMBER, Kind.CATEGORY) or is_year(column) or named(column, "set"):
         return ""
@@ -87,6 +95,8 @@ def _form(column: Column, values: np.ndarray, rows: np.ndarray, name: str) -> st
     few = own_distinct <= min(distinct, 10) and np.sort(np.unique(own, return_counts=True)[1])[-2] >= 4
     # A treatment may part the values completely. It was then set, or leaves a wide gap between its groups.
     if few and _is_cut(own, values) and not (distinct > 10 and (is_design_factor(column) or _has_gaps(own, values))):
+        if exactly and not np.count_nonzero(np.diff(own[np.argsort(rows[present])])) > own_distinct < distinct:
+            return f"it repeats {quoted(name)}" if own_distinct == distinct else ""  # a step in time, such as a new law
         return f"it is a cut of {quoted(name)}" if own_distinct < distinct else f"it repeats {quoted(name)}"
     if column.kind is Kind.CATEGORY or distinct <= 10:
         return ""
@@ -95,9 +105,15 @@ def _form(column: Column, values: np.ndarray, rows: np.ndarray, name: str) -> st
     if _rank_correlation(own[rest], values[rest]) ** 2 < _NEAR_COPY:
         return ""
     alike = bool(set(name.lower().split()) & column.name_words) or name.lower() in column.name.lower()
-    if alike or (2 * own_distinct > distinct and not is_design_factor(column)):
-        return f"it is {quoted(name)} in another form"
-    return ""
+    near = not exactly and 2 * own_distinct > distinct and not is_design_factor(column)
+    return f"it is {quoted(name)} in another form" if alike or near or _is_function(own[rest], values[rest]) else ""
+
+
+def _is_function(own: np.ndarray, values: np.ndarray) -> bool:
+    """Whether one is the other in new units, or its log, or a power of it."""
+    with np.errstate(all="ignore"):
+        pairs = product((own, np.log(own)), (values, np.log(values)))
+        return any(np.corrcoef(a, b)[0, 1] ** 2 > 1 - _ROUNDING for a, b in pairs)
 
 
 def _has_gaps(own: np.ndarray, values: np.ndarray) -> bool:
@@ -108,7 +124,7 @@ def _has_gaps(own: np.ndarray, values: np.ndarray) -> bool:
 
 
 def _rank_correlation(a: np.ndarray, b: np.ndarray) -> float:
-    if len(a) < _FEWEST_ROWS or not np.ptp(a) or not np.ptp(b):
+    if len(a) < _FEWEST_ROWS or not np.ptp(a) > 0 or not np.ptp(b):
         return 0.0
     if abs(np.corrcoef(np.argsort(np.argsort(a, kind="stable")), np.arange(len(a)))[0, 1]) < 0.5:  # most columns
         return 0.0

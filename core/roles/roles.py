@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 
 from core.data.table import Table
 from core.roles.codes import find_codes, find_survey_weights
-from core.roles.counts import find_counts
+from core.roles.counts import find_counts, is_count_of_rows
 from core.roles.units import Unit, find_units
+from core.spec.spec import Spec
 
 _KNOWN: "WeakKeyDictionary[Table, Roles]" = WeakKeyDictionary()
 
@@ -20,6 +21,18 @@ class Roles:
 
     def unit(self, column: str | None) -> Unit | None:
         return next((each for each in self.units if each.column == column), None)
+
+
+def counts_for(table: Table, spec: Spec) -> str | None:
+    """Returns the column of counts that a Spec lacks. It may have it as weights."""
+    table = table.base or table
+    if spec.counts or spec.out_of or spec.exposure or spec.target not in table or len(table.visible_rows) < len(table):
+        return None
+    if spec.weights:
+        offered = spec.weights in table and is_count_of_rows(table, table[spec.weights], offered=True)
+        return spec.weights if offered and spec.weights != spec.target else None
+    counts = roles_of(table).counts
+    return None if counts in spec.with_sources([spec.target, *spec.question.features]) else counts
 
 
 def roles_of(table: Table) -> Roles:

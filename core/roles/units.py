@@ -138,7 +138,7 @@ class _Grouping:
         column = self.column
         if self.is_named:
             if not self.many:
-                return not named(column, "class") and bool(self.time or self._balanced)
+                return not named(column, "class") and bool(self.time or (self._balanced and self._numbered))
             if self.time or self.attributes or self.in_blocks:
                 return True
             # A place may be just one more thing that is known of each row, such as the state that a person lives in.

@@ -87,6 +87,21 @@ def first_model(table: Table, spec: Spec, screen: Screen | None = None) -> First
     return FirstModel(_with_gaps_kept(table, chosen, rows), tuple((name, why) for name, why in reasons.items() if why))
 
 
+def possible_features(table: Table, spec: Spec) -> list[str]:
+    """Returns the columns that have no other part in the model, and that are no label."""
+    table, roles = with_computed(table, spec), roles_of(table)
+    taken, rows = {*spec.columns} - {*spec.feature_names} | {*spec.question.features}, sample(len(table), 20_000)
+    return [
+        c.name for c in table.columns if c.name not in taken and not (_by_role(c, roles) or _unusable(c, rows, roles))
+    ]
+
+
+def with_first_terms(table: Table, spec: Spec, names: list[str]) -> Spec:
+    """Returns the Spec with these features too, each as the first model would have it."""
+    added = (_feature(table[name], np.arange(len(table)), roles_of(table)) for name in names)
+    return spec.but(features=(*spec.features, *added))
+
+
 def forms_of_target(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) -> dict[str, str]:
     """Returns the columns that would give the answer away, each with why."""
     target = table[spec.target]

@@ -1,40 +1,26 @@
-"""The first choice of what a row is: a count of cases, one of several rows of a unit, or one step of a series."""
+"""The first choice of the unit that rows belong to, and of how the model allows for it."""
 
 from contextlib import suppress
 
 import numpy as np
 
-from core.data.table import Table
+from core.data.table import Table, is_category
 from core.design.learn import learn
 from core.design.validate import validate_columns, validate_rows
 from core.errors import SlopewiseError
 from core.evaluate.regression import Regression
 from core.evaluate.scores import dense_codes
 from core.fit.alike import Alike
-from core.roles.columns import time_choices
-from core.roles.counts import is_count_of_rows
 from core.roles.roles import roles_of
 from core.roles.units import Unit, whole_groups
 from core.rows.select import selection_of
 from core.spec.conflicts import conflict
 from core.spec.reading import Kind
-from core.spec.spec import FamilyName, Spec, StandardErrorKind
+from core.spec.spec import FamilyName, Spec
 
 _MOST_ROWS, _MOST_DOUBTED = 3_000, 4
-_CHANCE, _WIDER = 0.05, 1.2  # the p-value and the design effect that settle a doubt
-_FEWEST_TIMES, _IN_RUNS = 30, 0.35  # the correlation of each miss with the next
+_CHANCE, _WIDER = 0.02, 1.2  # the p-value and the design effect that settle a doubt
 _VARIES = 0.2  # the share of the units within which a feature must change, to be compared within them
-
-
-def with_counts(table: Table, spec: Spec) -> Spec:
-    """Returns the Spec with the table's column of counts, which may have been given as weights."""
-    table = table.base or table
-    if spec.counts or conflict(spec, "counts") or spec.target not in table or spec.exposure:
-        return spec
-    if spec.weights in table.names and is_count_of_rows(table, table[spec.weights or ""], offered=True):
-        return spec.but(counts=spec.weights, weights=None)
-    counts = roles_of(table).counts
-    return spec.but(counts=counts) if counts and not spec.weights and counts not in spec.columns else spec
 
 
 def is_open(spec: Spec) -> bool:
@@ -55,23 +41,15 @@ def with_unit(table: Table, spec: Spec, features_open: bool) -> Spec:
     name = unit.column
     if features_open and spec.question.features:
         return _for_comparing(table, spec, unit)
-    as_levels = name in spec.feature_names and (spec.feature(name).category or table[name].kind is not Kind.NUMBER)
-    if as_levels and (unit.recurs or not features_open):
-        return known_units(spec, name) if unit.many else spec
+    if _has_levels(table, spec, name) and (unit.recurs or not features_open):
+        return spec.by_known_units(name) if unit.many else spec
     if unit.recurs and not unit.many and not set(spec.question.features) & unit.constant:
         return spec
-    return new_units(spec, name) if features_open else spec.but(group=name)
+    return spec.by_new_units(name) if features_open else spec.but(group=name)
 
 
-def new_units(spec: Spec, name: str) -> Spec:
-    """Returns the Spec with its errors by this column, and its score for groups that it has never seen."""
-    return spec.without_feature(name).releasing(name).but(group=name, errors=None, cluster=None, independent=False)
-
-
-def known_units(spec: Spec, name: str) -> Spec:
-    """Returns the Spec with its errors by this column, and its score for more rows of the groups that it knows."""
-    errors = None if spec.estimator.no_intervals else StandardErrorKind.JACKKNIFE
-    return spec.but(group=None, errors=errors, cluster=errors and name, independent=False)
+def _has_levels(table: Table, spec: Spec, name: str) -> bool:
+    return name in spec.feature_names and is_category(table[name], spec.feature(name))
 
 
 def _for_comparing(table: Table, spec: Spec, unit: Unit) -> Spec:
@@ -79,26 +57,18 @@ def _for_comparing(table: Table, spec: Spec, unit: Unit) -> Spec:
     name, rows = unit.column, whole_groups(table[unit.column], _MOST_ROWS)
     within = table.frame([name, *spec.question.features]).iloc[rows].groupby(name, observed=True).nunique()
     if (within > 1).to_numpy().mean() < _VARIES:
-        return new_units(spec, name)
+        return spec.by_new_units(name)
     varying = spec.with_features(each for each in spec.feature_names if each not in unit.constant)
     if not unit.many:
-        return (
-            varying.adding(name).with_feature(name, category=table[name].kind is Kind.NUMBER)
-            if unit.recurs
-            else (new_units(spec, name))
-        )
+        return varying if _has_levels(table, spec, name) else spec.by_new_units(name)
     if not conflict(spec, "absorb") and spec.intercept:
         return varying.absorbing([*spec.absorb, name])
-    return known_units(varying, name) if unit.recurs and name in spec.feature_names else new_units(spec, name)
+    return varying.by_known_units(name) if _has_levels(table, spec, name) else spec.by_new_units(name)
 
 
 def _likeliest(table: Table, spec: Spec, units: list[Unit], features_open: bool) -> Unit | None:
     """Returns the doubtful unit whose rows the model misses most alike, if they clearly do."""
-
-    def has_levels(name: str) -> bool:
-        return name in spec.feature_names and (spec.feature(name).category or table[name].kind is not Kind.NUMBER)
-
-    doubted = [each for each in units if not has_levels(each.column)][:_MOST_DOUBTED]
+    doubted = [each for each in units if not _has_levels(table, spec, each.column)][:_MOST_DOUBTED]
     found = {}
     for unit in doubted:
         column = table[unit.column]
@@ -115,20 +85,6 @@ def _likeliest(table: Table, spec: Spec, units: list[Unit], features_open: bool)
             if alike.p < most and alike.design_effect > _WIDER and not an_amount:
                 found[unit] = alike.design_effect
     return max(found, key=found.__getitem__, default=None)
-
-
-def with_time(table: Table, spec: Spec) -> Spec:
-    """Returns the Spec with a time column, if the file is one series in order and the model misses it in runs."""
-    if not is_open(spec) or spec.time or spec.absorb or table.origin is not None or len(table) < _FEWEST_TIMES:
-        return spec
-    for name in time_choices(table)[:2]:
-        steps = np.diff(table[name].numbers)
-        if name != spec.target and ((steps > 0).all() or (steps < 0).all()):
-            residuals = _residuals(table, spec, np.arange(min(len(table), _MOST_ROWS)))[1]
-            least = max(_IN_RUNS, 2.75 / np.sqrt(len(residuals) or 1))
-            if residuals[1:] @ residuals[:-1] > least * (residuals @ residuals) > 0:
-                return spec.but(time=name)
-    return spec
 
 
 def _residuals(table: Table, spec: Spec, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

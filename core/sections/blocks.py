@@ -36,6 +36,7 @@ class Tone(StrEnum):
     TITLE = auto()  # of a card, or of a part of a section
     PLAIN = auto()
     NOTE = auto()  # changes how every number reads
+    WARNING = auto()  # the answer above it is not to be trusted
     ASIDE = auto()
     CAPTION = auto()  # says how to read a picture, and goes only where the picture does
     CODE = auto()
@@ -120,3 +121,4 @@ class Section:
     # For a section that refits the model: why it is too slow to build unasked for this analysis, or an empty text.
     cost: Callable[[Any], str] | None = None
     folded: bool = False  # on the page
+    suits: Callable[[Any], object] = lambda result: True  # for a folded one, which is shown before it is built

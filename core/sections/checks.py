@@ -7,9 +7,17 @@ from core.analysis import Analysis, Result
 from core.charts.diagnostics import how_to_read, picture
 from core.checks.finding import Finding
 from core.checks.fixes import recommended
-from core.checks.run import findings, summary
+from core.checks.run import findings, overruling, summary
 from core.sections import pictures
 from core.sections.blocks import Block, Memo, Text, Tone, Verdict
+
+
+def alarm(result: Result, memo: Memo) -> Iterator[Block]:
+    """A link is never guessed at again, so its headline may rest on a model that the first choice would not take."""
+    if found := overruling(memo(findings, result)):
+        finding, _ = found
+        at_stake = finding.threat.what if finding.threat else "it"
+        yield Text([f"Do not rely on this answer yet: {finding.gist}, which affects {at_stake}."], Tone.WARNING)
 
 
 def one_line(result: Result, memo: Memo) -> Iterator[Block]:

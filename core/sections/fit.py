@@ -8,6 +8,7 @@ from core.charts.classification import calibration_plot, gains_curve
 from core.charts.model import coefficient_plot, predicted_against_actual
 from core.explain import classification, notes, performance, tables
 from core.explain.equation import equation
+from core.explain.rows import what_a_row_is, who_is_scored
 from core.sections import pictures
 from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
 
@@ -24,6 +25,14 @@ COEFFICIENT_TIPS = {
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([_verdict(analysis, memo)], Tone.LEAD)
+
+
+def what_is_scored(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    if scored := who_is_scored(analysis.table, analysis.spec):
+        yield Text([what_a_row_is(analysis.table, analysis.spec), *scored], Tone.ASIDE)
+
+
+def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([*performance.doubts(analysis), performance.rows_used(analysis)], Tone.ASIDE)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 

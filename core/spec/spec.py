@@ -299,6 +299,10 @@ class Spec:
         roles = {role: None for role in ("counts", "group", "cluster") if getattr(self, role) == column}
         return spec.but(target=column, yes=None, out_of=None, **roles)
 
+    def counting(self, column: str) -> Self:
+        weights = None if self.weights == column else self.weights
+        return self.without_feature(column).but(counts=column, weights=weights, out_of=None)
+
     def out_of_trials(self, column: str) -> Self:
         return self.but(out_of=column, family=FamilyName.LOGISTIC, log_target=False, yes=None)
 
@@ -332,6 +336,16 @@ class Spec:
         """Exactly these columns are absorbed. One that was a feature stops being one."""
         names = tuple(dict.fromkeys(columns))
         return self.with_features(name for name in self.feature_names if name not in names).but(absorb=names)
+
+    def by_new_units(self, column: str) -> Self:
+        """Errors go by this column, and the score is for groups that the model has never seen."""
+        spec = self.without_feature(column).releasing(column) if self.features[1:] else self.releasing(column)
+        return spec.but(group=column, errors=None, cluster=None, independent=False, together=False)
+
+    def by_known_units(self, column: str) -> Self:
+        """Errors go by this column, and the score is for more rows of the groups that the model knows."""
+        errors = None if self.estimator.no_intervals else StandardErrorKind.JACKKNIFE
+        return self.but(group=None, errors=errors, cluster=errors and column, independent=False)
 
     def releasing(self, column: str) -> Self:
         return self.but(absorb=tuple(name for name in self.absorb if name != column))

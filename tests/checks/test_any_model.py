@@ -84,7 +84,7 @@ def test_every_model_gets_nine_verdicts_with_pictures_and_fixes_that_fit(rows, s
         assume(False)
     found = findings(analysis)
 
-    assert set(list(TITLES)[6:15]) <= {finding.name for finding in found} <= set(TITLES)
+    assert set(list(TITLES)[8:17]) <= {finding.name for finding in found} <= set(TITLES)
     assert [finding.shown.rank for finding in found] == sorted(finding.shown.rank for finding in found)
     assert summary(found).endswith(".")
     for finding in found:

@@ -31,7 +31,7 @@ def column(result, name):
 def test_every_figure_agrees_with_r(shared, fit, tmp_path, number):
     r = json.loads((shared / "data/r_reference.json").read_text())[number]
     file = SAMPLES / r["file"]
-    result = fit(file, *r["args"])
+    result = fit(file, *r["args"], "--independent")
     assert result["rows"]["used"] == r["rows"]
     assert_allclose(column(result, "estimate"), r["estimate"], rtol=1e-8)
     # R's robust errors are good to about ten digits, and a p-value of 1e-150 magnifies that a hundredfold.

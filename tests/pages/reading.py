@@ -15,3 +15,8 @@ def words(app):
 
 def headline(app):
     return plain(next(m.value for m in app.main.markdown if m.value.startswith("#### "))[5:])
+
+
+def click(app, label):
+    next(button for button in app.main.button if plain(button.label) == label).click().run()
+    assert not app.exception

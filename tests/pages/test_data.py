@@ -1,11 +1,6 @@
-from tests.pages.reading import headline, plain, words
+from tests.pages.reading import click, headline, words
 
 FILE = "Title\nn;price;weight;![](x)\n1;1,5;1.250;a\n2;-99;2.500;b\n3;3,5;3.100;a\n4;2,5;4.750;b\n5;6;5.200;a\n"
-
-
-def click(app, label):
-    next(button for button in app.main.button if plain(button.label) == label).click().run()
-    assert not app.exception
 
 
 def lines(app):
@@ -19,7 +14,7 @@ def test_the_page_says_how_the_file_was_read(open_page):
         "line 2; please check 1 point below."
     )
     assert "Skipped 1 line above the table" in words(app)
-    assert lines(app).loc["![](x)"].tolist()[:3] == ["category", 0, "2 levels: a, b"]
+    assert lines(app).loc["![](x)"].tolist()[:4] == ["category", "not used", 0, "2 levels: a, b"]
     assert sum(lines(app).loc["price", "Distribution"]) == 5
 
 
@@ -28,7 +23,7 @@ def test_each_remark_takes_one_click_and_travels_in_the_link(open_page):
     for label in ("Read it as 1.25", "Read -99 as missing", "Use it as a label"):
         click(app, label)
     assert lines(app).loc["weight", "Range"] == "1.25 to 5.2"
-    assert lines(app).loc["price"].tolist()[:3] == ["number", 1, "1.5 to 6"]
+    assert lines(app).loc["price"].tolist()[:4] == ["number", "the target", 1, "1.5 to 6"]
     assert lines(app).loc["n", "Kind"] == "text"
     assert {"decimal", "missing", "kind"} <= set(app.query_params)
 

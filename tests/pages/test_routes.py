@@ -12,6 +12,7 @@ from core.data.read import read
 from core.estimators import ESTIMATORS
 from core.spec.link import parse
 from core.spec.spec import FamilyName, StandardErrorKind
+from tests.pages.reading import headline
 
 
 class Wish(NamedTuple):
@@ -99,7 +100,7 @@ def test_every_route_gives_the_same_answer(open_page, file, capsys, seed):
         c["estimate"] for c in by_link["coefficients"]
     ]
     assert run(["fit", str(file), *options.split()]) == 0
-    assert capsys.readouterr().out.splitlines()[0] in app.main.markdown[0].value.replace("\\", "")
+    assert capsys.readouterr().out.splitlines()[0] == headline(app)
 
 
 def test_a_link_that_fills_gaps_for_an_effect_opens_without_that_and_says_so(open_page):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from core.analysis import analyse
+from core.resolve import Wishes, resolve
 from core.search.first_model import first_model
 from core.spec.spec import Spec
 from tests.making import RNG, noise, table_of
@@ -20,9 +21,18 @@ def test_unusable_columns_are_left_out_with_their_reasons():
         colour=["red", "blue"] * 50,
         y=noise(),
     )
-    first = first_model(table)
+    first = resolve(table, Wishes(choose_rows=False))
     assert first.spec.feature_names == ["colour"]
-    expected = ["numbers the rows", "ID", "free text", "same in every row", "50 levels", "nearly empty", "ID", "ID"]
+    expected = [
+        "numbers the rows",
+        "ID",
+        "free text",
+        "same in every row",
+        "50 levels",
+        "nearly empty",
+        "belong together",
+        "ID",
+    ]
     assert all(part in reason for part, (_, reason) in zip(expected, first.left_out, strict=True))
 
 
@@ -35,7 +45,7 @@ def test_an_order_number_stays_out_and_a_repeating_month_is_no_id(case):
 def test_gaps_cost_at_most_a_twentieth_of_the_rows(gaps, used):
     lacking = np.arange(100) < gaps
     table = table_of(a=np.where(lacking, np.nan, noise()), b=np.where(lacking, None, ["p", "q"] * 50), y=noise())
-    analysis = analyse(table, first_model(table).spec)
+    analysis = analyse(table, resolve(table, Wishes()).spec)
     assert len(analysis.split.rows) == used
     assert ("b = (blank)" in [term.name for term in analysis.design.terms]) == (gaps == 6)
 
@@ -43,7 +53,7 @@ def test_gaps_cost_at_most_a_twentieth_of_the_rows(gaps, used):
 def test_a_category_of_many_levels_stays_with_its_rare_ones_pooled():
     towns = np.repeat([f"t{k}" for k in range(40)], [30] * 25 + [2] * 15)
     table = table_of(town=towns, y=noise(len(towns)))
-    assert len(analyse(table, first_model(table).spec).design.terms) == 25 + 1
+    assert len(analyse(table, resolve(table, Wishes()).spec).design.terms) == 25 + 1
 
 
 @pytest.mark.parametrize("copy", [lambda y: 1.2 * y + 0.01 * noise(), np.log, np.round])
@@ -51,7 +61,7 @@ def test_a_near_copy_of_the_target_stays_out(copy):
     price = np.exp(3 + noise())
     first = first_model(table_of(size=noise(), price_with_tax=copy(price), price=price), Spec("price"))
     assert first.spec.feature_names == ["size"]
-    assert "all but repeats “price”" in dict(first.left_out)["price_with_tax"]
+    assert "“price” in another form" in dict(first.left_out)["price_with_tax"]
 
 
 def test_a_dose_that_the_reading_follows_closely_is_no_copy():
@@ -62,11 +72,11 @@ def test_a_dose_that_the_reading_follows_closely_is_no_copy():
 
 def test_with_too_few_rows_the_most_useful_columns_are_kept():
     x = {f"x{i}": noise(36) for i in range(40)}
-    first = first_model(table_of(**x, y=3 * x["x37"] - 2 * x["x25"] + 2 * x["x31"] + 0.3 * noise(36)))
+    first = resolve(table_of(**x, y=3 * x["x37"] - 2 * x["x25"] + 2 * x["x31"] + 0.3 * noise(36)), Wishes())
     assert {"x25", "x31", "x37"} <= set(first.spec.feature_names)
     assert len(first.spec.features) == 12 and len(first.left_out) == 28
 
 
 def test_a_yes_no_column_named_like_a_code_is_no_id():
     table = table_of(phone=RNG.integers(0, 2, 100), y=noise())
-    assert first_model(table).spec.feature_names == ["phone"]
+    assert resolve(table, Wishes()).spec.feature_names == ["phone"]

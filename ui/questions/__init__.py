@@ -41,6 +41,9 @@ class Controls:
     def after_target(self, table: Table, spec: Spec) -> None:
         """Draws choosers at the end of that line."""
 
+    def below_question(self, table: Table, spec: Spec) -> None:
+        """Draws what the answer takes for granted, for the user to correct."""
+
     def above_fixes(self, analysis: Analysis) -> None:
         """Draws what the fixes on the Diagnostics page are to be compared with."""
 

@@ -10,15 +10,69 @@ from core.errors import SlopewiseError
 from core.evaluate.evaluation import evaluate
 from core.questions.effect import sections
 from core.questions.effect.estimate import Answer
-from core.questions.effect.question import EffectQuestion, asking_effect_of
+from core.questions.effect.question import EffectQuestion, asking_effect_of, with_randomised
 from core.questions.effect.sentences import brief
+from core.resolve import left_out, revised
 from core.roles.columns import is_amount
+from core.search.first_model import possible_features, with_first_terms
 from core.sections import checks, fit
 from core.spec.reading import Kind
 from core.spec.spec import Spec
-from ui import cache, controls, text
+from ui import cache, controls, current, text
 from ui.questions import WIDTH, Controls
-from ui.views import all_rows, improve, model_controls
+from ui.views import all_rows, improve, model_controls, rows
+
+
+def _two_lists(analysis: Analysis) -> None:
+    """The controls, and the columns that are kept out. Adding a column to one list takes it out of the other."""
+    table, spec = analysis.table.base or analysis.table, analysis.spec
+    feature = EffectQuestion.of(spec).feature
+    before = [name for name in spec.feature_names if name != feature]
+    outside = {name: why for name, why in cache.result(left_out, table, spec) if name not in spec.columns}
+    after = [name for name in cache.result(possible_features, table, spec) if name not in before]
+    options = [*before, *after]
+    if not options:
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        controls.on_spec(
+            st.multiselect,
+            text.literal(f"Settled before {feature}: allowed for"),
+            "before",
+            before,
+            _with_controls,
+            options=options,
+            placeholder="Nothing",
+            select_all=False,
+            wrap=True,
+        )
+    with right:
+        controls.on_spec(
+            st.multiselect,
+            text.literal(f"May have come after {feature}, or not used"),
+            "after",
+            after,
+            lambda spec, names: _with_controls(spec, [name for name in options if name not in names]),
+            options=options,
+            placeholder="Nothing",
+            select_all=False,
+            wrap=True,
+        )
+    text.aside(
+        f"Move any column that {feature} itself could change to the right: allowing for it hides part of the effect.",
+        *([f"Our guess left out {model_controls.with_reasons(outside)}."] if outside else []),
+    )
+
+
+def _with_controls(spec: Spec, names: list[str]) -> Spec:
+    """A column that comes in is used as the first choice would use it."""
+    table, kept = current.table(), {*names, *spec.question.features}
+    spec = spec.with_features(name for name in spec.feature_names if name in kept)
+    return with_first_terms(table, spec, [name for name in names if name not in spec.feature_names])
+
+
+def _asking(table: Table, spec: Spec, feature: str) -> Spec:
+    return revised(table, spec, asking_effect_of(spec, feature))
 
 
 class EffectControls(Controls):
@@ -26,7 +80,9 @@ class EffectControls(Controls):
     target_label = "on"
     features_label = "Controls, and the feature itself"
     below_sections = {
-        sections.headline: [model_controls.left_out, all_rows.show],
+        checks.alarm: [model_controls.overruling_fix],
+        sections.basis: [all_rows.show],
+        sections.controls: [_two_lists],
         fit.scores_apart: [improve.show],
         checks.one_line: [model_controls.to_diagnostics],
         fit.coefficients: [model_controls.classical_errors],
@@ -42,10 +98,18 @@ class EffectControls(Controls):
         feature = EffectQuestion.of(spec).feature
         usable = [name for name in table.named(Kind.NUMBER, Kind.CATEGORY, Kind.DATE) if name != spec.target]
         options = controls.including(usable, feature)
-        controls.on_spec(st.selectbox, "this column", "effect", feature, asking_effect_of, options=options, width=WIDTH)
+        edit = current.editing(_asking)
+        controls.on_spec(st.selectbox, "this column", "effect", feature, edit, options=options, width=WIDTH)
 
     def after_target(self, table: Table, spec: Spec) -> None:
         model_controls.within(table, spec, offered=True)
+
+    def below_question(self, table: Table, spec: Spec) -> None:
+        question = EffectQuestion.of(spec)
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            rows.sentence(table, spec)
+            label = text.literal(f"Was {question.feature} assigned at random?")
+            controls.on_spec(st.toggle, label, "randomised", question.randomised, with_randomised, width="content")
 
     def above_fixes(self, analysis: Analysis) -> None:
         text.say(f"As it stands, {brief(cache.result(Answer, analysis))}.")

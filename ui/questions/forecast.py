@@ -116,7 +116,7 @@ class ForecastControls(Controls):
         spec = super().leave(table, spec)
         if not spec.over_time:
             spec = spec.but(group=None, period=None)
-        return spec if spec.features else resolve(table, Wishes(spec.but(time=None))).spec
+        return spec if spec.features else resolve(table, Wishes(spec)).spec
 
     def after_target(self, table: Table, spec: Spec) -> None:
         question = ForecastQuestion.of(spec)

@@ -19,7 +19,7 @@ def show(table: Table) -> None:
             _confidence()
         return
     with st.expander("Test set"):
-        _split(table, spec)
+        _split(spec)
     with st.expander("Fit and intervals"):
         _family(table, spec)
         _estimator(spec)
@@ -48,7 +48,7 @@ def _confidence() -> None:
     )
 
 
-def _split(table: Table, spec: Spec) -> None:
+def _split(spec: Spec) -> None:
     controls.on_field(
         st.number_input,
         "Test share",
@@ -62,24 +62,6 @@ def _split(table: Table, spec: Spec) -> None:
     controls.on_field(st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1, help=text.tip("seed"))
     controls.on_field(
         st.number_input, "Folds", "folds", min_value=2, max_value=limits.MAX_FOLDS, help=text.tip("cross-validation")
-    )
-    controls.on_field(
-        st.selectbox,
-        "Time column",
-        "time",
-        options=controls.including(table.named(Kind.DATE) + table.named(Kind.NUMBER), spec.time),
-        index=None,
-        placeholder="None",
-        help="For rows that follow one another in time: the latest become the test set.",
-    )
-    controls.on_field(
-        st.selectbox,
-        "Group column",
-        "group",
-        options=table.names,
-        index=None,
-        placeholder="None",
-        help="For rows that belong together, such as one family's or one shop's: a group is never split.",
     )
     if not conflict(spec, "together"):
         controls.on_field(st.checkbox, "Keep identical rows together", "together")

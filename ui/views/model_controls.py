@@ -1,11 +1,14 @@
 """The controls that the Model page adds to the sections of the answer."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
+from core import resolve
 from core.analysis import Analysis, Result
+from core.checks.run import findings, overruling
 from core.data.table import Table
 from core.explain.classification import at_threshold, outcomes
-from core.search.first_model import first_model
 from core.spec.conflicts import conflict
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
@@ -18,14 +21,22 @@ def left_out(analysis: Analysis) -> None:
     if state.link().source.origin is not Origin.UPLOAD:
         return
     table, spec = analysis.table.base or analysis.table, analysis.spec
-    if spec.target not in table:
-        return
-    reasons: dict[str, list[str]] = {}
-    for name, reason in cache.result(first_model, table, Spec(spec.target, yes=spec.yes)).left_out:
-        if name not in spec.file_columns:
-            reasons.setdefault(reason, []).append(name)
-    if reasons:
-        text.aside(f"Left out: {'; '.join(f'{listing(names)} ({why})' for why, names in reasons.items())}.")
+    found = cache.result(resolve.left_out, table, Spec(spec.target, yes=spec.yes)) if spec.target in table else ()
+    if outside := {name: why for name, why in found if name not in spec.file_columns}:
+        text.aside(f"Left out: {with_reasons(outside)}.")
+
+
+def with_reasons(columns: Mapping[str, str]) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for name, why in columns.items():
+        by_reason.setdefault(why, []).append(name)
+    return "; ".join(f"{listing(names)} ({why})" for why, names in by_reason.items())
+
+
+def overruling_fix(result: Result) -> None:
+    if found := overruling(cache.result(findings, result)):
+        _, fix = found
+        st.button(text.literal(fix.label), "overruling", type="primary", on_click=state.change_spec, args=(fix.spec,))
 
 
 def within(table: Table, spec: Spec, offered: bool) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from core.data.table import Table
 from core.data.yes_no import is_two_valued, yes_level
 from core.questions.registry import QUESTIONS
-from core.resolve import Wishes, resolve
+from core.resolve import Wishes, resolve, revised
 from core.spec.link import Origin
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
@@ -31,14 +31,18 @@ def show(table: Table) -> None:
         _yes(table, spec)
         asked.after_target(table, spec)
     _guesses(table, spec)
+    asked.below_question(table, spec)
 
 
 def _ask(table: Table, spec: Spec, label: str) -> Spec:
     wanted = next(each for each in map(controls_of, QUESTIONS) if each.label == label)
-    return wanted.ask(table, controls_of(spec.question).leave(table, spec))
+    predicting = revised(table, spec, controls_of(spec.question).leave(table, spec))
+    return revised(table, predicting, wanted.ask(table, predicting))
 
 
 def _yes(table: Table, spec: Spec) -> None:
+    if spec.out_of:
+        return
     column = table[spec.target]
     if (
         column.kind is not Kind.CATEGORY
@@ -69,7 +73,7 @@ def _guesses(table: Table, spec: Spec) -> None:
     """For as long as an upload has its first model."""
     if (source := state.link().source).origin is not Origin.UPLOAD:
         return
-    first = cache.result(resolve, table, Wishes(file_name=workspace.file_name(source)))
+    first = cache.result(resolve, table.base or table, Wishes(file_name=workspace.file_name(source)))
     if spec == first.spec:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.caption(

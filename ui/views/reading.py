@@ -7,10 +7,14 @@ import streamlit as st
 from core.data.hints import hints
 from core.data.read import Dataset
 from core.data.remarks import Remark
+from core.data.table import Table
 from core.explain.contents import column_lines, how_read
+from core.roles.choosing import Role, role_of, with_role
 from core.spec.reading import Reading
+from core.spec.spec import Spec
 from core.words import count
-from ui import cache, draw, state, text
+from ui import analyses, cache, controls, current, draw, state, text
+from ui.sidebar.model import retarget
 from ui.views import overrides
 
 Change = Callable[[Reading], None]
@@ -57,7 +61,11 @@ def preview(dataset: Dataset) -> None:
 
 def columns(dataset: Dataset) -> None:
     text.heading("Columns")
-    lines = cache.result(column_lines, dataset.table)
+    table, spec = dataset.table, state.link().spec
+    lines = cache.result(column_lines, table).copy()
+    if spec.target:
+        whole = analyses.table_for(table, spec)
+        lines.insert(2, "Used as", [str(role_of(whole, spec, name)) for name in table.names])
     config = {
         "Missing": st.column_config.NumberColumn(format="localized"),
         "Distribution": st.column_config.BarChartColumn(y_min=0, color="#3585d6", width="medium"),
@@ -65,3 +73,19 @@ def columns(dataset: Dataset) -> None:
     st.dataframe(
         lines, hide_index=True, column_config=config, height="content" if len(lines) <= 20 else 560, placeholder=""
     )
+    if spec.target and spec.question.by_regression:
+        _change_role(analyses.table_for(table, spec), spec)
+
+
+def _change_role(table: Table, spec: Spec) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Use the column", table.names, index=None, key="role of", width=240)
+        if not name:
+            return
+
+        def edit(table: Table, spec: Spec, role: Role) -> Spec:
+            return retarget(table, spec, name) if role is Role.TARGET else with_role(table, spec, name, role)
+
+        role = role_of(table, spec, name)
+        options = [each for each in Role if each is role or each.suits(table[name])]
+        controls.on_spec(st.selectbox, "as", "role", role, current.editing(edit), options=options, width=280)

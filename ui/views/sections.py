@@ -16,7 +16,11 @@ Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 def show(analysis: Result, controls: Controls) -> None:
     """`controls` gives, for some sections' functions, what the page adds below them."""
-    places = {section: st.container() for section in analysis.spec.question.answerer.sections_for(Medium.PAGE)}
+    places = {
+        section: st.container()
+        for section in analysis.spec.question.answerer.sections_for(Medium.PAGE)
+        if section.suits(analysis)
+    }
     for section in sorted(places, key=lambda section: section.cost is not None):  # those that refit come last
         with places[section]:
             (_folded if section.folded else _open)(analysis, section)
@@ -110,6 +114,8 @@ def _text(block: Text) -> None:
             st.markdown(f"**{text.literal(words)}**")
         case Tone.NOTE:
             st.info(text.literal(words))
+        case Tone.WARNING:
+            st.warning(text.literal(words))
         case Tone.CODE:
             st.code(words, language=None, wrap_lines=True)
         case Tone.PLAIN:

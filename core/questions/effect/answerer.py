@@ -7,9 +7,11 @@ from core.checks.run import findings
 from core.data.table import Table
 from core.explain import performance
 from core.explain.notes import warnings
+from core.explain.rows import what_a_row_is
 from core.explain.sentences import gist
 from core.questions.effect import sections as own
 from core.questions.effect import sentences
+from core.questions.effect.balance import compares_two_groups
 from core.questions.effect.checks import CHECKLIST
 from core.questions.effect.controls import screen
 from core.questions.effect.decomposition import explained
@@ -17,7 +19,7 @@ from core.questions.effect.estimate import Answer
 from core.questions.effect.fragility import fragility
 from core.questions.effect.record import effect_record
 from core.questions.effect.sensitivity import sensitivity
-from core.questions.regression import APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
+from core.questions.regression import ALARM, APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
 from core.search.first_model import FirstModel, first_model
 from core.sections import checks, fit
 from core.sections.blocks import Memo, Section
@@ -29,8 +31,11 @@ class EffectAnswerer(RegressionAnswerer):
     checklist = CHECKLIST
     sections = (
         Section(own.headline),
+        ALARM,
+        Section(own.basis),
         Section(own.controls),
         Section(checks.one_line),
+        Section(own.differences, "How the two groups differ", folded=True, suits=compares_two_groups),
         Section(own.by_partner, "Where it is larger and smaller"),
         Section(own.levels, "Level by level"),
         Section(own.survival, "Would it survive?", cost=own.survival_cost),
@@ -51,14 +56,14 @@ class EffectAnswerer(RegressionAnswerer):
         answer = memo(Answer, result)
         feature = answer.estimand.feature
         trust = [
+            f"{what_a_row_is(result.table, result.spec)} {sentences.allowed_for(answer)}",
             f"The range in brackets is the {100 * result.spec.confidence:g}% interval: the values that the data "
             "leave plausible.",
             *sentences.grouped(answer),
             performance.rows_used(result),
             *warnings(result),
             checked(memo(findings, result)),
-            f"This says what goes with {feature}. To show that it is the cause takes an experiment, or something "
-            "like one.",
+            sentences.what_it_shows(answer),
         ]
         return Brief(
             f"What is the effect of {feature} on {result.design.target.name}?",
@@ -76,7 +81,7 @@ def _what_matters(answer: Answer) -> list[tuple[str, str]]:
     if answer.stands and (parts := answer.once(explained)):
         matters.append(("What is allowed for", sentences.unadjusted(answer, parts)))
     if answer.stands and not undecided and not own.survival_cost(answer.analysis):
-        if sensitive := answer.once(sensitivity):
+        if not answer.randomised and (sensitive := answer.once(sensitivity)):
             matters.append(("What is not in the table", sentences.hidden_factor(answer, sensitive)))
         if (fragile := answer.once(fragility)) and fragile.path[1:]:
             matters.append(("Single rows", sentences.few_rows(answer, fragile)))

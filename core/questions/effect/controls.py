@@ -3,9 +3,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from core.data.table import Column, Table
-from core.data.yes_no import is_two_valued
+from core.data.yes_no import is_an_answer, is_two_valued, likely_event
 from core.questions.effect.question import EffectQuestion
 from core.roles.forms import other_forms
 from core.roles.vocabulary import named, without
@@ -15,6 +16,7 @@ from core.spec.spec import Spec
 from core.words import percent, quoted
 
 _MOST_LOST, _MOST_LOST_IN_ALL = 0.15, 0.3  # shares of the rows, that the controls' gaps may cost
+_PLAIN_STEMS = {"x", "v", "q", "f", "var", "col", "column", "item", "feature"}
 _YEARS_FROM = 50  # a number in a name, from which it is a year and not that of a visit
 
 
@@ -36,7 +38,7 @@ def screen(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) ->
 def forms_of_feature(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) -> dict[str, str]:
     feature, rows = table[EffectQuestion.of(spec).feature], rows[sample(len(rows), 2_000)]
     if feature.kind is Kind.NUMBER:
-        return other_forms(feature.name, feature.numbers[rows], columns, rows)
+        return other_forms(feature.name, feature.numbers[rows], columns, rows, exactly=True)
     codes = feature.levels.codes[rows]
     # Where its level settles a column, that column leaves less of it to compare, or none.
     settled = (c for c in columns if _is_settled_by(codes, c.values.take(rows).factorize()[0]))
@@ -62,16 +64,30 @@ def later(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) -> 
         when, own = _when(column), _when(target)
         if named(column, "before") or (when == 0 and own):
             continue
-        if _stem(target) and _stem(column) == _stem(target) and when is not None:
+        if _stem(column) == _stem(target) and when is not None and _measures_the_same(column, target, rows):
             # Of earlier visits only the first can be a baseline. Earlier years are the past of those who took part.
             earlier = own is None or when < own
             if not earlier or (when < _YEARS_FROM and (has_baseline or own is None or when > min(visits))):
                 found[column.name] = f"it is another measurement of {quoted(target.name)}, and no baseline"
-        elif named(column, "after") or (when is not None and when == own and len(visits) > 1):
+        elif _stem(column) and (
+            named(column, "after") or (when is not None and when == own and _is_series(target, visits))
+        ):
             found[column.name] = "its name says that it was measured later"
         elif level := _empty_where(feature, column, rows):
             found[column.name] = f"it is zero or blank wherever {quoted(feature.name)} is {quoted(level)}"
     return found
+
+
+def _is_series(target: Column, visits: list[int]) -> bool:
+    return len(visits) > 1 and _stem(target) not in _PLAIN_STEMS
+
+
+def _measures_the_same(column: Column, target: Column, rows: np.ndarray) -> bool:
+    """Columns called V1, V2 and so on are only numbered. Measurements of one thing are of one kind and size."""
+    if _stem(target) in _PLAIN_STEMS or column.kind is not target.kind:
+        return False
+    ours, theirs = (pd.Series(each.numbers[rows]).std() for each in (column, target))
+    return not (ours > 4 * theirs or theirs > 4 * ours)
 
 
 def _stem(column: Column) -> str:
@@ -85,11 +101,13 @@ def _when(column: Column) -> int | None:
 
 
 def _empty_where(feature: Column, column: Column, rows: np.ndarray) -> str:
-    """Returns the level of a two-valued feature under which the column never has a value, unlike under the other."""
+    """Returns the no of a two-valued feature, if the column has values only under its yes."""
     if not is_two_valued(feature):
         return ""
     codes, empty = feature.levels.codes[rows], column.missing[rows] | (column.numbers[rows] == 0)
     for code, level in enumerate(feature.levels.labels):
+        if is_an_answer(feature) and level == likely_event(feature):  # as one of several dummies is, under another
+            continue
         here, there = empty[codes == code], empty[codes == 1 - code]
         # That must be no accident: as many rows from both levels would hardly all be empty.
         if len(there) and here.all() and there.mean() < 0.7 and np.r_[here, there].mean() ** len(here) < 1e-3:

@@ -80,6 +80,10 @@ class Answer:
         return [name for name in self.analysis.spec.feature_names if name != self.estimand.feature]
 
     @property
+    def randomised(self) -> bool:
+        return EffectQuestion.of(self.analysis.spec).randomised
+
+    @property
     def twins(self) -> tuple[str, ...]:
         """The controls that the feature cannot be told apart from."""
         return self.effects.twins(self.estimand.feature)

@@ -3,19 +3,30 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+from core.errors import SpecError
 from core.questions.predict.question import PREDICT
+from core.spec import fields
 from core.spec.question import Question
 from core.spec.setting import Option, Setting
 from core.spec.spec import Spec
 
 
 def asking_effect_of(spec: Spec, column: str) -> Spec:
+    if spec.question.features == (column,):
+        return spec
     return spec.adding(column).but(question=EffectQuestion(column).instead_of(spec.question))
+
+
+def with_randomised(spec: Spec, randomised: bool) -> Spec:
+    if not isinstance(spec.question, EffectQuestion):
+        raise SpecError("Only the feature of an effect can be assigned at random; say which that is.")
+    return spec.but(question=replace(spec.question, randomised=randomised))
 
 
 @dataclass(frozen=True)
 class EffectQuestion(Question):
     feature: str  # the other features are its controls
+    randomised: bool = False  # the user has said that it was assigned at random
 
     name = "effect"
     judged_by_score = False
@@ -25,6 +36,12 @@ class EffectQuestion(Question):
             asking_effect_of,
             lambda spec: [EffectQuestion.of(spec).feature],
             Option("--effect", "COL", "the question is this feature's effect"),
+        ),
+        Setting(
+            "randomised",
+            lambda spec, text: with_randomised(spec, fields.yes(text)),
+            lambda spec: ["yes"] if EffectQuestion.of(spec).randomised else [],
+            Option("--randomised", None, "with --effect: that feature was assigned at random"),
         ),
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
@@ -13,6 +14,7 @@ from core.explain.effects import Contrast
 from core.fit.covariance import Estimate
 from core.questions.effect import sentences
 from core.questions.effect.alternatives import alternatives
+from core.questions.effect.balance import balance
 from core.questions.effect.decomposition import explained
 from core.questions.effect.estimate import Answer
 from core.questions.effect.fragility import fragility
@@ -21,24 +23,28 @@ from core.questions.effect.sensitivity import sensitivity
 from core.sections import pictures
 from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
 from core.spec.conflicts import conflict
-from core.words import NO_NUMBER, count, listing, number, p_value
+from core.words import NO_NUMBER, count, decimals, listing, number, p_value, percent
 
+_WIDE_GAP = 0.25  # in standard deviations
 _MOST_LISTED, _MOST_CONTROLS, _MOST_BOUNDS = 30, 6, 3
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
     yield Text([sentences.headline(answer, answer.once(adjusted_means))], Tone.LEAD)
-    basis = [performance.rows_used(analysis)]
-    if analysis.selection.incomplete:
-        basis.append(conflict(analysis.spec, "fill"))
-    yield Text([*basis, *sentences.grouped(answer)], Tone.ASIDE)
+
+
+def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    rows = [performance.rows_used(analysis)]
+    if set(dict(analysis.selection.gaps)) & set((answer := memo(Answer, analysis)).controls):
+        rows.append(conflict(analysis.spec, "fill"))
+    yield Text([*rows, *sentences.grouped(answer)], Tone.ASIDE)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 
 
 def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
-    reminder = Text([sentences.REMINDER.format(answer.estimand.feature)], Tone.ASIDE, ("effect",))
+    reminder = Text([sentences.what_it_shows(answer)], Tone.ASIDE, ("effect",))
     if not answer.stands or not (parts := answer.once(explained)):
         yield reminder
         if not answer.twins:
@@ -55,6 +61,29 @@ def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     )
     caption = Text(["Each bar shows how much the estimate moves once that control is allowed for."], Tone.CAPTION)
     yield SideBySide([[picture, caption], [Text([sentences.unadjusted(answer, parts)]), reminder]])
+
+
+def differences(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not (found := answer.once(balance)):
+        return
+    gaps = sorted(found.gaps, key=lambda gap: -abs(np.nan_to_num(gap.standardized, nan=np.inf)))
+    wide = [gap.name for gap in gaps if not abs(gap.standardized) < _WIDE_GAP]
+    said = f"The groups differ most in {listing(wide, 3)}." if wide else "The groups are much alike in every control."
+    if wide and answer.randomised:
+        said += " After a random assignment that is chance, and the estimate allows for it."
+    yield Text([said, "The gap is in standard deviations; under 0.1 is small."], Tone.ASIDE)
+    rows = [
+        (
+            gap.name,
+            *(percent(each) if gap.is_share else number(each) for each in gap.means),
+            decimals(gap.standardized, 2),
+        )
+        for gap in gaps
+    ]
+    feature = answer.estimand.feature
+    headings = (f"{feature} = {name} ({size:,})" for name, size in zip(found.groups, found.sizes, strict=True))
+    yield Grid(pd.DataFrame(rows, columns=["Control", *headings, "Gap"]))
 
 
 def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -119,7 +148,7 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     amounts = sentences.amounts(answer)
     if answer.estimate.spans_zero:
         yield Text([sentences.UNDECIDED, "Nothing below can make the answer any firmer."])
-    if found := answer.once(sensitivity):
+    if not answer.randomised and (found := answer.once(sensitivity)):
         words: list[Block] = [Text(["A hidden factor"], Tone.TITLE), Text([sentences.hidden_factor(answer, found)])]
         bounds = [
             Contrast(f"With one as strong as {name}", Estimate(left))

@@ -15,10 +15,6 @@ from core.questions.effect.means import Means
 from core.questions.effect.sensitivity import Sensitivity
 from core.words import count, listing, percent, quoted, sentence_case
 
-REMINDER = (
-    "Leave out any control that {0} itself changes: allowing for it hides part of the effect. And however many "
-    "controls there are, this says what goes with {0}. To show a cause takes an experiment, or something like one."
-)
 UNDECIDED = "The data do not settle which way the effect goes. That does not show that there is none."
 
 
@@ -26,13 +22,31 @@ def amounts(answer: Answer) -> Amounts:
     return Amounts(answer.analysis.design.target, 3)
 
 
+def what_it_shows(answer: Answer) -> str:
+    feature = answer.estimand.feature
+    if answer.randomised:
+        return (
+            f"Since {feature} was assigned at random, this is what it causes. The controls only sharpen the estimate."
+        )
+    return (
+        f"This says what goes with {feature}. To show that it is the cause takes an experiment, or something like one."
+    )
+
+
+def allowed_for(answer: Answer) -> str:
+    allowed = [*answer.controls, *(f"each {name}" for name in answer.analysis.design.intercepts.names)]
+    return f"Allowed for: {listing(allowed, 20)}." if allowed else "Nothing else is allowed for."
+
+
 def _claim(answer: Answer, estimate: Estimate, condition: str = "") -> str:
     estimand = answer.estimand
     amount = amounts(answer).phrase(answer.stepped(estimate), condition)
     if estimand.levels:
         other, reference = map(quoted, estimand.levels)
+        if answer.randomised and estimate.clear:
+            return f"giving {estimand.feature} {other} rather than {reference} causes {amount}"
         return f"where {estimand.feature} is {other} rather than {reference}, expect {amount}"
-    return f"{estimand.step.phrase} goes with {amount}"
+    return f"{estimand.step.phrase} {'causes' if answer.randomised and estimate.clear else 'goes with'} {amount}"
 
 
 def brief(answer: Answer) -> str:
@@ -73,11 +87,9 @@ def headline(answer: Answer, means: Means | None) -> str:
 def grouped(answer: Answer) -> list[str]:
     """Returns why the interval may be wider than the number of rows suggests."""
     column = answer.analysis.errors.cluster
-    return (
-        [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."]
-        if column
-        else []
-    )
+    if not column:
+        return []
+    return [f"Rows of one {column} tend to be alike. The range allows for that, which usually widens it."]
 
 
 def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:

@@ -6,9 +6,10 @@ from core.checks.run import CHECKS, Checklist, findings
 from core.explain import performance, shares
 from core.explain.effects import Effects
 from core.explain.notes import warnings
+from core.explain.rows import what_a_row_is, who_is_scored
 from core.explain.sentences import gist
 from core.predict.predictor import coverage
-from core.questions.regression import APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
+from core.questions.regression import ALARM, APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
 from core.sections import checks, features, fit
 from core.sections.blocks import Medium, Memo, Section
 from core.sections.brief import LEADING, Brief, checked, first_picture, lead
@@ -16,6 +17,7 @@ from core.words import listing, percent
 
 _PREDICTIONS = Threat("the predictions", True)
 _AT_STAKE = {
+    "counts": Threat("every number", True),
     "leakage": Threat("the score", True),
     "linearity": _PREDICTIONS,
     "influence": _PREDICTIONS,
@@ -34,6 +36,9 @@ class PredictAnswerer(RegressionAnswerer):
     checklist = Checklist(CHECKS, _AT_STAKE)
     sections = (
         Section(fit.headline),
+        ALARM,
+        Section(fit.what_is_scored, media=Medium.WRITTEN),  # the page has a chooser for this
+        Section(fit.basis),
         Section(fit.scores),
         Section(checks.one_line),
         SHARES,
@@ -61,6 +66,7 @@ class PredictAnswerer(RegressionAnswerer):
 
         source = listing(names) if len(names) <= 4 else f"{len(names)} other columns"
         trust = [
+            " ".join([what_a_row_is(result.table, result.spec), *who_is_scored(result.table, result.spec)]),
             *performance.score_details(result)[:1],
             *performance.doubts(result),
             *filter(None, [memo(coverage, result)]),

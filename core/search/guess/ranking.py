@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from core.data.table import Column, Table
+from core.data.yes_no import is_an_answer
 from core.design.validate import can_be_target
-from core.roles.columns import FULLEST_EMPTY, is_calendar_part, is_coordinate, is_id, some_values
+from core.roles.columns import is_calendar_part, is_coordinate, is_id, some_values
+from core.roles.roles import roles_of
+from core.roles.vocabulary import named_only
 from core.search.guess.candidates import Candidates
 from core.search.guess.names import is_called_the_target, name_clues
 from core.search.guess.places import place_clues
@@ -18,6 +21,7 @@ from core.spec.reading import Kind
 
 WEIGHTS = Path(__file__).with_name("weights.json")  # a conditional logit's, fitted by benchmarks/fit_targets.py
 _RUNNERS_UP = 3
+_FEWEST_FILLED = 0.2  # the share of the rows that a target must have a value in
 _SET = ["sorted", "rises and restarts", "values equally common"]
 
 
@@ -50,9 +54,29 @@ def clues(table: Table, file_name: str = "") -> pd.DataFrame:
 
 
 def _is_candidate(column: Column, table: Table) -> bool:
-    if not can_be_target(column) or not _varies(column) or column.count < FULLEST_EMPTY * len(table):
+    if not can_be_target(column) or not _varies(column) or column.count < _FEWEST_FILLED * len(table):
+        return False
+    roles = roles_of(table)
+    if ((unit := roles.unit(column.name)) and unit.sure) or column.name in roles.survey_weights:
+        return False
+    if _is_nearly_constant(column) or _counts_answers(column, table):
         return False
     return not (is_id(column) or is_calendar_part(column) or is_coordinate(column, table))
+
+
+def _is_nearly_constant(column: Column) -> bool:
+    """Whether all but one or two of many rows give the same answer."""
+    cells = column.values.iloc[:1_000].dropna()
+    if column.count < 12 or cells.nunique() > 2:
+        return False
+    return bool(column.count - column.values.value_counts().max() <= 2)
+
+
+def _counts_answers(column: Column, table: Table) -> bool:
+    """Whether it counts the cases in a table of frequencies that has a yes or a no to explain."""
+    if column.name != roles_of(table).counts or not named_only(column, "frequency", "tag"):
+        return False
+    return any(is_an_answer(other) for other in table.columns)
 
 
 def _varies(column: Column) -> bool:

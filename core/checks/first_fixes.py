@@ -1,0 +1,45 @@
+"""The fixes for honesty that a first model takes by itself, so that Diagnostics never knows better than it."""
+
+import numpy as np
+
+from core.analysis import Analysis, analyse
+from core.checks.finding import Finding, Status
+from core.checks.independence import in_order
+from core.checks.leakage import repeated_rows
+from core.data.table import Table
+from core.errors import SlopewiseError
+from core.evaluate.evaluation import Evaluation, usable_rows
+from core.rows.split import draw_folds
+from core.spec.spec import FamilyName, Spec
+
+_MOST_CELLS, _FEWEST_ROWS, _MOST_ROWS = 100_000, 1_000, 3_000
+
+
+def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
+    """Returns the Spec with its rows in order of time, or with copies kept together, where the checks demand that.
+
+    They look at a plain line on the table's first rows, which is quick whatever its size.
+    """
+    try:
+        line = _line_on_first_rows(table, spec)
+    except SlopewiseError:  # the fit will say why
+        return spec
+    if line.in_sample.dof < 3 or line.in_sample.exact:
+        return spec
+    for fixed in _fixed(*in_order(line)):
+        steps = np.diff(table[fixed.time].numbers[line.split.rows]) if fixed.time else np.ones(1)
+        # A shuffled file is no series, and a spelt-out model changes only if each row has a time of its own.
+        if max((steps >= 0).mean(), (steps <= 0).mean()) > 0.9 and (features_open or (fixed.time and steps.all())):
+            return spec.but(time=fixed.time, shuffle=fixed.shuffle, errors=fixed.errors)
+    return spec.but(together=True) if features_open and _fixed(repeated_rows(line)) else spec
+
+
+def _line_on_first_rows(table: Table, spec: Spec) -> Analysis:
+    line = spec.but(family=FamilyName.LINEAR, exposure=None, estimator=Spec.estimator, penalty=None)
+    selection = usable_rows(table, line)
+    rows = selection.rows[: np.clip(_MOST_CELLS // len(spec.features), _FEWEST_ROWS, _MOST_ROWS)]
+    return analyse(table, line, Evaluation(table, line, selection, draw_folds(table, line, rows), rows[:0]))
+
+
+def _fixed(*findings: Finding | None) -> list[Spec]:
+    return [each.fixes[0].spec for each in findings if each and each.status is Status.PROBLEM]
