@@ -12,6 +12,7 @@ NAMES = [
     "checks",
     "intervals",
     "targets",
+    "roles",
     "improve",
     "effect",
     "families",

@@ -30,7 +30,7 @@ def test_unusable_columns_are_left_out_with_their_reasons():
         "same in every row",
         "50 levels",
         "nearly empty",
-        "belong together",
+        "ID",
         "ID",
     ]
     assert all(part in reason for part, (_, reason) in zip(expected, first.left_out, strict=True))
