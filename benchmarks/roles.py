@@ -1,6 +1,7 @@
 """The first answer: how often its unit is right, how often its intervals hold, and what finding the roles costs."""
 
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -68,14 +69,14 @@ def coverage() -> None:
         row(name, f"{np.mean([_holds(make(rng)) for _ in range(RUNS)]):.1%}")
 
 
-def _orders(rows: int) -> bytes:
+def _orders(rows: int, grouped: bool) -> bytes:
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(rows, 10)).round(3)).add_prefix("x")
     frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 700, rows), "D")
     frame["customer"], frame["items"] = rng.integers(1, rows // 5, rows), rng.poisson(2, rows)
     frame["shop"], frame["age"] = rng.choice(list("ABCDEFGHIJKL"), rows), rng.integers(18, 80, rows)
     frame["sales"] = (frame.x0 + frame.x1 + rng.normal(size=rows)).round(2)
-    return frame.to_csv(index=False).encode()
+    return (frame if grouped else frame.drop(columns="customer")).to_csv(index=False).encode()
 
 
 def _stages(data: bytes) -> tuple[float, float]:
@@ -90,11 +91,11 @@ def _stages(data: bytes) -> tuple[float, float]:
 
 
 def speed() -> None:
-    header("rows × 16 columns", "the roles", "reading, choosing, fitting and checking", "ratio")
-    for rows, repeats in ((1_000, 15), (1_000_000, 3)):
-        data = _orders(rows)
+    header("rows", "with a unit", "the roles", "reading, choosing, fitting and checking", "ratio")
+    for (rows, repeats), grouped in product(((1_000, 15), (1_000_000, 3)), (True, False)):
+        data = _orders(rows, grouped)
         roles, rest = np.median([_stages(data) for _ in range(repeats)], axis=0)
-        row(f"{rows:,}", f"{roles:.3f} s", f"{rest:.3f} s", f"{roles / rest:.2f}")
+        row(f"{rows:,}", "yes" if grouped else "no", f"{roles:.3f} s", f"{rest:.3f} s", f"{roles / rest:.2f}")
 
 
 def run() -> None:

@@ -25,6 +25,8 @@ class Alike:
         f = (between / top) / (max(residuals @ residuals - between, 1e-12 * between, 1e-300) / bottom)
         correlation = (f - 1) / (f - 1 + (len(codes) - sizes @ sizes / len(codes)) / top)
         design_effect = 1 + correlation * (sizes @ sizes / len(codes) - 1)
+        curve = np.vander(np.linspace(-1, 1, len(sizes)), 3) * np.sqrt(sizes)[:, None]
+        along_curve = np.linalg.norm(np.linalg.qr(curve)[0].T @ sums) ** 2
         # Among few groups, neighbours are often alike by chance.
-        smooth = sums[1:] @ sums[:-1] > max(0.5, 2 / np.sqrt(len(sizes))) * between
+        smooth = along_curve > 0.7 * between or sums[1:] @ sums[:-1] > max(0.5, 2 / np.sqrt(len(sizes))) * between
         return cls(correlation, design_effect, f_sf(f, top, bottom), bool(smooth))

@@ -14,12 +14,14 @@ from core.fit.alike import Alike
 from core.roles.roles import roles_of
 from core.roles.units import Unit, whole_groups
 from core.rows.select import selection_of
+from core.search.guess.candidates import as_numbers
 from core.spec.conflicts import conflict
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
 
 _MOST_ROWS, _MOST_DOUBTED = 3_000, 4
-_CHANCE, _WIDER = 0.02, 1.2  # the p-value and the design effect that settle a doubt
+_CHANCE, _STRONG = 0.01, 0.001  # the p-values that settle a doubt: for the misses, and for the feature asked about
+_WIDER = 1.2  # the design effect that matters
 _VARIES = 0.2  # the share of the units within which a feature must change, to be compared within them
 
 
@@ -33,7 +35,7 @@ def with_unit(table: Table, spec: Spec, features_open: bool) -> Spec:
     roles = roles_of(table)
     taken = {spec.target, spec.time, spec.counts, spec.out_of, spec.weights, *spec.question.features}
     units = [each for each in roles.units if each.column not in taken]
-    if not is_open(spec) or any(each.column in spec.offsets for each in units):
+    if not is_open(spec) or not spec.features or any(each.column in spec.offsets for each in units):
         return spec
     unit = next((each for each in units if each.sure), None) or _likeliest(table, spec, units, features_open)
     if unit is None:
@@ -67,23 +69,24 @@ def _for_comparing(table: Table, spec: Spec, unit: Unit) -> Spec:
 
 
 def _likeliest(table: Table, spec: Spec, units: list[Unit], features_open: bool) -> Unit | None:
-    """Returns the doubtful unit whose rows the model misses most alike, if they clearly do."""
-    doubted = [each for each in units if not _has_levels(table, spec, each.column)][:_MOST_DOUBTED]
-    found = {}
+    """Returns the doubtful unit whose rows are clearly the most alike: in their misses, or in what is asked about."""
+    doubted = [each for each in units if not _has_levels(table, spec, each.column)]
+    doubted = [each for each in doubted if features_open or each.column not in spec.feature_names][:_MOST_DOUBTED]
+    found: dict[Unit, float] = {}
     for unit in doubted:
         column = table[unit.column]
-        if unit.column in spec.feature_names and not features_open:
+        rows = whole_groups(column, _MOST_ROWS)
+        rows, residuals = _residuals(table, spec.without_feature(unit.column), rows[~column.missing[rows]])
+        codes = dense_codes((column.numbers if column.kind is Kind.NUMBER else column.levels.codes)[rows])
+        if not 1 < codes.max(initial=0) < len(codes) - 2:
             continue
-        rows, residuals = _residuals(table, spec, whole_groups(column, _MOST_ROWS))
-        known = ~column.missing[rows]
-        codes = dense_codes((column.numbers if column.kind is Kind.NUMBER else column.levels.codes)[rows[known]])
-        if 1 < codes.max(initial=0) < len(codes) - 2:
-            alike = Alike.of(residuals[known], codes)
-            an_amount = column.kind is Kind.NUMBER and alike.smooth
-            # A number that has a slope loses it, so that takes more.
-            most = _CHANCE / len(doubted) / (50 if unit.column in spec.feature_names else 1)
-            if alike.p < most and alike.design_effect > _WIDER and not an_amount:
-                found[unit] = alike.design_effect
+        asked = (as_numbers([table[name]], rows)[0].to_numpy() for name in spec.question.features)
+        tried = [(Alike.of(residuals, codes), _CHANCE), *((Alike.of(each, codes), _STRONG) for each in asked)]
+        if column.kind is Kind.NUMBER and any(alike.smooth and alike.p < _CHANCE for alike, _ in tried):
+            continue  # it is an amount
+        for alike, most in tried:
+            if alike.p < most / len(doubted) and alike.design_effect > _WIDER:
+                found.setdefault(unit, alike.design_effect)
     return max(found, key=found.__getitem__, default=None)
 
 
