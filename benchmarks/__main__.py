@@ -9,6 +9,7 @@ NAMES = [
     "digits",
     "fit",
     "reading",
+    "shaping",
     "checks",
     "intervals",
     "targets",

@@ -14,6 +14,7 @@ MAX_SPLINE_TERMS = 20
 MAX_TERMS = 500
 MAX_FOLDS = 20
 MAX_COMPUTED = 50
+MAX_STEPS = 120  # that shape a table; each stacked file is one
 MAX_PERIODS = 1_000  # to look back, or to forecast ahead
 MAX_SERIES = 100  # the groups that each get a forecast
 MAX_LEFT_OUT = 100_000
@@ -64,6 +65,16 @@ def sizes() -> Sizes:
         upload_bytes=spare * 2 // 5 * MB,
         work_bytes=spare * 2 // 5 * MB,
     )
+
+
+def require_table(rows: int, columns: int) -> None:
+    """Refuses a shaped table of this size, before it is built."""
+    most = sizes()
+    if rows > most.rows or columns > MAX_COLUMNS or rows * columns > most.cells:
+        raise LimitError(
+            f"That would give {rows:,} rows of {columns:,} columns, past the limit of {most.rows:,} rows, "
+            f"{MAX_COLUMNS:,} columns or {most.cells:,} cells; use smaller files."
+        )
 
 
 def require_matrix(rows: int, terms: int, purpose: str) -> None:

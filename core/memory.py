@@ -9,7 +9,11 @@ _SAMPLED_CELLS = 4_000_000  # the effects and the checks look at no more of the 
 
 def of_table(table: Table) -> int:
     """Returns what the pages may need for a table, whatever its model."""
-    return len(table) * (300 + 30 * len(table.columns))
+    return of_size(len(table), len(table.columns))
+
+
+def of_size(rows: int, columns: int) -> int:
+    return rows * (300 + 30 * columns)
 
 
 def of_analysis(table: Table, spec: Spec) -> int:

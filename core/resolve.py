@@ -57,6 +57,8 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
         spec = answerer.targeting(table, spec, target)
     spec = _with(spec.with_features(features) if features else spec, others)
 
+    if wishes.choose_rows:
+        spec = answerer.first_time(table, spec)
     guessing = not spec.target
     runners_up: tuple[str, ...] = ()
     if guessing:

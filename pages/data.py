@@ -1,16 +1,24 @@
 """The Data page: was my file read right?"""
 
 from core.data.read import Dataset
-from ui import frame
-from ui.views import overrides, reading
+from ui import frame, state, workspace
+from ui.views import overrides, reading, shaping
 
 
 def show(dataset: Dataset) -> None:
-    reading.headline(dataset)
-    reading.remarks(dataset)
-    overrides.show(dataset)
+    as_read = workspace.opener(state.link().but(steps=()))()
+    reading.headline(as_read)
+    shaping.listed(dataset)
+    reading.remarks(dataset, as_read.table)
+    overrides.show(as_read)
+    shaping.forms(dataset)
     reading.columns(dataset)
     reading.preview(dataset)
 
 
-frame.table_page("Data", show, overrides.after_failure)
+def after_failure() -> None:
+    overrides.after_failure()
+    shaping.listed(None)
+
+
+frame.table_page("Data", show, after_failure)

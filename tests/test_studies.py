@@ -7,14 +7,15 @@ import pytest
 from core.cli.main import run
 from core.spec.link import parse
 
-KINDS = {"repeated rows": 6, "independent rows": 3, "counts": 2, "controls": 3, "columns": 5, "trials": 1}
+KINDS = {"repeated rows": 6, "independent rows": 3, "counts": 2, "controls": 3, "columns": 5, "trials": 1, "join": 1}
 
 
 @pytest.mark.parametrize(("kind", "place"), [(kind, place) for kind, count in KINDS.items() for place in range(count)])
-def test_the_first_answer_is_a_statisticians(kind, place, shared, capsys):
+def test_the_first_answer_is_a_statisticians(kind, place, shared, capsys, monkeypatch):
     folder = shared / "tables/studies"
     study = [each for each in json.loads((folder / "studies.json").read_text()) if each["kind"] == kind][place]
-    assert run(["fit", str(folder / study["file"]), *study["args"], "--json"]) == 0
+    monkeypatch.chdir(folder)
+    assert run(["fit", study["file"], *study["args"], "--json"]) == 0
     found, right = json.loads(capsys.readouterr().out), study["right"]
     terms, spec = [each["term"] for each in found["coefficients"]], parse(found["link"])[0].spec
 

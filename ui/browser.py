@@ -49,6 +49,7 @@ class Memory:
     uploads: list[Upload] = field(default_factory=list)  # the newest last
     settings: dict[tuple[Source, str | None], Link] = field(default_factory=dict)  # by file and sheet; the newest last
     new_rows: NewRows | None = None
+    declined: set[Source] = field(default_factory=set)  # the tables for which no step is to be offered
     shares: list[Share] = field(default_factory=list)
     tabs: WeakSet[Tab] = field(default_factory=WeakSet)
     seen: float = field(default_factory=time.time)

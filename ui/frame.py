@@ -17,6 +17,7 @@ from core.threads import use_one_thread
 from ui import admission, allocator, analyses, browser, internals, sampled, share, state, text, workspace
 from ui.questions import controls_of
 from ui.sidebar import method, model, rows, source
+from ui.views import shaping
 
 _ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -148,6 +149,9 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
     with notices:
         _messages()
         sampled.label(state.link().source)
+        if dataset and not sampled.behind(state.link().source):
+            with text.plain_errors():
+                shaping.offers(dataset)
     return dataset, fault
 
 

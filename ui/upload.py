@@ -104,8 +104,10 @@ class NewRows:
     reading: Reading = field(default_factory=Reading)
 
 
-def uploader(label: str, name: str, receive: Callable[[Upload], None], help: str | None = None) -> None:
-    """Draws an uploader that hands its file to `receive`, and starts afresh.
+def uploader(
+    label: str, name: str, receive: Callable[..., None], help: str | None = None, several: bool = False
+) -> None:
+    """Draws an uploader that hands its file, or `several`, to `receive` as uploads, and starts afresh.
 
     An uploader reports its × and the start of a replacement alike, so a file that stayed in it could not be removed.
     """
@@ -113,10 +115,12 @@ def uploader(label: str, name: str, receive: Callable[[Upload], None], help: str
     key = f"{name} {taken}" if taken else name
 
     def arrived() -> None:
-        if file := st.session_state[key]:
-            receive(Upload.of(file.name, file.getvalue()))
+        if chosen := st.session_state[key]:
+            files = chosen if several else [chosen]
+            receive(*(Upload.of(file.name, file.getvalue()) for file in files))
             st.session_state[f"{name} taken"] = taken + 1
-            internals.forget_uploaded(file.file_id)
+            for file in files:
+                internals.forget_uploaded(file.file_id)
 
     most = limits.sizes().file_bytes // limits.MB
-    st.file_uploader(label, key=key, on_change=arrived, max_upload_size=most, help=help)
+    st.file_uploader(label, accept_multiple_files=several, key=key, on_change=arrived, max_upload_size=most, help=help)

@@ -1,7 +1,8 @@
 """The table that the link names, opened for this visitor."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache as once
@@ -13,14 +14,18 @@ from core.data.read import Dataset
 from core.data.samples import open_sample, opening_model
 from core.design.validate import can_be_target
 from core.errors import FileError, SlopewiseError, StoreError
-from core.memory import of_table
+from core.memory import of_size, of_table
 from core.resolve import Wishes, resolve, revised
+from core.shape.base import Files
+from core.shape.proposal import are_alike
+from core.shape.run import shaped
 from core.share.store import Store
 from core.spec.link import Link, Origin, Source
 from core.spec.reading import READING_SETTINGS, Kind, Reading
 from core.spec.setting import to_pairs
 from core.spec.settings import COMPUTED, FIT, MODEL, QUESTION, ROWS, SPLIT, TERMS
 from core.spec.spec import Spec
+from core.spec.steps import Join, OtherFile, ShapingStep, Stack, other_files, with_files
 from core.words import listing, quoted
 from ui import admission, browser, cache, sampled, state
 from ui.stored import open_stored
@@ -43,7 +48,7 @@ def uploads() -> dict[Source, Upload]:
     """This visitor's files, and the one that `slopewise FILE` was started on."""
     launched = filter(None, [_launched_with()])
     # Another tab's uploads can push this tab's file out of the browser's memory.
-    in_use = filter(None, [st.session_state.get("in use")])
+    in_use = st.session_state.get("in use", ())
     return {upload.source: upload for upload in [*launched, *in_use, *browser.memory().uploads] if upload.kept}
 
 
@@ -56,22 +61,61 @@ def home() -> Link:
     return Link(launched.source) if (launched := _launched_with()) else Link()
 
 
-def receive(upload: Upload) -> None:
-    """Switches to a new file. One that cannot be read is not kept, and leaves everything as it was."""
-    memory, link = browser.memory(), state.link()
-    if link.source.origin is not Origin.SAMPLE and not _has_table(link):
-        new = _for_awaited_file(upload, link)
-    else:
-        new = _remembered(upload.source) or _starting_link(upload, Reading(), link)
-    others = [other for other in memory.uploads if other.source != upload.source]
-    uploads = [*sorted(others, key=lambda other: other.source == link.source), upload]
-    memory.uploads = uploads[-_KEPT_UPLOADS:]
-    for closed in uploads[:-_KEPT_UPLOADS]:
-        state.tell(
-            f"{quoted(closed.name)} was closed, since only {_KEPT_UPLOADS} uploads stay open at a time. "
-            "Upload it again to go on with its settings."
+def receive(*arrived: Upload) -> None:
+    """Switches to new files. If one cannot be read, none is kept, and everything stays as it was."""
+    link, new = (
+        state.link(),
+        sorted({each.source: each for each in arrived}.values(), key=lambda each: _natural(each.name)),
+    )
+    if lacking := [each for each in other_files(link.steps) if Source.upload(each) not in uploads()]:
+        wanted, new = (
+            [each for each in new if each.source.name in lacking],
+            [each for each in new if each.source.name not in lacking],
         )
-    state.change(new)
+        if _has_table(link) and not wanted:  # such as next month's edition of the file that is joined
+            link = link.but(
+                steps=with_files(link.steps, dict(zip(lacking, (each.source.name for each in new), strict=False)))
+            )
+            new = []
+    if new and link.source.origin is not Origin.SAMPLE and not _has_table(link):
+        link = _for_awaited_file(next((each for each in new if each.source == link.source), new[0]), link, arrived)
+    elif len(new) == 1:
+        link = _remembered(new[0].source) or _starting_link(new[0], Reading(), link, arrived)
+    elif new:
+        link = _for_several(new, link)
+    keep(link, *arrived)
+    state.change(link)
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    """Puts 'week 2' before 'week 10'."""
+    return [(int(digits or 0), letters) for digits, letters in re.findall(r"(\d{0,18})(\D*)", name.casefold())]
+
+
+def _for_several(new: list[Upload], before: Link) -> Link:
+    """The longest is the table, and those like it are stacked. The page then offers to join any other."""
+    tables = {each: each.open(Reading()).table for each in new}
+    longest = max(tables.values(), key=len)
+    first, *alike = (each for each in new if are_alike(longest, tables[each]))
+    steps = tuple(Stack(OtherFile(each.source.name)) for each in alike)
+    return _starting_link(first, Reading(), before.but(steps=steps), new, steps)
+
+
+def keep(link: Link, *arrived: Upload) -> None:
+    """Keeps new files for this browser. Others stay if this link or the last uses them, or while there is room."""
+    memory, before = browser.memory(), state.link()
+    used = {each.source.name for each in arrived} | {link.source.name, *other_files(link.steps)}
+    used |= {before.source.name, *other_files(before.steps)}
+    held = {each.source: each for each in [*memory.uploads, *arrived]}.values()
+    spare = [each for each in held if each.source.name not in used]
+    closed = spare[: max(0, len(held) - _KEPT_UPLOADS)]
+    memory.uploads = [each for each in held if each not in closed]
+    memory.declined.clear()
+    if closed:
+        state.tell(
+            f"{listing(quoted(each.name) for each in closed)} {'were' if closed[1:] else 'was'} closed, since only "
+            f"{_KEPT_UPLOADS} tables stay open at a time. Upload a file again to go on with its settings."
+        )
 
 
 def remove(source: Source) -> None:
@@ -97,7 +141,7 @@ def link_for_sheet(link: Link, sheet: str | None) -> Link:
         return link.but(reading=Reading(sheet=sheet))
     upload = uploads()[link.source]
     remembered = browser.memory().settings.get((link.source, sheet or upload.open(Reading()).detected.sheet))
-    return remembered or _starting_link(upload, Reading(sheet=sheet), link)
+    return remembered or _starting_link(upload, Reading(sheet=sheet), link.but(steps=()))
 
 
 def _remembered(source: Source) -> Link | None:
@@ -113,44 +157,66 @@ def _has_table(link: Link) -> bool:
         return False
 
 
-def _for_awaited_file(upload: Upload, link: Link) -> Link:
+def _for_awaited_file(upload: Upload, link: Link, arrived: Sequence[Upload]) -> Link:
     """The link has settings but no table, and asked for the file. So the file gets all the settings, if it can."""
     if upload.source == link.source:
         return link
-    if not (reading := _reading_that_suits(upload, link.spec, [link.reading, Reading()])):
-        return _starting_link(upload, Reading(), link)
-    link, notes = link.but(reading=reading).with_file(upload.fingerprint)
-    if link.spec.features:
-        notes = [carried_over(link), *notes]
-    state.tell(*notes)
+    tried = (link.but(source=upload.source, reading=reading) for reading in (link.reading, Reading()))
+    if not (suited := _first_that_suits(tried, arrived)):
+        return _starting_link(upload, Reading(), link, arrived)
+    link, notes = link.but(reading=suited.reading).with_file(upload.fingerprint)
+    state.tell(*([carried_over(link)] if link.spec.features else []), *notes)
     return link
 
 
-def _starting_link(upload: Upload, reading: Reading, before: Link) -> Link:
-    """A table keeps the model of the user's earlier one if it has that model's columns, and nothing else of it."""
-    spec, own = (
-        model_alone(before.spec),
-        before.source.origin is not Origin.SAMPLE and before.spec.is_complete,
-    )
+def _starting_link(
+    upload: Upload, reading: Reading, before: Link, arrived: Sequence[Upload] = (), steps: tuple[ShapingStep, ...] = ()
+) -> Link:
+    """A table keeps the steps and the model of the user's earlier one if it has their columns, and nothing else of it.
+
+    `steps` are those that it has in any case.
+    """
+    spec, own = model_alone(before.spec), before.source.origin is not Origin.SAMPLE and before.spec.is_complete
     layout = replace(reading, header_row=before.reading.header_row, separator=before.reading.separator)
-    if own and (suited := _reading_that_suits(upload, spec, [reading, layout])):
-        link = Link(upload.source, suited, spec)
-        lapsed = spec != before.spec or replace(before.reading, sheet=suited.sheet) != suited
+    carried = (*steps, *(step for step in before.steps if not isinstance(step, Stack)))
+    tried = (Link(upload.source, each, spec, steps=some) for some in (carried, steps) for each in (reading, layout))
+    if own and (link := _first_that_suits(tried, arrived)):
+        lapsed = spec != before.spec or replace(before.reading, sheet=link.reading.sheet) != link.reading
         state.tell(f"{carried_over(link)} {_LAPSED}" if lapsed else carried_over(link))
         return link
-    table = upload.open(reading).table
+    table = _open(link := Link(upload.source, reading, steps=steps), arrived).table
     if own:
         lacking = listing(quoted(name) for name in spec.file_columns if name not in table)
         state.tell(f"This table lacks {lacking}, so it starts with a model of its own. Back restores the settings.")
-    return Link(upload.source, reading, cache.result(resolve, table, Wishes(file_name=upload.name)).spec)
+    return link.but(spec=cache.result(resolve, table, Wishes(file_name=upload.name)).spec)
 
 
-def _reading_that_suits(upload: Upload, spec: Spec, readings: list[Reading]) -> Reading | None:
-    for reading in dict.fromkeys(readings):
+def _first_that_suits(links: Iterable[Link], arrived: Sequence[Upload]) -> Link | None:
+    """Returns the first whose table can be opened, and has the columns of its model."""
+    for link in dict.fromkeys(links):
         with suppress(SlopewiseError):
-            if set(spec.file_columns) <= set(upload.open(reading).table.names):
-                return reading
+            if set(link.spec.file_columns) <= set(_open(link, arrived).table.names):
+                return link
     return None
+
+
+def reshape(link: Link, steps: tuple[ShapingStep, ...]) -> Link:
+    """Returns the link with other steps. Raises if they cannot be carried out."""
+    new = link.but(steps=steps, spec=link.spec.but(left_out=frozenset()))  # those positions may now be other rows
+    _open(new)
+    return _with_first_choices(link, new)
+
+
+def _with_first_choices(old: Link, new: Link) -> Link:
+    """Returns the link to a changed table, in which what was only a first choice is chosen again."""
+    with suppress(SlopewiseError):
+        before, after = _open(old).table, _open(new).table
+        unchosen = Wishes(file_name=file_name(old.source))
+        if old.spec == cache.result(resolve, before, unchosen).spec:
+            return new.but(spec=cache.result(resolve, after, unchosen).spec)
+        if new.spec.target in after and can_be_target(after[new.spec.target]):
+            return new.but(spec=revised(before, old.spec, new.spec, after))
+    return new
 
 
 def reread(link: Link, reading: Reading) -> Link:
@@ -163,13 +229,7 @@ def reread(link: Link, reading: Reading) -> Link:
     for name, kind in set(reading.kinds) - set(old.kinds):
         if kind is Kind.TEXT:
             spec = spec.with_target("") if name == spec.target else spec.without_feature(name)
-    with suppress(SlopewiseError):
-        before, after = _open(link).table, _open(link.but(reading=reading)).table
-        if link.spec == cache.result(resolve, before, Wishes(file_name=file_name(link.source))).spec:
-            spec = cache.result(resolve, after, Wishes(file_name=file_name(link.source))).spec
-        elif spec.target in after and can_be_target(after[spec.target]):
-            spec = revised(before, link.spec, spec, after)
-    return link.but(reading=reading, spec=spec)
+    return _with_first_choices(link, link.but(reading=reading, spec=spec))
 
 
 def open_current() -> Dataset:
@@ -191,34 +251,66 @@ def open_current() -> Dataset:
     settings, key = browser.memory().settings, (link.source, dataset.detected.sheet)
     settings.pop(key, None)
     settings[key] = state.link()
-    st.session_state["in use"] = uploads().get(link.source)
+    st.session_state["in use"] = list(_files_of(link).values())
     return dataset
 
 
-def opener(link: Link) -> Callable[[], Dataset]:
+def _files_of(link: Link, arrived: Sequence[Upload] = ()) -> dict[str, Upload]:
+    """Returns those of the link's files that are here, by fingerprint. The main one's is empty."""
+    held = {source.name: each for source, each in uploads().items()} | {each.source.name: each for each in arrived}
+    wanted = {"": link.source.name, **{each: each for each in other_files(link.steps)}}
+    return {key: held[name] for key, name in wanted.items() if name in held}
+
+
+def opener(link: Link, arrived: Sequence[Upload] = ()) -> Callable[[], Dataset]:
     """Returns what opens the link's table, on any thread, once there is the memory to work on it."""
-    source, reading, upload = link.source, link.reading, uploads().get(link.source)
+    source, reading, steps, files = link.source, link.reading, link.steps, _files_of(link, arrived)
 
     def opened() -> Dataset:
         if source.origin is Origin.SAMPLE:
             dataset = cache.cached((source, reading), lambda: open_sample(source.name, reading))
         elif source.origin is Origin.SHARED:
             dataset = open_stored(source.name)
-        elif upload:
-            dataset = upload.open(reading)
+        elif "" in files:
+            dataset = files[""].open(reading)
         else:
             raise FileError(
                 "This analysis is of an uploaded file, which only the browser that sent it can open, and only for a "
                 "while. Upload the file again in the sidebar: every setting is still here."
             )
+        if steps:
+            dataset = _shaped(dataset, source, reading, steps, files)
         admission.need(of_table(dataset.table))
         return dataset
 
     return opened
 
 
-def _open(link: Link) -> Dataset:
-    return opener(link)()
+def _shaped(
+    dataset: Dataset, source: Source, reading: Reading, steps: tuple[ShapingStep, ...], files: dict[str, Upload]
+) -> Dataset:
+    if source.origin is Origin.SHARED or (
+        source.origin is Origin.SAMPLE and any(isinstance(s, Stack | Join) for s in steps)
+    ):
+        raise FileError("Only your own files can be put together, and a shared table cannot be shaped again.")
+    if lacking := set(other_files(steps)) - set(files):
+        raise FileError(
+            f"This table is put together from several files, and lacks {len(lacking)} of them. Upload what is missing "
+            "in the sidebar: every setting is still here."
+        )
+    names = {"": source.name} | {key: each.name for key, each in files.items()}
+    way = Files(
+        names,
+        lambda file, how: files[file.fingerprint].open(how),
+        reading,
+        dataset.sheet,
+        lambda rows, columns: admission.need(of_size(rows, columns)),
+    )
+    return cache.cached((dataset.table.digest, steps, *names.values()), lambda: shaped(dataset, steps, way))
+
+
+def _open(link: Link, arrived: Sequence[Upload] = ()) -> Dataset:
+    return opener(link, arrived)()
 
 
 def model_alone(spec: Spec) -> Spec:

@@ -91,9 +91,11 @@ def _named(numbers: list[int]) -> str:
 def _subject(analysis: Analysis, places: np.ndarray, one: str, many: str) -> str:
     rows = analysis.in_sample.rows[places]
     if len(numbers := analysis.table.row_numbers(rows)) == 1:
-        label = analysis.table.row_labels(rows)[0]
-        return f"Row {numbers[0]}{f' ({quoted(label)})' if label else ''} {one}"
-    return f"Rows {listing(map(str, numbers), 5)} {many}"
+        label, source = analysis.table.row_labels(rows)[0], analysis.table.sources(rows)[0]
+        known_as = "; ".join(filter(None, [label and quoted(label), source]))
+        return f"Row {numbers[0]}{f' ({known_as})' if known_as else ''} {one}"
+    where = dict(zip(analysis.table.in_file(rows) + 1, analysis.table.sources(rows), strict=True))
+    return f"Rows {listing((f'{row} ({source})' if source else str(row) for row, source in where.items()), 5)} {many}"
 
 
 def _unit_leverage(analysis: Analysis, places: np.ndarray) -> _Verdict:

@@ -27,6 +27,8 @@ def listed(analysis: Analysis, rows: np.ndarray) -> pd.DataFrame:
     frame = table.frame(names).iloc[rows].set_axis(pd.Index(table.in_file(rows) + 1, name=_unused("Row", table.names)))
     predicted = analysis.model.back_transform(in_sample.fitted[places] - target.centre)
     frame.insert(list(names).index(target.column) + 1, _unused("Predicted", table.names), readable(predicted))
+    if table.trail:
+        frame.insert(0, _unused("From", table.names), table.sources(rows))
     return frame
 
 

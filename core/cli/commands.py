@@ -12,8 +12,9 @@ import pandas as pd
 from core.analysis import Analysis, analyse
 from core.cli import exports, predictions
 from core.cli.inputs import file_bytes, note, open_table
-from core.cli.model import with_model
+from core.cli.model import asked_for, with_model
 from core.cli.output import print_json, print_sections, print_table, query
+from core.cli.shaping import Shaper
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import SpecError
@@ -33,7 +34,7 @@ def fit(options: Namespace) -> None:
         dataset, link = _opened(options)
         result, record = _answered(dataset, link, options)
         link, new = link.but(spec=result.spec), _new_rows(result, link, options)
-        exports.write(result, link, exports.Files.of(options), dataset.remarks, options.row_labels)
+        exports.write(result, link, exports.Files.of(options), dataset, options.row_labels)
     if options.json:
         record = result.spec.question.answerer.record(result) | record
         if options.shares:
@@ -63,8 +64,14 @@ def compare(options: Namespace) -> None:
 
 
 def _opened(options: Namespace) -> tuple[Dataset, Link]:
-    dataset, link = open_table(options)
-    note(*(remark.text for remark in dataset.remarks))
+    shaper = Shaper(*open_table(options), options)
+    options.inputs = list(shaper.paths.values())
+    dataset, link = shaper.shaped()
+    asked = asked_for(link, options)
+    if not link.spec.is_complete and (step := asked.question.answerer.shaping(dataset.table, asked)):
+        dataset, link = shaper.shaped(step)
+        options.time = None  # the step has made the time
+    note(*dataset.steps, *(remark.text for remark in dataset.remarks))
     return dataset, with_model(link, dataset.table, options)
 
 

@@ -3,12 +3,12 @@
 import hashlib
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.analysis import Analysis, Result
 from core.cli.inputs import file_bytes, note
-from core.data.remarks import Remark
+from core.data.read import Dataset
 from core.errors import FileError
 from core.spec.link import Link, Origin, Source
 
@@ -22,13 +22,16 @@ class Files:
     report: Path | None = None
     workbook: Path | None = None
     script: Path | None = None
+    inputs: Sequence[Path] = ()  # the files that were joined or stacked
 
     @classmethod
     def of(cls, options: Namespace) -> "Files":
-        return cls(*(Path(path) if (path := getattr(options, each.name)) else None for each in fields(cls)))
+        names = ("file", "predict", "report", "workbook", "script")
+        paths = {name: Path(path) for name in names if (path := getattr(options, name))}
+        return cls(**paths, inputs=options.inputs)
 
 
-def write(result: Result, link: Link, files: Files, remarks: Sequence[Remark] = (), row_labels: bool = False) -> None:
+def write(result: Result, link: Link, files: Files, dataset: Dataset, row_labels: bool) -> None:
     outputs: list[tuple[Path, bytes]] = []
     file, script = files.file, files.script
     if files.report or files.workbook:
@@ -37,7 +40,7 @@ def write(result: Result, link: Link, files: Files, remarks: Sequence[Remark] = 
         from core.share.report.word import as_word
         from core.share.report.workbook import as_workbook
 
-        report = document(result, link, file.name if file else None, tuple(remarks), row_labels)
+        report = document(result, link, file.name if file else None, dataset.remarks, row_labels, dataset.steps)
         if files.report:
             outputs.append((files.report, (as_word if files.report.suffix.lower() == ".docx" else as_html)(report)))
         if files.workbook:
@@ -56,7 +59,8 @@ def write(result: Result, link: Link, files: Files, remarks: Sequence[Remark] = 
         raise FileError("Two of the outputs would be written to one file; give each a name of its own.")
     try:
         for path, _ in outputs:
-            if path.is_file() and ((files.predict and path.samefile(files.predict)) or _holds(path, link.source)):
+            read = (each for each in (files.predict, *files.inputs) if each and each.exists())
+            if path.is_file() and (any(map(path.samefile, read)) or _holds(path, link.source)):
                 raise FileError(f"{path} holds the data, and would be overwritten; choose another name.")
         for path, content in outputs:
             path.write_bytes(content)

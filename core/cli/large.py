@@ -48,7 +48,8 @@ class _Progress:
 def _opened(options: Namespace) -> Iterator[tuple[LargeTable, Cluster, Link]]:
     if not options.file:
         raise SpecError("Name a file, a folder or a glob before --dask.")
-    link = link_of(options)
+    if (link := link_of(options)).steps or options.shaping:
+        raise SpecError("A table cannot be shaped with --dask; name a folder or a glob to stack its files.")
     with connected(options.dask, _Progress()) as cluster:
         table = open_large(options.file, link.reading, cluster)
         note(*(remark.text for remark in table.sample.remarks))

@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,6 +14,7 @@ from core.spec.link import REPORT_SETTINGS
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Setting
 from core.spec.settings import FIT, MODEL, QUESTION, ROWS, SPLIT, TERMS
+from core.spec.spec import Combine, PeriodName
 from core.threads import use_one_thread
 
 _COMMANDS = {
@@ -77,7 +79,7 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", metavar="N", type=int, help="by default 8501, or the next that is free")
     _add_dask(parser, "open a sample of a table that is larger than memory")
     _add_options(parser, "reading the file, with --dask", READING_SETTINGS)
-    parser.set_defaults(link=None)
+    parser.set_defaults(link=None, shaping=None)
     return parser
 
 
@@ -89,6 +91,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     add("--link", metavar="URL", help="start from the settings of a link")
 
     _add_options(parser, "reading the file", READING_SETTINGS)
+    _add_shaping(parser)
     if command != "read":
         add = parser.add_argument_group("the model").add_argument
         add("--target", metavar="COL", help="left out: the dashboard's guess")
@@ -125,6 +128,31 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--script", metavar="OUT.py", type=Path, help="write a Python script that reproduces the numbers")
         _add_options(parser, "the report", REPORT_SETTINGS)
     return parser
+
+
+class _InOrder(argparse.Action):
+    """Collects the options that shape the table in one list, since their order matters."""
+
+    def __call__(self, parser: Any, options: argparse.Namespace, values: Any, flag: str | None = None) -> None:
+        options.shaping = [*(options.shaping or ()), (self.option_strings[0].removeprefix("--"), values)]
+
+
+def _add_shaping(parser: argparse.ArgumentParser) -> None:
+    add = partial(
+        parser.add_argument_group("shaping the table, in order").add_argument, action=_InOrder, dest="shaping"
+    )
+    combine: dict[str, Any] = {"nargs": 1, "metavar": "sum|mean", "choices": list(map(str, Combine))}
+    add("--join", nargs=1, metavar="FILE", help="add another table's columns")
+    add("--on", nargs=1, metavar="COL[=COL]", help="after --join: its key; may repeat. Left out, it is found")
+    add("--join-sheet", nargs=1, metavar="NAME", help="after --join: a sheet of that file")
+    add("--repeats", **combine, help="after --join: what is done with its rows that share a key")
+    add("--stack", nargs=1, metavar="FILE", help="add another table's rows; may repeat")
+    add("--stack-sheets", nargs=0, help="add the rows of the workbook's other sheets")
+    add("--unpivot", nargs=2, metavar=("FIRST", "LAST"), help="turn the columns from FIRST to LAST into rows")
+    add("--date-from", nargs="+", metavar="COL", help="make a date from a year and a month, quarter, week or day")
+    add("--each", nargs="+", metavar="COL", help="make one row for each value of these columns")
+    add("--how", **combine, help="after --each: by default, sum")
+    add("--per", nargs=1, metavar="PERIOD", choices=list(map(str, PeriodName)), help="after --each: cut a date to this")
 
 
 def _add_dask(parser: argparse.ArgumentParser, purpose: str) -> None:

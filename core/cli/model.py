@@ -11,9 +11,9 @@ from core.resolve import Wishes, resolve
 from core.spec import fields
 from core.spec.computed import Computed
 from core.spec.conflicts import lapsed
-from core.spec.link import REPORT_SETTINGS, Link
+from core.spec.link import REPORT_SETTINGS, Link, in_order
 from core.spec.setting import Pair
-from core.spec.settings import SPEC_SETTINGS
+from core.spec.settings import QUESTION, SPEC_SETTINGS, SPLIT
 from core.spec.spec import Spec
 from core.words import listing, quoted
 
@@ -42,6 +42,13 @@ def with_model(link: Link, table: Table, options: Namespace, unavailable: tuple[
     if weights := offered_weights(table, found.spec):
         note(f"This survey has weights, {listing(map(quoted, weights), last='or')}; --weights uses one.")
     return applied(link.but(spec=found.spec), given(options, REPORT_SETTINGS, table))
+
+
+def asked_for(link: Link, options: Namespace) -> Spec:
+    """Returns the question, the target and the time that the options name, before any table is known."""
+    time = (setting for setting in SPLIT if setting.key == "time")
+    spec = applied(link, in_order(given(options, [*QUESTION, *time], Table(())))).spec
+    return spec.with_target(options.target or spec.target)
 
 
 def _computed(text: str, table: Table, spec: Spec) -> Computed:

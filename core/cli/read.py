@@ -16,14 +16,19 @@ from core.spec.reading import Kind
 
 
 def read(options: Namespace) -> None:
-    show(open_table(options)[0], options.json)
+    dataset, link = open_table(options)
+    if link.steps or options.shaping:
+        from core.cli.shaping import Shaper  # a plain file needs none of that
+
+        dataset, _ = Shaper(dataset, link, options).shaped()
+    show(dataset, options.json)
 
 
 def show(dataset: Dataset, as_json: bool) -> None:
-    note(*(remark.text for remark in dataset.remarks))
+    note(*dataset.steps, *(remark.text for remark in dataset.remarks))
     table = dataset.table
     if as_json:
-        notes = [remark.text for remark in (*dataset.remarks, *hints(table, dataset.detected))]
+        notes = [*dataset.steps, *(remark.text for remark in (*dataset.remarks, *hints(table, dataset.detected)))]
         columns = [_describe(column) for column in table.columns]
         print(json.dumps({"rows": len(table), "columns": columns, "notes": notes}, indent=1))
     else:

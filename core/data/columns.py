@@ -44,6 +44,7 @@ def from_grid(header: Header, grid: Grid, log: Log, progress: Progress) -> list[
 
 def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[Column]:
     if log.asked.keep_total:
+        log.lines = grid.lines
         return _finished(resolve_columns(_parse_columns(names, grid, log, progress), grid.lines, log), log)
     labelled = range(len(grid) - totals.labelled_rows(grid), len(grid))
     whole, grid = grid, _without(grid, labelled)
@@ -58,6 +59,7 @@ def _typed(names: list[str], grid: Grid, log: Log, progress: Progress) -> list[C
         )
         log.note(remark, EVERY_COLUMN, quotes=True, offer=log.offer("Keep as data", keep_total=True))
     columns = _finished(resolve_columns(parsed, grid.lines, log), log)
+    log.lines = grid.lines
     totals.report_kept_totals(columns, grid.lines, whole.lines[headings], log)
     return columns
 

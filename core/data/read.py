@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 
 from core import limits
@@ -47,6 +48,17 @@ class Dataset:
     detected: Reading = field(default_factory=Reading)  # the settings in effect; None where the file has none
     format: str = TEXT
     sheets: tuple[str, ...] = ()
+    lines: np.ndarray | None = field(default=None, compare=False)  # of its rows, where the file has lines
+    steps: tuple[str, ...] = ()  # of a shaped table: what each step did
+
+    @property
+    def sheet(self) -> str:
+        """The sheet that was read, if the file has several."""
+        return self.detected.sheet or "" if self.sheets[1:] else ""
+
+    @property
+    def other_sheets(self) -> list[str]:
+        return [name for name in self.sheets if name != self.sheet] if self.sheet else []
 
     @property
     def remarks(self) -> tuple[Remark, ...]:
@@ -79,7 +91,7 @@ def read(
     digest = hashlib.sha256(f"{fingerprint}{log.asked!a}{log.like!a}".encode()).hexdigest()
     table = Table(tuple(columns), digest)
     notes, doubts = with_names(log.notes, table.names), with_names(log.doubts, table.names)
-    return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets))
+    return Dataset(table, fingerprint, notes, doubts, log.found, kind, tuple(log.sheets), log.lines)
 
 
 def require_readable(data: bytes) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from core import words
 from core.data.table import Notation
 from core.spec.reading import Kind, Reading, Rule
@@ -39,6 +41,7 @@ class Log:
     like: Mapping[str, Notation] = field(default_factory=dict)  # for new rows: how the model's own columns were read
     found: Reading = field(default_factory=Reading)
     sheets: list[str] = field(default_factory=list)
+    lines: np.ndarray | None = None  # of the rows that were kept, where the file has lines
     notes: list[Remark] = field(default_factory=list)
     doubts: list[Remark] = field(default_factory=list)
 

@@ -160,6 +160,18 @@ class Losses:
 
 
 @dataclass(frozen=True, eq=False)
+class Trail:
+    """Where each row of a shaped table comes from."""
+
+    names: tuple[str, ...]  # of the files, each with its word for a row: "sales.csv, line"
+    files: np.ndarray  # places in `names`
+    lines: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Trail":
+        return Trail(self.names, self.files[rows], self.lines[rows])
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
     # Caches key on this, so two tables share one only if they hold the same cells.
@@ -173,6 +185,7 @@ class Table:
     # Of a table with computed columns: the table without them, and all that they depend on.
     base: "Table | None" = None
     recipe: object = None
+    trail: Trail | None = None
     fault: str = ""  # why its rows could not be written out
     origin: np.ndarray | None = None  # of a table that is written out: each row's position in the file
     frequencies: np.ndarray | None = None  # the identical cases that each row stands for, where that is not 1
@@ -248,6 +261,12 @@ class Table:
         """Returns the numbers of the file's rows that these come from, each once, counted from 1."""
         return list(dict.fromkeys((self.in_file(rows) + 1).tolist()))
 
+    def sources(self, rows: Sequence[int] | np.ndarray) -> list[str]:
+        """Returns each row's file and line if the table was shaped, and else empty texts."""
+        if not (trail := self.trail):
+            return [""] * len(rows)
+        return [f"{trail.names[trail.files[row]]} {trail.lines[row]:,}" for row in self.in_file(rows)]
+
     @property
     def visible_rows(self) -> np.ndarray:
         """The positions of the rows that were not withheld."""
@@ -266,8 +285,8 @@ class Table:
 
     def row_names(self, rows: np.ndarray) -> list[str]:
         """Returns 'Row 3' or 'Row 3: plymouth satellite', counted from 1 below the header."""
-        named = zip(self.in_file(rows), self.row_labels(rows), strict=True)
-        return [f"Row {row + 1}" + (text and f": {text}") for row, text in named]
+        named = zip(self.in_file(rows), self.sources(rows), self.row_labels(rows), strict=True)
+        return [f"Row {row + 1}" + (source and f" ({source})") + (text and f": {text}") for row, source, text in named]
 
 
 def _typed(values: pd.Series) -> pd.Series:
@@ -277,6 +296,10 @@ def _typed(values: pd.Series) -> pd.Series:
         return values.astype("float64")
     if values.dtype.kind == "M":
         return values.dt.tz_localize(None)
-    text = values.astype("str")
+    return words_as_read(values.astype("str"))
+
+
+def words_as_read(text: pd.Series) -> pd.Series:
+    """Returns words as a category if they repeat, and else as text."""
     distinct = text.nunique()
     return text.astype("category") if distinct <= 20 or distinct <= text.count() // 2 else text

@@ -14,6 +14,7 @@ from core.search.first_model import FirstModel
 from core.sections.blocks import Medium, Memo, Section
 from core.sections.brief import Brief
 from core.spec.spec import Spec
+from core.spec.steps import ShapingStep
 
 if TYPE_CHECKING:
     from core.share.report.sheet import Book
@@ -36,6 +37,14 @@ class Answerer(ABC):
     @abstractmethod
     def first_features(self, table: Table, spec: Spec) -> FirstModel:
         """Returns a Spec that has a target with the first choice of features."""
+
+    def shaping(self, table: Table, spec: Spec) -> ShapingStep | None:
+        """Returns a step without which this table cannot answer the question."""
+        return None
+
+    def first_time(self, table: Table, spec: Spec) -> Spec:
+        """Returns the Spec with a time column, if the question needs one."""
+        return spec
 
     def first_counts(self, table: Table, spec: Spec) -> Spec:
         """Returns the Spec with the column that says how many cases a row stands for, if it can use one."""

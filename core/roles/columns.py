@@ -7,10 +7,11 @@ import numpy as np
 
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
-from core.roles.vocabulary import named_as_id
+from core.roles.vocabulary import named, named_as_id
 from core.rows.periods import times_of
 from core.rows.sampling import sample
 from core.spec.reading import Kind
+from core.spec.spec import Combine
 
 FULLEST_EMPTY = 0.1  # a column that fewer rows have than this share is as good as empty
 ID_WORDS = set("id uuid guid index idx key row rowid rownames obs serial unnamed case seqno".split())
@@ -52,14 +53,14 @@ def is_id(column: Column) -> bool:
     # "Price index" and "order number" are told apart by their values: an ID does not repeat.
     if "of" in words or len(np.unique(values := some_values(column))) < 0.98 * len(values):
         return False
-    named = bool(words) and (
+    numbering = bool(words) and (
         words <= ID_WORDS | _NUMBERING_WORDS or bool(words & {"no", "nr", "number", "serial", "key"})
     )
     # Amounts of a hundred million vary by more than this, and are rounded or have a unit.
     long_code = (
         len(values) >= 20 and 1e8 <= values.min() <= values.max() < 2 * values.min() and not column.notation.unit
     )
-    return named or bool(long_code and (values % 1_000).any())
+    return numbering or bool(long_code and (values % 1_000).any())
 
 
 def _is_numbered(column: Column) -> bool:
@@ -136,3 +137,9 @@ def time_choices(table: Table) -> list[str]:
     numbers = (table[name] for name in table.named(Kind.NUMBER))
     years = [c.name for c in numbers if c.name_words & {"year", "yr", "time", "date", "jahr", "año"} and times_of(c)[1]]
     return table.named(Kind.DATE) + sorted(years, key=lambda name: -table[name].values.nunique())
+
+
+def usual_combine(column: Column) -> Combine:
+    """Amounts such as sales add up. Prices, rates and readings do not."""
+    level = named(column, "level") or column.notation.percent or column.notation.unit in ("%", "°C", "°F")
+    return Combine.MEAN if level else Combine.SUM

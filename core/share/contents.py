@@ -120,7 +120,7 @@ def optional_columns(table: Table, findings: Sequence[Finding], least: Contents)
 def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> Link:
     """Returns the link to a stored table, without the settings that speak of what is not stored.
 
-    The table is typed already, so the settings for reading the file go too.
+    The table is typed and shaped already, so the settings for that go too.
     """
     names = contents.names
     pin = _on_stored(link.pin, names) if link.pin and contents.covers(table, link.pin) else None
@@ -134,7 +134,9 @@ def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> 
     axes = {role: None for role, name in vars(link.scatter).items() if name and name not in names}
     source, scatter = Source(Origin.SHARED, entry_id), replace(link.scatter, **axes)
     solve = link.solve if link.solve and link.solve[0] in names else None
-    return link.but(source=source, reading=Reading(), inputs=inputs, solve=solve, scatter=scatter, lesson=None)
+    return link.but(
+        source=source, reading=Reading(), steps=(), inputs=inputs, solve=solve, scatter=scatter, lesson=None
+    )
 
 
 def _on_stored(spec: Spec, names: Sequence[str]) -> Spec:

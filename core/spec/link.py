@@ -15,6 +15,7 @@ from core.spec.reading import READING_SETTINGS, Reading
 from core.spec.setting import Option, Pair, Setting, applied, field_setting, to_pairs
 from core.spec.settings import LEADING_KEYS, SPEC_SETTINGS
 from core.spec.spec import Spec
+from core.spec.steps import KINDS, ShapingStep
 from core.words import quoted
 
 VERSION = "1"
@@ -66,6 +67,7 @@ class Link:
     lesson: str | None = None
     title: str = ""  # of the report
     note: str = ""
+    steps: tuple[ShapingStep, ...] = ()  # that shape the table once it is read
 
     def __post_init__(self) -> None:
         if len(self.title) > limits.MAX_TITLE_CHARACTERS or len(self.note) > limits.MAX_NOTE_CHARACTERS:
@@ -73,6 +75,9 @@ class Link:
                 f"A title can have {limits.MAX_TITLE_CHARACTERS} characters and a note {limits.MAX_NOTE_CHARACTERS:,}; "
                 "shorten it."
             )
+
+        if len(self.steps) > limits.MAX_STEPS:
+            raise LimitError(f"A table can have at most {limits.MAX_STEPS} steps or stacked files; use fewer.")
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -94,7 +99,11 @@ class Link:
 
     def pairs(self) -> list[Pair]:
         pairs = [("v", VERSION), (self.source.origin.value, self.source.name)]
-        pairs += to_pairs(READING_SETTINGS, self.reading) + to_pairs(SPEC_SETTINGS, self.spec)
+        pairs += (
+            to_pairs(READING_SETTINGS, self.reading)
+            + to_pairs(STEP_SETTINGS, self)
+            + to_pairs(SPEC_SETTINGS, self.spec)
+        )
         if self.pin:
             pairs += [(_PIN + name, text) for name, text in to_pairs(SPEC_SETTINGS, self.pin)]
         return pairs + to_pairs(PAGE_SETTINGS, self)
@@ -122,6 +131,31 @@ def _scatter_setting(role: str) -> Setting:
     )
 
 
+def _step_setting(kind: type[ShapingStep]) -> Setting:
+    def with_step(link: Link, text: str) -> Link:
+        try:
+            return link.but(steps=(*link.steps, kind.parse(*fields.split(text))))
+        except TypeError as error:  # too few parts, or too many
+            raise ValueError(text) from error
+
+    return Setting(
+        kind.key, with_step, lambda link: [fields.join(*step.parts()) for step in link.steps if isinstance(step, kind)]
+    )
+
+
+def _with_order(link: Link, text: str) -> Link:
+    waiting = {kind.key: [step for step in link.steps if isinstance(step, kind)] for kind in KINDS}
+    steps = [waiting[key].pop(0) for key in text.split(",")]
+    return link.but(steps=(*steps, *(step for rest in waiting.values() for step in rest)))
+
+
+def _order(link: Link) -> list[str]:
+    """An address keeps the order of one setting's values, but not that of different settings."""
+    places = [KINDS.index(type(step)) for step in link.steps]
+    return [] if places == sorted(places) else [",".join(step.key for step in link.steps)]
+
+
+STEP_SETTINGS = (*map(_step_setting, KINDS), Setting("steps", _with_order, _order))
 # What the pages show. These change no number of the analysis.
 REPORT_SETTINGS = (
     field_setting("title", "title", str, Option("--title", "TEXT", "the report's title")),
@@ -170,7 +204,7 @@ def from_pairs(given: Iterable[Pair]) -> tuple[Link, list[str]]:
 
 def in_order(pairs: Iterable[Pair]) -> list[Pair]:
     """Returns the settings with those first that the others refer to."""
-    places = {key: place for place, key in enumerate(LEADING_KEYS)}
+    places = {key: place for place, key in enumerate([*LEADING_KEYS, *(setting.key for setting in STEP_SETTINGS)])}
     return sorted(pairs, key=lambda pair: places.get(pair[0].removeprefix(_PIN), len(places)))
 
 
@@ -185,8 +219,8 @@ def apply(link: Link, name: str, text: str) -> Link:
             return link.but(source=Source(Origin(name), text))
         if any(setting.key == name for setting in READING_SETTINGS):
             return link.but(reading=applied(READING_SETTINGS, link.reading, name, text))
-        if any(setting.key == name for setting in PAGE_SETTINGS):
-            return applied(PAGE_SETTINGS, link, name, text)
+        if any(setting.key == name for setting in (*STEP_SETTINGS, *PAGE_SETTINGS)):
+            return applied((*STEP_SETTINGS, *PAGE_SETTINGS), link, name, text)
         if name.startswith(_PIN):
             return link.but(pin=applied(SPEC_SETTINGS, link.pin or Spec(), name.removeprefix(_PIN), text))
         return link.but(spec=applied(SPEC_SETTINGS, link.spec, name, text))

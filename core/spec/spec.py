@@ -75,6 +75,13 @@ class PeriodName(StrEnum):
     YEAR = "year"
 
 
+class Combine(StrEnum):
+    """How several rows become one."""
+
+    SUM = "sum"
+    MEAN = "mean"
+
+
 @dataclass(frozen=True)
 class Feature:
     column: str

@@ -10,6 +10,7 @@ from core.checks.fixes import preview
 from core.data.table import Table
 from core.spec.question import Question
 from core.spec.spec import Spec
+from core.spec.steps import ShapingStep
 from ui import cache
 
 WIDTH = 178  # of a chooser in the question's line
@@ -26,6 +27,10 @@ class Controls:
 
     def offered(self, table: Table, spec: Spec) -> bool:
         return True
+
+    def shaping(self, table: Table) -> ShapingStep | None:
+        """Returns a step that the table needs before this question can be asked of it."""
+        return None
 
     def ask(self, table: Table, spec: Spec) -> Spec:
         """Returns the Spec with this question. The one that is given asks for a prediction."""

@@ -10,13 +10,15 @@ from core.data.write import to_csv
 from core.questions.forecast import asking, tables
 from core.questions.forecast import sections as own
 from core.questions.forecast.forecast import Forecast
-from core.questions.forecast.question import Combine, ForecastQuestion, Future, changing, with_future
+from core.questions.forecast.question import ForecastQuestion, Future, changing, with_future
 from core.questions.forecast.series import input_columns
 from core.resolve import Wishes, resolve
 from core.roles.columns import time_choices
 from core.sections import checks
+from core.shape.run import step_to_a_time
 from core.spec.reading import Kind
-from core.spec.spec import PeriodName, Spec
+from core.spec.spec import Combine, PeriodName, Spec
+from core.spec.steps import ShapingStep
 from ui import cache, controls, current, download, state, text
 from ui.questions import WIDTH, Controls
 from ui.views import findings, model_controls, sections
@@ -107,7 +109,10 @@ class ForecastControls(Controls):
     pages = {"Diagnostics": _diagnostics_page, "Predict": _predict_page, "Compare": _compare_page}
 
     def offered(self, table: Table, spec: Spec) -> bool:
-        return bool(spec.time or cache.result(time_choices, table))
+        return bool(spec.time or cache.result(time_choices, table) or self.shaping(table))
+
+    def shaping(self, table: Table) -> ShapingStep | None:
+        return cache.result(step_to_a_time, table)
 
     def ask(self, table: Table, spec: Spec) -> Spec:
         return asking.asking_forecast(table, spec)

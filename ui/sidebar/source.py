@@ -11,12 +11,12 @@ from ui.upload import uploader as file_uploader
 
 def take_upload() -> None:
     """Read what was just uploaded or pasted. If it fails, the link stays as it was."""
-    if upload := st.session_state.pop("arrived", None):
-        workspace.receive(upload)
+    if arrived := st.session_state.pop("arrived", None):
+        workspace.receive(*arrived)
 
 
-def _arrived(upload: Upload) -> None:
-    st.session_state.arrived = upload
+def _arrived(*uploads: Upload) -> None:
+    st.session_state.arrived = uploads
 
 
 def _cells_arrived() -> None:
@@ -28,8 +28,9 @@ def uploader() -> None:
         "Upload your CSV",
         "file",
         _arrived,
-        help="Or an Excel, OpenDocument, JSON, Parquet, Stata or SPSS file. "
+        help="Or an Excel, OpenDocument, JSON, Parquet, Stata or SPSS file; or several, to put together. "
         "It stays in memory for this browser alone, and is not stored unless you share it.",
+        several=True,
     )
     with st.popover("Or paste cells", type="tertiary"), st.form("paste", clear_on_submit=True, border=False):
         st.text_area("Cells copied from a spreadsheet, with their header", key="cells", height=160)

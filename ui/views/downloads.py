@@ -82,7 +82,7 @@ def _report(result: Result, upload: Upload | None) -> None:
         def write(dataset: Dataset, result: Result) -> bytes:
             from core.share.report.document import document  # most visits never need these
 
-            report = document(result, link, upload.name if upload else None, dataset.remarks, row_labels)
+            report = document(result, link, upload.name if upload else None, dataset.remarks, row_labels, dataset.steps)
             return getattr(import_module(f"core.share.report.{module}"), function)(report)
 
         return write

@@ -6,10 +6,10 @@ from core.data.table import Table
 from core.data.yes_no import is_two_valued, yes_level
 from core.questions.registry import QUESTIONS
 from core.resolve import Wishes, resolve, revised
-from core.spec.link import Origin
+from core.spec.link import Link, Origin
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
-from ui import cache, controls, current, state, text, workspace
+from ui import analyses, cache, controls, current, state, text, workspace
 from ui.questions import WIDTH, controls_of
 from ui.sidebar.model import retarget, target_picker
 
@@ -23,9 +23,7 @@ def show(table: Table) -> None:
     asked = controls_of(spec.question)
     offered = [each.label for each in map(controls_of, QUESTIONS) if each is asked or each.offered(table, spec)]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        controls.on_spec(
-            st.selectbox, "I want to", "question", asked.label, current.editing(_ask), options=offered, width=WIDTH
-        )
+        controls.on_link(st.selectbox, "I want to", "question", asked.label, _ask, options=offered, width=WIDTH)
         asked.before_target(table, spec)
         target_picker(table, asked.target_label, "asked", width=WIDTH)
         _yes(table, spec)
@@ -34,10 +32,19 @@ def show(table: Table) -> None:
     asked.below_question(table, spec)
 
 
-def _ask(table: Table, spec: Spec, label: str) -> Spec:
-    wanted = next(each for each in map(controls_of, QUESTIONS) if each.label == label)
-    predicting = revised(table, spec, controls_of(spec.question).leave(table, spec))
-    return revised(table, predicting, wanted.ask(table, predicting))
+def _ask(link: Link, label: str) -> Link:
+    """A question may first need the table in another shape, as a forecast of months across the columns does."""
+    wanted, table = next(each for each in map(controls_of, QUESTIONS) if each.label == label), current.table()
+    link = link.but(spec=revised(table, link.spec, controls_of(link.spec.question).leave(table, link.spec)))
+    if link.source.origin is not Origin.SHARED and (step := wanted.shaping(table.base or table)):
+        link = workspace.reshape(link, (*link.steps, step))
+        dataset = workspace.opener(link)()
+        state.tell(f"{dataset.steps[-1]} The Data page lists that step.")
+        spec = link.spec.but(time=None)
+        if not set(spec.file_columns) <= set(dataset.table.names):
+            spec = resolve(dataset.table, Wishes()).spec
+        link, table = link.but(spec=spec.but(time=None)), analyses.table_for(dataset.table, spec)
+    return link.but(spec=revised(table, link.spec, wanted.ask(table, link.spec)))
 
 
 def _yes(table: Table, spec: Spec) -> None:

@@ -26,9 +26,9 @@ def headline(dataset: Dataset) -> None:
     text.lead(how_read(dataset, state.link().reading))
 
 
-def remarks(dataset: Dataset) -> None:
+def remarks(dataset: Dataset, as_read: Table) -> None:
     """What could go another way comes first, then what was done."""
-    found = cache.result(hints, dataset.table, state.link().reading)[:_MOST_HINTS]
+    found = cache.result(hints, as_read, state.link().reading)[:_MOST_HINTS]
     listed([*dataset.doubts, *found], dataset.notes, overrides.change if overrides.possible() else None)
 
 

@@ -29,6 +29,11 @@ _FIRST_ROWS, _LAST_ROWS, _SHORT_TABLE = 500, 12, 2_000
 _HINT_SHARE = 0.01  # of ordinary rows, about so many have a word such as Total in their label
 
 
+def names_a_summary(name: str) -> bool:
+    """Returns whether a column's name calls it a total or an average."""
+    return bool(_HINT.search(name) or _LABEL.fullmatch(name))
+
+
 def labelled_rows(grid: Grid) -> int:
     """How many of the last rows start with Total, Mean or the like, as no other row does."""
     labels: list[str] = []

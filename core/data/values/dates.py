@@ -140,6 +140,16 @@ def looks_like_date(cell: str) -> bool:
     return bool(_day(_TIME.sub("", cell), False, _ANY_CENTURY).period or re.fullmatch(YEAR_AND_NUMBER, cell))
 
 
+def part_of_year(text: str) -> tuple[str, int] | None:
+    """Returns what a label such as 'März', 'Q3' or 'KW 5' counts, such as "months", and its number."""
+    if month := _MONTHS.get(text.lower().removesuffix(".")):
+        return "months", month
+    found = re.fullmatch(_PART, text, re.IGNORECASE)
+    if found and not found["h"]:
+        return ("quarters", int(found["q"])) if found["q"] else ("weeks", int(found["w"]))
+    return None
+
+
 def parse_dates(cells: list[str], forced: bool, last_year: int | None) -> Dates:
     """Returns the dates of the cells. A time keeps its clock reading, whatever zone it names."""
     clock = np.zeros(len(cells))

@@ -21,13 +21,16 @@ from core.questions.forecast.forecast import Forecast, forecast
 from core.questions.forecast.question import changing
 from core.questions.forecast.record import forecast_record
 from core.questions.forecast.series import target_columns
+from core.roles.columns import time_choices
 from core.rows.select import eligible_rows
 from core.search.first_model import FirstModel
 from core.sections import checks
 from core.sections.blocks import Medium, Memo, Section
 from core.sections.brief import LEADING, Brief, checked, first_picture
+from core.shape.run import step_to_a_time
 from core.share import sheets
 from core.spec.spec import Spec
+from core.spec.steps import DateFrom, ShapingStep
 
 if TYPE_CHECKING:
     from core.share.report.sheet import Book
@@ -50,6 +53,17 @@ class ForecastAnswerer(Answerer):
 
     def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
         return changing(spec.with_target(name), combine=None)
+
+    def shaping(self, table: Table, spec: Spec) -> ShapingStep | None:
+        """A stated time stands, unless it is a mere month or week, which would add up every year's."""
+        step = step_to_a_time(table)
+        if isinstance(step, DateFrom):
+            return step if not spec.time or spec.time in step.columns[1:] else None
+        return step if spec.time not in table.names and spec.target not in table.names else None
+
+    def first_time(self, table: Table, spec: Spec) -> Spec:
+        choices = (name for name in time_choices(with_computed(table, spec)) if name != spec.target)
+        return spec if spec.time else spec.but(time=next(choices, None))
 
     def first_features(self, table: Table, spec: Spec) -> FirstModel:
         return FirstModel(spec.with_features(planned_features(with_computed(table, spec), spec)), ())

@@ -10,13 +10,13 @@ from core.data.table import Table
 from core.errors import SlopewiseError
 from core.questions.forecast.forecast import modelled
 from core.questions.forecast.outlook import FEWEST_PERIODS
-from core.questions.forecast.question import Combine, ForecastQuestion, changing
-from core.questions.forecast.series import periods, usual_combine
-from core.roles.columns import is_amount, time_choices
+from core.questions.forecast.question import ForecastQuestion, changing
+from core.questions.forecast.series import periods
+from core.roles.columns import is_amount, time_choices, usual_combine
 from core.rows.periods import find_period, times_of
 from core.rows.select import eligible_rows
 from core.spec.reading import Kind
-from core.spec.spec import FamilyName, PeriodName, Spec
+from core.spec.spec import Combine, FamilyName, PeriodName, Spec
 
 _CALENDAR = {"month", "quarter", "weekday", "day", "week", "year"}  # the seasons stand for these
 _MOST_PLANNED = 8

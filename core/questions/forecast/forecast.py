@@ -17,10 +17,10 @@ from core.questions.forecast.backtest import Backtest, pooled
 from core.questions.forecast.ensemble import Band
 from core.questions.forecast.inputs import Inputs
 from core.questions.forecast.outlook import Outlook, TooShortError, outlook
-from core.questions.forecast.question import Combine, ForecastQuestion
+from core.questions.forecast.question import ForecastQuestion
 from core.questions.forecast.series import Periods, Series, built_on_target, periods, target_columns
 from core.rows.periods import Period
-from core.spec.spec import Spec
+from core.spec.spec import Combine, Spec
 
 _FEWEST_SHARED = 8  # periods, for the correlation of two groups' errors
 _LONGEST_SILENCE = 0.2  # a group whose rows stop this share of its span before the others' has ended

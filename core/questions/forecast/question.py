@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any
 
 from core import limits
@@ -11,7 +10,7 @@ from core.questions.predict.question import PREDICT
 from core.spec import fields
 from core.spec.question import Question
 from core.spec.setting import Option, Setting
-from core.spec.spec import FamilyName, Spec
+from core.spec.spec import Combine, FamilyName, Spec
 
 # A forecast has a model of its own, and is tested from earlier dates. By key, the settings that it has no use for.
 _UNUSED = {
@@ -34,13 +33,6 @@ _UNUSED = {
     "train-only": "training rows",
     "searched": "searched terms",
 }
-
-
-class Combine(StrEnum):
-    """What is done with a period's rows, and with the periods ahead."""
-
-    SUM = "sum"
-    MEAN = "mean"
 
 
 @dataclass(frozen=True)

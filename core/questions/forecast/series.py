@@ -7,23 +7,19 @@ import pandas as pd
 
 from core import limits
 from core.computed.table import leaks
-from core.data.table import Column, Table
+from core.data.table import Table
 from core.data.yes_no import yes_level
 from core.design.target import Target
 from core.errors import LimitError, SpecError
-from core.questions.forecast.question import Combine, ForecastQuestion
+from core.questions.forecast.question import ForecastQuestion
+from core.roles.columns import usual_combine
 from core.rows.periods import Period, find_period, times_of
 from core.rows.select import eligible_rows
-from core.spec.spec import Spec
+from core.spec.spec import Combine, Spec
 from core.words import quoted
 
 MOST_PERIODS = 2_200  # of the past; earlier ones are not used
 _FEW_EVENTS = 8  # with fewer rows than this in a usual period, one without any is no surprise
-_LEVELS = set(
-    """price prices rate rates ratio share percent percentage pct average avg mean median index score rating level
-    temp temperature humidity pressure speed concentration ppm balance stock inventory headcount population close
-    closing weight unemployment cpi yield per mpg efficiency expectancy density margin depth height age""".split()
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +45,6 @@ class Periods:
     zeroed: int  # periods without a row that count as zero
     blank: int  # rows without a time, a group, or a target that their period needed
     too_early: bool  # there were more periods than are used
-
-
-def usual_combine(column: Column) -> Combine:
-    """Amounts such as sales add up. Prices, rates and readings do not."""
-    level = column.name_words & _LEVELS or column.notation.percent or column.notation.unit in ("%", "°C", "°F")
-    return Combine.MEAN if level else Combine.SUM
 
 
 def target_columns(spec: Spec) -> list[str]:

@@ -86,7 +86,12 @@ class Document:
 
 
 def document(
-    result: Any, link: Link, file_name: str | None = None, remarks: Sequence[Remark] = (), row_labels: bool = False
+    result: Any,
+    link: Link,
+    file_name: str | None = None,
+    remarks: Sequence[Remark] = (),
+    row_labels: bool = False,
+    steps: Sequence[str] = (),
 ) -> Document:
     """`remarks` are the reader's notes and doubts."""
     result, source = replace(result, table=replace(result.table, labelled=row_labels)), link.source
@@ -96,6 +101,8 @@ def document(
     facts = [("Data", " ".join([f"{name}.", *([known.description, known.credit] if known else [])]))]
     if read:
         facts.append(("Reading the file", " ".join(read)))
+    if steps:
+        facts.append(("Shaping the table", " ".join(steps)))
     return Document(result, link, name, [*facts, *settings_in_words(result)], own_memo())
 
 
