@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CORE_TESTS := checks compare computed data design roles questions families evaluate explain fit predict rows search spec \
+CORE_TESTS := checks compare computed data design roles shape questions families evaluate explain fit predict rows search spec \
 	test_analysis.py test_contracts.py test_resolve.py
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make requirements"

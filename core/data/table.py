@@ -111,6 +111,18 @@ class Column:
         return np.full(len(self.values), np.nan)
 
     @cached_property
+    def distinct(self) -> Levels:
+        """Its values in the order in which they first stand. Unlike `levels`, they keep their type, to be looked up."""
+        if (
+            self.count == len(self.values)
+            and self.kind is not Kind.CATEGORY
+            and (own := pd.Index(self.values)).is_unique
+        ):
+            return Levels(own, np.arange(len(own)))
+        codes, values = pd.factorize(self.values)
+        return Levels(values.astype("str") if self.kind is Kind.CATEGORY else values, codes)
+
+    @cached_property
     def levels(self) -> Levels:
         """Any column seen as a category. Numbers and dates sort by value, and words without regard to case.
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
-from core.roles.vocabulary import named, named_as_id
+from core.roles.vocabulary import named, named_as_id, named_only
 from core.rows.periods import times_of
 from core.rows.sampling import sample
 from core.spec.reading import Kind
@@ -56,6 +56,7 @@ def is_id(column: Column) -> bool:
     numbering = bool(words) and (
         words <= ID_WORDS | _NUMBERING_WORDS or bool(words & {"no", "nr", "number", "serial", "key"})
     )
+    numbering |= named_only(column, "individual", "place", "tag") and len(values) >= 20
     # Amounts of a hundred million vary by more than this, and are rounded or have a unit.
     long_code = (
         len(values) >= 20 and 1e8 <= values.min() <= values.max() < 2 * values.min() and not column.notation.unit

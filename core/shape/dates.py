@@ -46,7 +46,7 @@ def dates_of(years: np.ndarray, period: str, numbers: np.ndarray, days: np.ndarr
     known = parts.notna().all(axis=1) & (parts % 1 == 0).all(axis=1) & parts["day"].between(1, 31)
     dates = pd.to_datetime(parts[known], errors="coerce").astype("datetime64[us]").reindex(parts.index)
     if period == "weeks":
-        dates += pd.to_timedelta(7 * (numbers - 1) - dates.dt.weekday, "D")
+        dates += pd.to_timedelta(7 * (numbers - 1) - dates.dt.day_of_week, "D")
     elif period == "days":
         dates = (dates + pd.to_timedelta(numbers - 1, "D")).where(lambda later: later.dt.year == years)
     return dates.astype("datetime64[us]")

@@ -28,9 +28,8 @@ class Match:
 
 def match(table: Table, other: Table, key: Key) -> Match:
     """The other table must have each key only once. A gap matches nothing."""
-    ours, theirs, loose = np.zeros(len(table), np.int64), np.zeros(len(other), np.int64), np.zeros(len(table), bool)
-    for name, partner in key:
-        codes, their_codes, loosely = _codes(table[name], other[partner])
+    (ours, theirs, loose), *more = (_codes(table[name], other[partner]) for name, partner in key)
+    for codes, their_codes, loosely in more:
         size = int(their_codes.max(initial=0)) + 1
         # Numbering the combinations afresh keeps them small.
         theirs, known = pd.factorize(np.where((theirs < 0) | (their_codes < 0), np.nan, theirs * size + their_codes))
@@ -43,15 +42,14 @@ def match(table: Table, other: Table, key: Key) -> Match:
 
 def _codes(ours: Column, theirs: Column) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns both columns as places among the other's values, and a mask of our rows that match only loosely."""
-    (codes, values), (their_codes, their_values) = pd.factorize(ours.values), pd.factorize(theirs.values)
-    as_text = ours.kind is not theirs.kind or ours.kind in (Kind.CATEGORY, Kind.TEXT)
-    if as_text:
-        values, their_values = _texts(values), _texts(their_values)
+    their_values, their_codes = theirs.distinct.labels, theirs.distinct.codes
+    if ours.kind is theirs.kind and ours.kind in (Kind.NUMBER, Kind.DATE):
+        return their_values.get_indexer(ours.values), their_codes, np.zeros(len(ours.values), bool)
+    codes, values = pd.factorize(ours.values)
+    values, their_values = _texts(values), _texts(their_values)
     places = exact = their_values.get_indexer(values)
-    if as_text and (exact < 0).any():
-        plain, their_plain = _plain(values), _plain(their_values)
-        if plain.is_unique and their_plain.is_unique:
-            places = np.where(exact < 0, their_plain.get_indexer(plain), exact)
+    if (exact < 0).any() and (plain := _plain(values)).is_unique and (their_plain := _plain(their_values)).is_unique:
+        places = np.where(exact < 0, their_plain.get_indexer(plain), exact)
     return np.append(places, -1)[codes], their_codes, np.append(places != exact, False)[codes]
 
 
@@ -69,6 +67,8 @@ def key_text(table: Table, names: Sequence[str], row: int) -> str:
 
 def repeated_key(table: Table, names: Sequence[str]) -> str:
     """Returns a key that several rows have, in words, or an empty text."""
+    if any(len(table[name].distinct.labels) == table[name].count for name in names):
+        return ""
     keys = table.frame(names).dropna()
     again = keys.index[keys.duplicated()]
     return f"{', '.join(names)} {quoted(key_text(table, names, again[0]))}" if len(again) else ""
@@ -80,13 +80,12 @@ def find_key(table: Table, other: Table) -> Key:
     ours = [taken(column, rows) for column in _could_be_keys(table, other)]
     pairs: dict[tuple[str, str], tuple[bool, float, int]] = {}
     for theirs in _could_be_keys(other, table):
-        distinct = Column(theirs.name, theirs.values.drop_duplicates())
         for column in ours:
             alike = _name(column) == _name(theirs)
             if alike or _may_match_unnamed(column, theirs):
-                share = float(np.mean(_codes(column, distinct)[0] >= 0))
+                share = float(np.mean(_codes(column, theirs)[0] >= 0))
                 if share > (0 if alike else _MOST_OF_THEM):
-                    pairs[column.name, theirs.name] = alike, round(share, 1), len(distinct.values)
+                    pairs[column.name, theirs.name] = alike, round(share, 1), len(theirs.distinct.labels)
     best = sorted(pairs, key=pairs.__getitem__, reverse=True)
     named = [pair for pair in best if pairs[pair][0] and pairs[pair][1] >= 0.5][: 2 * _MOST_PARTS]
     several = (key for size in range(2, _MOST_PARTS + 1) for key in combinations(named, size))

@@ -8,8 +8,8 @@ import pandas as pd
 from core.data.remarks import Remark, quoted_list
 from core.data.table import Column, Table
 from core.errors import SpecError
+from core.roles.codes import find_codes
 from core.roles.columns import is_amount, usual_combine
-from core.roles.roles import roles_of
 from core.shape.base import Files, Shaped, taken, unused_name
 from core.spec.reading import Kind
 from core.spec.spec import Combine, PeriodName
@@ -29,7 +29,7 @@ def one_row_each(table: Table, step: OneRowEach, files: Files) -> Shaped:
         table = table.with_columns((replace(table[n], values=v) for n, v in zip(dates, starts, strict=True)), step)
     found, firsts, notes = summarised(table, list(step.by), step.how)
     named = [f"{step.period} of {name}" if step.period and name in dates else name for name in step.by]
-    sentence = f"Made one row for each {' and '.join(named)}, with {'sums' if step.how is Combine.SUM else 'averages'}."
+    sentence = f"Made one row for each {' and '.join(named)}, with {'sums' if step.how == Combine.SUM else 'averages'}."
     return Shaped(replace(found, trail=table.trail and table.trail.take(firsts)), sentence, tuple(notes))
 
 
@@ -41,17 +41,20 @@ def summarised(table: Table, by: list[str], how: Combine) -> tuple[Table, np.nda
     codes = table.frame(by).groupby(by, observed=True).ngroup().fillna(-1).to_numpy(np.intp)
     if not (keyed := codes >= 0).any():
         raise SpecError(f"No row has a value for {quoted_list(by)}; choose another column.")
-    firsts = np.flatnonzero(keyed)[np.unique(codes[keyed], return_index=True)[1]]
+    groups, firsts = pd.Categorical.from_codes(codes, range(codes.max() + 1)), np.empty(codes.max() + 2, np.intp)
+    firsts[codes[::-1]] = np.arange(len(codes))[::-1]  # the earliest is written last
+    firsts = firsts[:-1]
     columns, averaged, dropped = [taken(table[name], firsts) for name in by], [], []
+    codes_of_levels = find_codes(table)
     for column in (each for each in table.columns if each.name not in by):
-        within = column.values[keyed].groupby(codes[keyed])
-        if _describes_the_key(within):
+        within = column.values.groupby(groups, observed=False)
+        if _describes_the_key(column, groups):
             columns.append(replace(column, values=within.first().reset_index(drop=True)))
-        elif is_amount(column) and column.name not in roles_of(table).codes:
-            adds_up = how is Combine.SUM and usual_combine(column) is Combine.SUM
+        elif is_amount(column) and column.name not in codes_of_levels:
+            adds_up = how == Combine.SUM and usual_combine(column) is Combine.SUM
             values = within.sum(min_count=1) if adds_up else within.mean()
             columns.append(replace(column, values=values.reset_index(drop=True)))
-            if how is Combine.SUM and not adds_up:
+            if how == Combine.SUM and not adds_up:
                 averaged.append(column.name)
         else:
             dropped.append(column.name)
@@ -69,8 +72,9 @@ def summarised(table: Table, by: list[str], how: Combine) -> tuple[Table, np.nda
     return Table(tuple(columns)), firsts, notes
 
 
-def _describes_the_key(within: pd.api.typing.SeriesGroupBy) -> bool:
+def _describes_the_key(column: Column, groups: pd.Categorical) -> bool:
     """Whether a column never changes within a key, as a customer's age. A quantity that is always 1 is summed."""
-    if (within.nunique() > 1).any():
-        return False
-    return bool(within.obj.dtype.kind != "f" or within.obj.nunique() > 1)
+    for rows in (slice(5_000), slice(None)):  # most columns show a change in their first rows
+        if (column.values.iloc[rows].groupby(groups.codes[rows]).nunique().drop(-1, errors="ignore") > 1).any():
+            return False
+    return column.kind is not Kind.NUMBER or column.values.nunique() > 1

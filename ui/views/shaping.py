@@ -85,14 +85,14 @@ def preview_of(table: Table, file: OtherFile, name: str, key: tuple[tuple[str, s
     )
 
 
-def join_buttons(file: OtherFile, name: str, found: JoinPreview, key: str = "join") -> None:
+def _join_buttons(file: OtherFile, name: str, found: JoinPreview) -> None:
     """Says what a join would do, and offers it."""
     step = Join(file, found.key)
     text.say(*found.sentences)
     if not found.paired:
         return
     if not found.repeated:
-        st.button("Add its columns", key, type="primary", on_click=add, args=(step,))
+        st.button("Add its columns", type="primary", on_click=add, args=(step,))
         return
     text.say(f"But {name} has several rows for {found.repeated}, and no row may be doubled.")
     with st.container(horizontal=True):
@@ -126,7 +126,7 @@ def _join(dataset: Dataset) -> None:
     if not ours or len(ours) != len(theirs):
         text.aside("Choose the columns that say which rows belong together, as many on each side.")
     elif found := preview_of(table, file, name, tuple(zip(ours, theirs, strict=True))):
-        join_buttons(file, name, found)
+        _join_buttons(file, name, found)
 
 
 def _stack(dataset: Dataset) -> None:
@@ -164,12 +164,17 @@ def _each(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         by = st.multiselect("One row for each", table.names)
         if any(table[name].kind is Kind.DATE for name in by):
-            period = st.selectbox("By", PeriodName, list(PeriodName).index(PeriodName.MONTH), width=130)
+            period = st.selectbox("By", list(PeriodName), list(PeriodName).index(PeriodName.MONTH), width=130)
         how = st.selectbox(
-            "With", Combine, format_func={Combine.SUM: "sums", Combine.MEAN: "averages"}.__getitem__, width=130
+            "With", list(Combine), format_func={Combine.SUM: "sums", Combine.MEAN: "averages"}.__getitem__, width=130
         )
         if by:
-            st.button("Make those rows", type="primary", on_click=add, args=(OneRowEach(tuple(by), how, period),))
+            st.button(
+                "Make those rows",
+                type="primary",
+                on_click=add,
+                args=(OneRowEach(tuple(by), Combine(how or "sum"), period),),
+            )
     text.aside("Columns that do not change within a row's group are kept, and the rows are counted.")
 
 
@@ -178,7 +183,7 @@ def offers(dataset: Dataset) -> None:
     link, declined = state.link(), browser.memory().declined
     if link.source.origin is not Origin.UPLOAD or link.source in declined or not (offer := _offer(dataset, link)):
         return
-    with st.container(border=True, gap="xsmall", key="offer"), text.plain_errors():
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key="offer"), text.plain_errors():
         offer()
         st.button("No, thanks", type="tertiary", on_click=declined.add, args=(link.source,))
 
@@ -201,8 +206,8 @@ def _offer(dataset: Dataset, link: Link) -> Callable[[], None] | None:
 
 
 def _offer_join(file: OtherFile, name: str, found: JoinPreview) -> None:
-    text.say(f"{name} has more on each {listing(own for own, _ in found.key)} of this table.")
-    join_buttons(file, name, found, "offered join")
+    text.say(f"{name} has more on each {listing(own for own, _ in found.key)} of this table.", *found.sentences)
+    st.button("Add its columns", "offered join", type="primary", on_click=add, args=(Join(file, found.key),))
 
 
 def _offer_reverse(file: OtherFile, name: str, found: JoinPreview, sheet: str) -> None:

@@ -93,7 +93,10 @@ def asking_forecast(table: Table, spec: Spec) -> Spec:
     """Returns the Spec as a forecast. Features that would only be held at their last value are left out."""
     choices = [name for name in time_choices(table) if name != spec.target]
     spec = spec.but(time=spec.time or next(iter(choices), None), question=ForecastQuestion(1), searched=False)
-    spec = spec.with_family(FamilyName.LINEAR)
+    # What a first model took a row to be has no bearing on a forecast, and its user never asked for it.
+    group = spec.group if spec.over_time or spec.group in group_choices(table) else None
+    spec = spec.with_family(FamilyName.LINEAR).absorbing(())
+    spec = spec.but(group=group, errors=None, cluster=None, counts=None, together=False, shuffle=True)
     table = with_computed(table, spec)
     spec = spec.straightened().with_features(planned_features(table, spec)).but(fill=False, blank_level=False)
     return _with_usual_horizon(table, spec)
