@@ -9,6 +9,7 @@ from core.checks.leakage import repeated_rows
 from core.data.table import Table
 from core.errors import SlopewiseError
 from core.evaluate.evaluation import Evaluation, usable_rows
+from core.roles.columns import is_coordinate
 from core.rows.split import draw_folds
 from core.spec.spec import FamilyName, Spec
 
@@ -30,7 +31,9 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
         steps = np.diff(table[fixed.time].numbers[line.split.rows]) if fixed.time else np.ones(1)
         # A shuffled file is no series, and a spelt-out model changes only if each row has a time of its own.
         if max((steps >= 0).mean(), (steps <= 0).mean()) > 0.9 and (features_open or (fixed.time and steps.all())):
-            return spec.but(time=fixed.time, shuffle=fixed.shuffle, errors=fixed.errors)
+            # Rows in order of place are no series: the next row to predict has known neighbours, as in a random split.
+            by_place = not fixed.time and any(is_coordinate(column, table) for column in table.columns)
+            return spec.but(time=fixed.time, shuffle=spec.shuffle if by_place else fixed.shuffle, errors=fixed.errors)
     return spec.but(together=True) if features_open and _fixed(repeated_rows(line)) else spec
 
 

@@ -31,7 +31,8 @@ class Files:
         return cls(**paths, inputs=options.inputs)
 
 
-def write(result: Result, link: Link, files: Files, dataset: Dataset, row_labels: bool) -> None:
+def write(result: Result, link: Link, files: Files, dataset: Dataset | None = None, row_labels: bool = False) -> None:
+    """Writes the files that were asked for. With `dataset`, a report says how the table was read and shaped."""
     outputs: list[tuple[Path, bytes]] = []
     file, script = files.file, files.script
     if files.report or files.workbook:
@@ -40,7 +41,8 @@ def write(result: Result, link: Link, files: Files, dataset: Dataset, row_labels
         from core.share.report.word import as_word
         from core.share.report.workbook import as_workbook
 
-        report = document(result, link, file.name if file else None, dataset.remarks, row_labels, dataset.steps)
+        remarks, steps = (dataset.remarks, dataset.steps) if dataset else ((), ())
+        report = document(result, link, file.name if file else None, remarks, row_labels, steps)
         if files.report:
             outputs.append((files.report, (as_word if files.report.suffix.lower() == ".docx" else as_html)(report)))
         if files.workbook:

@@ -52,11 +52,11 @@ def covariance_of(
 
 def _of_rows_of_trials(model: FittedModel, table: Table, kind: StandardErrorKind, in_sample: InSample) -> Covariance:
     """Returns the robust covariance with each row of the file as one observation, as for R's binomial `glm`."""
-    assert in_sample.weights is not None
+    weights = np.ones(len(in_sample.rows)) if in_sample.weights is None else in_sample.weights
     firsts = np.flatnonzero(np.diff(table.in_file(in_sample.rows), prepend=-1))
-    roots = np.sqrt(np.add.reduceat(in_sample.weights, firsts))
+    roots = np.sqrt(np.add.reduceat(weights, firsts))
     q = model.design.matrix(table, in_sample.rows[firsts]) @ model.solution.inverse * roots[:, None]
-    residuals, leverage = np.add.reduceat(in_sample.weights * in_sample.residuals, firsts) / roots, (q**2).sum(axis=1)
+    residuals, leverage = np.add.reduceat(weights * in_sample.residuals, firsts) / roots, (q**2).sum(axis=1)
     if kind is StandardErrorKind.HC3:
         residuals = sandwich.left_out_residuals(residuals, leverage)
     found = Sandwich(sandwich.independent(q, residuals), q[sandwich.has_unit_leverage(leverage)])

@@ -18,7 +18,7 @@ def without_unit(spec: Spec) -> str:
     if spec.time:
         return f"part of a series along {spec.time}"
     if spec.error_kind is StandardErrorKind.HAC:
-        return "part of a series, in the file's order"
+        return "like its neighbours in the file" if spec.shuffle else "part of a series, in the file's order"
     return "a case, or a copy of one" if spec.together else "a separate case"
 
 

@@ -1,12 +1,14 @@
 """The column that a target is plainly a number of successes, or a share, of."""
 
 import numpy as np
+import pandas as pd
 
 from core.data.table import Column, Table
 from core.roles.columns import is_whole
 from core.roles.vocabulary import named_only
 from core.rows.sampling import sample
 from core.spec.reading import Kind
+from core.words import quoted
 
 
 def find_trials(table: Table, target: Column) -> str | None:
@@ -19,6 +21,26 @@ def find_trials(table: Table, target: Column) -> str | None:
         return None
     candidates = (column for column in table.columns if column is not target and is_whole(column))
     return next((column.name for column in candidates if _are_trials(column, column.numbers[rows], values)), None)
+
+
+def forms_of_successes(cases: Table, target: str, columns: list[Column]) -> dict[str, str]:
+    """Returns the columns that only restate a row's successes, its failures or their share.
+
+    `cases` has the trials written out, with a target of 0 and 1.
+    """
+    rows = np.flatnonzero(~cases[target].missing)
+    sizes = np.ones(len(rows)) if cases.frequencies is None else cases.frequencies[rows]
+    _, firsts, places = np.unique(cases.in_file(rows), return_index=True, return_inverse=True)
+    trials, successes = np.bincount(places, sizes), np.bincount(places, sizes * cases[target].numbers[rows])
+    forms = pd.DataFrame({"successes": successes, "failures": trials - successes, "share": successes / trials})
+    found = {}
+    for column in columns if len(forms) >= 5 else ():
+        with np.errstate(all="ignore"):
+            alike = forms.corrwith(pd.Series(column.numbers[rows[firsts]])).abs() > 0.999
+        # With rare successes, the failures are all but the number of trials, which is a fair feature.
+        if alike.any() and not np.array_equal(column.numbers[rows[firsts]], trials):
+            found[column.name] = f"it is {quoted(target)} in another form"
+    return found
 
 
 def _are_trials(column: Column, trials: np.ndarray, values: np.ndarray) -> bool:

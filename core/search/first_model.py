@@ -18,6 +18,7 @@ from core.roles.codes import is_of_survey_design
 from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id
 from core.roles.forms import cut_from, other_forms
 from core.roles.roles import Roles, roles_of
+from core.roles.trials import forms_of_successes
 from core.roles.vocabulary import named_only
 from core.rows.sampling import sample
 from core.rows.select import eligible_rows
@@ -105,6 +106,8 @@ def with_first_terms(table: Table, spec: Spec, names: list[str]) -> Spec:
 def forms_of_target(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) -> dict[str, str]:
     """Returns the columns that would give the answer away, each with why."""
     target = table[spec.target]
+    if spec.out_of and table.origin is not None:
+        return forms_of_successes(table, spec.target, [each for each in columns if each.kind is Kind.NUMBER])
     if table.origin is not None or not (spec.yes or can_be_target(target)):
         return {}
     rows = rows[sample(len(rows), 2_000)]

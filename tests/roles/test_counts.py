@@ -153,3 +153,21 @@ def test_trials_are_offered_only_where_they_plainly_are_that():
     shares = frame.assign(clicks=(frame.clicks / frame.sent).round(6)).rename(columns={"sent": "Versand"})
     tables = map(table_of, (frame, shares, frame.drop(columns="sent"), shares.drop(columns="Versand")))
     assert [find_trials(table, table["clicks"]) for table in tables] == ["sent", "Versand", None, None]
+
+
+@pytest.mark.parametrize("feature", ["dose", "site"])
+def test_a_grid_without_its_counts_shows_no_effect_and_still_has_an_answer(feature, tmp_path, capsys):
+    grid().to_csv(file := tmp_path / "table.csv", index=False)
+    options = f"--target cured --features dose site --no-counts --effect {feature}"
+    assert run(["fit", str(file), *options.split()]) == 0
+    assert "about 0 points" in capsys.readouterr().out
+
+
+def test_the_effect_on_a_share_of_trials_does_not_hold_its_successes_fixed(tmp_path, capsys):
+    frame = campaigns(40)
+    frame = frame.assign(rate=(frame.clicks / frame.sent).round(4), ignored=frame.sent - frame.clicks, z=RNG.random(40))
+    frame.to_csv(file := tmp_path / "table.csv", index=False)
+    assert run(["fit", str(file), "--target", "rate", "--out-of", "sent", "--effect", "price", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert [each["term"] for each in found["coefficients"][1:]] == ["price", "z"]
+    assert run(["fit", str(file), "--target", "rate", "--out-of", "sent", "--effect", "price"]) == 0

@@ -83,8 +83,8 @@ def test_no_download_holds_any(tmp_path):
     analysis = analyse(dataset.table, spec)
     assert any("manager" in finding.columns for finding in findings(analysis))
     for name in ("r.html", "r.docx"):
-        write(analysis, Link(spec=spec), Files(report=tmp_path / name), dataset.remarks)
-    write(analysis, Link(spec=spec), Files(workbook=tmp_path / "w.xlsx", script=tmp_path / "s.py"), dataset.remarks)
+        write(analysis, Link(spec=spec), Files(report=tmp_path / name), dataset)
+    write(analysis, Link(spec=spec), Files(workbook=tmp_path / "w.xlsx", script=tmp_path / "s.py"), dataset)
     (tmp_path / "rows.csv").write_bytes(to_csv(sheets.rows(analysis)))
     found = {file.name: planted_in(file.read_bytes()) for file in tmp_path.glob("*.*")}
     assert found == {name: [] for name in ("r.html", "r.docx", "w.xlsx", "s.py", "s-table.csv", "rows.csv")}

@@ -151,7 +151,7 @@ def _estimand(effects: Effects, feature: str) -> Estimand:
     reference, present = effects.reference(category), category.commonest(MOST_LEVELS)
     if len(present) > 2:
         means = effects.margins.prediction({effects.place(feature): present})[:, -1]
-        other, reference = present[means.argmax()], present[means.argmin()]
+        reference, other = present[np.argsort(means, kind="stable")[[0, -1]]]
     else:
         other = next((k for k in present if k != reference), reference)
     return Estimand(feature, Step(1.0, ""), (category.levels[other], category.levels[reference]))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from core.explain.amounts import Amounts
 from core.explain.effects import Contrast
 from core.explain.notes import constancy, no_interval_reason
@@ -95,7 +97,7 @@ def grouped(answer: Answer) -> list[str]:
 def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
     sentence = f"With nothing allowed for, it would be {amounts(answer).phrase(answer.stepped(answer.unadjusted))}."
     gap = answer.unadjusted.value - answer.estimate.value
-    if abs(gap) < 0.05 * abs(answer.estimate.value):
+    if abs(gap) <= max(0.05 * abs(answer.estimate.value), 1e-9 * np.nan_to_num(answer.estimate.error)):
         return f"{sentence} So allowing for the rest changes little."
     leading = max((name for name in parts if name != REMAINDER), key=lambda name: parts[name] / gap)
     return f"{sentence} Most of the change comes from allowing for {leading}."
