@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.data.samples import SAMPLES
 from core.spec.link import Origin, Source
-from ui import browser, controls, state, text, workspace
+from ui import browser, controls, state, switching, text, workspace
 from ui.upload import Upload
 from ui.upload import uploader as file_uploader
 
@@ -12,7 +12,7 @@ from ui.upload import uploader as file_uploader
 def take_upload() -> None:
     """Read what was just uploaded or pasted. If it fails, the link stays as it was."""
     if arrived := st.session_state.pop("arrived", None):
-        workspace.receive(*arrived)
+        switching.receive(*arrived)
 
 
 def _arrived(*uploads: Upload) -> None:
@@ -66,11 +66,11 @@ def picker() -> None:
         "Data",
         "source",
         chosen,
-        lambda _, key: workspace.link_for(sources[key]),
+        lambda _, key: switching.link_for(sources[key]),
         options=sources,
         format_func=shown.get,
     )
     if current.origin is Origin.SAMPLE and current.name in SAMPLES:
         text.aside(SAMPLES[current.name].description, SAMPLES[current.name].credit)
     if any(upload.source == current for upload in browser.memory().uploads):
-        st.button("× Remove this file", type="tertiary", on_click=workspace.remove, args=(current,))
+        st.button("× Remove this file", type="tertiary", on_click=switching.remove, args=(current,))

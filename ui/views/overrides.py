@@ -12,7 +12,7 @@ from core.data.read import TEXT, WORKBOOK, Dataset
 from core.data.table import Table
 from core.spec.link import Origin
 from core.spec.reading import Kind, Reading
-from ui import controls, state, workspace
+from ui import controls, state, switching
 
 Edit = Callable[[Any], Reading]
 
@@ -47,7 +47,7 @@ def possible() -> bool:
 
 
 def change(reading: Reading) -> None:
-    controls.edit_link(workspace.reread, reading)
+    controls.edit_link(switching.reread, reading)
 
 
 def _of_link() -> Form:

@@ -9,7 +9,7 @@ from core.resolve import Wishes, resolve, revised
 from core.spec.link import Link, Origin
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
-from ui import analyses, cache, controls, current, state, text, workspace
+from ui import analyses, cache, controls, current, state, switching, text, workspace
 from ui.questions import WIDTH, controls_of
 from ui.sidebar.model import retarget, target_picker
 
@@ -37,7 +37,7 @@ def _ask(link: Link, label: str) -> Link:
     wanted, table = next(each for each in map(controls_of, QUESTIONS) if each.label == label), current.table()
     link = link.but(spec=revised(table, link.spec, controls_of(link.spec.question).leave(table, link.spec)))
     if link.source.origin is not Origin.SHARED and (step := wanted.shaping(table.base or table)):
-        link = workspace.reshape(link, (*link.steps, step))
+        link = switching.reshape(link, (*link.steps, step))
         dataset = workspace.opener(link)()
         state.tell(f"{dataset.steps[-1]} The Data page lists that step.")
         spec = link.spec.but(time=None)

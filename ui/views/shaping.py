@@ -17,7 +17,7 @@ from core.spec.reading import Kind, Reading
 from core.spec.spec import Combine, PeriodName
 from core.spec.steps import DateFrom, Join, OneRowEach, OtherFile, ShapingStep, Stack, Unpivot, other_files
 from core.words import listing
-from ui import browser, cache, controls, state, text, workspace
+from ui import browser, cache, controls, state, switching, text, workspace
 from ui.upload import Upload, uploader
 
 _MOST_ROWS = 0.5  # the share that must find a partner, for a join to be offered unasked
@@ -25,7 +25,7 @@ _MOST_ROWS = 0.5  # the share that must find a partner, for a join to be offered
 
 def add(*steps: ShapingStep) -> None:
     """A callback. If the steps cannot be carried out, the page says why, and nothing changes."""
-    controls.edit_link(lambda link, new: workspace.reshape(link, (*link.steps, *new)), steps)
+    controls.edit_link(lambda link, new: switching.reshape(link, (*link.steps, *new)), steps)
 
 
 def listed(dataset: Dataset | None) -> None:
@@ -36,7 +36,7 @@ def listed(dataset: Dataset | None) -> None:
             said = dataset.steps[place] if dataset else f"A step of the kind “{run[0].key}”."
             st.markdown(f"**{place + 1}.** {text.literal(said)}", width="content")
             rest = tuple(step for other in runs if other is not run for step in other)
-            edit = workspace.reshape if dataset else lambda link, steps: link.but(steps=steps)
+            edit = switching.reshape if dataset else lambda link, steps: link.but(steps=steps)
             st.button("Remove", f"remove step {place}", type="tertiary", on_click=controls.edit_link, args=(edit, rest))
 
 
@@ -214,9 +214,9 @@ def _offer_reverse(file: OtherFile, name: str, found: JoinPreview, sheet: str) -
     def joined(link: Link, _: None) -> Link:
         step, other = (
             Join(OtherFile(link.source.name, sheet), found.key),
-            workspace.link_for(Source.upload(file.fingerprint)),
+            switching.link_for(Source.upload(file.fingerprint)),
         )
-        return workspace.reshape(other, (*other.steps, step))
+        return switching.reshape(other, (*other.steps, step))
 
     text.say(f"This table has more on each {listing(own for own, _ in found.key)} of {name}.", *found.sentences)
     st.button(
