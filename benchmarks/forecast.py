@@ -13,7 +13,7 @@ from core.questions.forecast.question import ForecastQuestion
 from core.spec.spec import Spec
 from core.threads import use_one_thread
 
-SERIES = Path(__file__).parents[2] / "shared/tables/series.json"
+TABLES = Path(__file__).parents[2] / "shared/tables"
 
 
 def judged(past: list[float], future: list[float], months: int = 1) -> tuple[float, float, bool]:
@@ -26,11 +26,25 @@ def judged(past: list[float], future: list[float], months: int = 1) -> tuple[flo
     return np.abs(band.estimate - actual)[:-1].mean() / scale, inside[:-1].mean(), inside[-1]
 
 
+def judged_daily(frame: pd.DataFrame, ahead: int, holidays: str) -> tuple[float, float]:
+    """Returns the mean absolute error over the last days of `y`, and the share of them inside the band."""
+    table, actual = Table.from_frame(frame[:-ahead]), frame["y"].to_numpy()[-ahead:]
+    band = forecast(table, Spec("y", time="day", question=ForecastQuestion(ahead, holidays=holidays))).band
+    return np.abs(band.estimate[:-1] - actual).mean(), ((band.low[:-1] <= actual) & (actual <= band.high[:-1])).mean()
+
+
 def run() -> None:
     use_one_thread()
-    series = pd.DataFrame(json.loads(SERIES.read_text()))
+    series = pd.DataFrame(json.loads((TABLES / "series.json").read_text()))
     header("set", "series", "MASE", "AutoETS", "ratio", "95% bands hold", "the total's holds")
     for name, own in series.groupby("set"):
         mase, periods, totals = np.mean(list(map(judged, own["past"], own["future"])), axis=0)
         peer = own["ets_mase"].mean()
         row(name, len(own), f"{mase:.3f}", f"{peer:.3f}", f"{mase / peer:.3f}", f"{periods:.1%}", f"{totals:.1%}")
+
+    header("daily series", "mean error", "without holidays", "Prophet", "ratio", "95% bands hold")
+    for name, about in json.loads((TABLES / "daily/daily.json").read_text()).items():
+        frame = pd.read_csv(TABLES / f"daily/{name}.csv", parse_dates=["day"])
+        (error, held), (plain, _) = (judged_daily(frame, about["ahead"], each) for each in (about["holidays"], ""))
+        peer = about["prophet_mae"]
+        row(name, f"{error:.4g}", f"{plain:.4g}", f"{peer:.4g}", f"{error / peer:.3f}", f"{held:.1%}")

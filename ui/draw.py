@@ -48,6 +48,13 @@ def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
     st.dataframe(frame, hide_index=True, column_config=config, height="content" if len(frame) <= 12 else 420)
 
 
+def sortable(frame: pd.DataFrame) -> None:
+    """Rounded numbers, which sort by their size when a heading is clicked."""
+    config = dict.fromkeys(frame.select_dtypes("number"), st.column_config.NumberColumn(format="localized"))
+    height: Any = "content" if len(frame) <= 12 else 420
+    st.dataframe(frame, hide_index=True, column_config=config, height=height, placeholder="")
+
+
 def preview(frame: pd.DataFrame) -> None:
     """Shows the top left of a table of the user's."""
     rows(frame.iloc[:PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True)

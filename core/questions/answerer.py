@@ -81,6 +81,10 @@ class Answerer(ABC):
     def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
         """Returns a mask of the rows that the answer depends on."""
 
+    def columns_used(self, table: Table, spec: Spec) -> list[str]:
+        """Returns the file's columns that the answer depends on."""
+        return spec.without_unused().file_columns
+
     def unused_cells(self, spec: Spec) -> dict[str, list[int]]:
         """Returns, by column, the rows whose value plays no part although the row is used."""
         return {}

@@ -7,11 +7,10 @@ import numpy as np
 
 from core.data.hints import is_row_number
 from core.data.table import Column, Table
-from core.roles.vocabulary import named, named_as_id, named_only
+from core.roles.vocabulary import named_as_id, named_only
 from core.rows.periods import times_of
 from core.rows.sampling import sample
 from core.spec.reading import Kind
-from core.spec.spec import Combine
 
 FULLEST_EMPTY = 0.1  # a column that fewer rows have than this share is as good as empty
 ID_WORDS = set("id uuid guid index idx key row rowid rownames obs serial unnamed case seqno".split())
@@ -138,9 +137,3 @@ def time_choices(table: Table) -> list[str]:
     numbers = (table[name] for name in table.named(Kind.NUMBER))
     years = [c.name for c in numbers if c.name_words & {"year", "yr", "time", "date", "jahr", "año"} and times_of(c)[1]]
     return table.named(Kind.DATE) + sorted(years, key=lambda name: -table[name].values.nunique())
-
-
-def usual_combine(column: Column) -> Combine:
-    """Amounts such as sales add up. Prices, rates and readings do not."""
-    level = named(column, "level") or column.notation.percent or column.notation.unit in ("%", "°C", "°F")
-    return Combine.MEAN if level else Combine.SUM

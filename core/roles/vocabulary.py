@@ -1,6 +1,7 @@
 """The words in columns' names that hint at their roles."""
 
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 
 from core.data.table import Column
@@ -22,6 +23,10 @@ def named(column: Column, *kinds: str) -> bool:
 def named_only(column: Column, *kinds: str) -> bool:
     """Returns whether all the words of its name are, as in 'school code' but not 'school size'."""
     return bool(column.name_words) and all(any(word in _SETS[kind] for kind in kinds) for word in column.name_words)
+
+
+def are_all(kind: str, words: Iterable[str]) -> bool:
+    return all(word.strip().lower() in _SETS[kind] for word in words)
 
 
 def without(words: list[str], *kinds: str) -> list[str]:

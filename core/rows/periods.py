@@ -86,8 +86,16 @@ class Period:
         names = {units: name for name, units in _UNITS.items()}
         return names.get((self.unit or "", int(self.size)), "period")
 
+    @property
+    def one(self) -> str:
+        return "an hour" if self.noun == "hour" else f"a {self.noun}"
+
     def counted(self, periods: int) -> str:
         return count(periods, self.noun)
+
+    def calendar(self, index: np.ndarray) -> pd.DatetimeIndex:
+        """Returns for each period a time that has its hour, weekday and month."""
+        return pd.to_datetime(np.round(self.time(index) * 86_400).astype(np.int64).astype("datetime64[s]"))
 
     def stamps(self, index: np.ndarray) -> list[str]:
         """Returns each period's time in full, for a file."""
@@ -101,6 +109,59 @@ class Period:
         day = as_date(time)
         forms = {"year": f"{day.year}", "quarter": f"Q{day.quarter} {day.year}", "month": f"{day:%B} {day.year}"}
         return forms.get(self.noun, f"{day.day} {day:%B} {day.year}" + (f", {day:%H:%M}" if self.unit == "h" else ""))
+
+
+@dataclass(frozen=True)
+class FiscalPeriod(Period):
+    """Months of whole weeks, such as four, four and five. Each is numbered as the calendar month that it mostly is."""
+
+    first: int = 0  # the number of the month of the first date
+    dates: tuple[float, ...] = ()  # one for each month from there, as the table has them
+    steps: tuple[float, ...] = ()  # the days to each of the next three dates, which then repeat
+
+    def month_dates(self, months: np.ndarray) -> np.ndarray:
+        place = months - self.first
+        within = np.clip(place, 0, len(self.dates) - 1)
+
+        def days_on(place: np.ndarray) -> np.ndarray:
+            quarters, more = np.divmod(place - len(self.dates) + 1, 3)
+            return quarters * sum(self.steps) + np.cumsum([0, *self.steps])[more]
+
+        return np.take(self.dates, within) + days_on(place) - days_on(within)
+
+    def index(self, times: np.ndarray) -> np.ndarray:
+        known = np.clip(np.searchsorted(self.dates, times - 14), 0, len(self.dates) - 1)
+        months = self.first + known + np.round((times - np.take(self.dates, known)) / (91 / 3)).astype(np.int64)
+        return months // int(self.size)
+
+    def time(self, index: np.ndarray) -> np.ndarray:
+        return self.month_dates(index * int(self.size) + int(self.size) // 2)
+
+    def calendar(self, index: np.ndarray) -> pd.DatetimeIndex:
+        return Period("M", self.size).calendar(index)
+
+    def name(self, index: int) -> str:
+        return Period("M", self.size).name(index)
+
+
+def _fiscal(distinct: np.ndarray) -> FiscalPeriod | None:
+    steps = np.diff(distinct)
+    months = np.round(steps / (91 / 3)).astype(int)
+    # A year of 53 weeks has one month that is a week longer.
+    if len(steps) < 5 or (steps % 7).any() or np.isin(steps, (28, 35, 42)).mean() < 0.9 or (months < 1).any():
+        return None
+    places = np.cumsum([0, *months])
+    ends = (places[1:] - places[-1] - 1) % 3
+    pattern = [
+        np.median(steps[(ends == k) & (months == 1)]) if ((ends == k) & (months == 1)).any() else 0 for k in range(3)
+    ]
+    if sorted(pattern) != [28, 28, 35] or np.mean(steps == np.take(pattern, ends)) < 0.85:
+        return None
+    # Books close on a Friday or a Saturday, and open on a Sunday or a Monday.
+    middle = distinct[0] + (-15 if as_date(distinct[0]).day_of_week in (4, 5) else 15)
+    dates = 7 * np.round((np.interp(np.arange(places[-1] + 1), places, distinct) - distinct[0]) / 7) + distinct[0]
+    first = int(_whole(np.array([middle]), "M")[0])
+    return FiscalPeriod("M", 1, first=first, dates=tuple(dates.tolist()), steps=tuple(map(float, pattern)))
 
 
 def _whole(days: np.ndarray, unit: str) -> np.ndarray:
@@ -131,6 +192,8 @@ def find_period(times: np.ndarray, dated: bool, wanted: PeriodName | None = None
         if np.ptp(distinct) > 1e15 * step:
             raise SpecError("The times are too far apart to count periods; choose another time column.")
         return Period(None, np.ptp(distinct) / round(np.ptp(distinct) / step), distinct[0])
+    if _UNITS[wanted or "month"][0] == "M" and (fiscal := _fiscal(distinct)):
+        return replace(fiscal, size=_UNITS[wanted or "month"][1])
     candidates = dict(_candidates(distinct))
     if wanted:
         return candidates[wanted]

@@ -73,6 +73,7 @@ class Grid:
     tips: Mapping[str, str] = field(default_factory=dict)  # by column, a term of the glossary
     optional: tuple[str, ...] = ()  # columns that a narrow medium may leave out
     figures: Sequence[Figure] | None = None  # the few numbers that a screen shows in its place
+    sortable: pd.DataFrame | None = None  # the same with numbers for text, which a screen shows in its place
 
 
 @dataclass(frozen=True)

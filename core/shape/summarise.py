@@ -8,8 +8,9 @@ import pandas as pd
 from core.data.remarks import Remark, quoted_list
 from core.data.table import Column, Table
 from core.errors import SpecError
+from core.roles.amounts import is_flow
 from core.roles.codes import find_codes
-from core.roles.columns import is_amount, usual_combine
+from core.roles.columns import is_amount
 from core.shape.base import Files, Shaped, taken, unused_name
 from core.spec.reading import Kind
 from core.spec.spec import Combine, PeriodName
@@ -51,7 +52,7 @@ def summarised(table: Table, by: list[str], how: Combine) -> tuple[Table, np.nda
         if _describes_the_key(column, groups):
             columns.append(replace(column, values=within.first().reset_index(drop=True)))
         elif is_amount(column) and column.name not in codes_of_levels:
-            adds_up = how == Combine.SUM and usual_combine(column) is Combine.SUM
+            adds_up = how == Combine.SUM and is_flow(column)
             values = within.sum(min_count=1) if adds_up else within.mean()
             columns.append(replace(column, values=values.reset_index(drop=True)))
             if how == Combine.SUM and not adds_up:

@@ -78,7 +78,7 @@ class Contents:
 
 def least_contents(table: Table, *specs: Spec) -> Contents:
     """Returns no more than these models use. The first is the one on screen."""
-    needed = {name for spec in specs for name in spec.without_unused().file_columns}
+    needed = {name for spec in specs for name in spec.question.answerer.columns_used(table, spec)}
     return Contents(tuple(name for name in table.names if name in needed), specs)
 
 

@@ -9,6 +9,7 @@ from core.data.table import Table, label
 from core.data.write import to_csv
 from core.questions.forecast import asking, tables
 from core.questions.forecast import sections as own
+from core.questions.forecast.decisions import decisions
 from core.questions.forecast.forecast import Forecast
 from core.questions.forecast.question import ForecastQuestion, Future, changing, with_future
 from core.questions.forecast.series import input_columns
@@ -17,11 +18,12 @@ from core.roles.columns import time_choices
 from core.sections import checks
 from core.shape.run import step_to_a_time
 from core.spec.reading import Kind
-from core.spec.spec import Combine, PeriodName, Spec
+from core.spec.spec import PeriodName, Spec
 from core.spec.steps import ShapingStep
+from core.words import readable
 from ui import cache, controls, current, download, state, text
 from ui.questions import WIDTH, Controls
-from ui.views import findings, model_controls, sections
+from ui.views import findings, model_controls, sections, special_days
 
 _MOST_OFFERED, _NARROW = 200, 120
 
@@ -32,6 +34,20 @@ def save(forecast: Forecast) -> None:
         "forecast-ahead.csv",
         lambda _, found: to_csv(tables.for_download(found), for_excel=True),
     )
+
+
+def other_ways(forecast: Forecast) -> None:
+    with st.container(gap=None, key="decisions"):
+        for place, decision in enumerate(cache.result(decisions, forecast)):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.caption(text.literal(decision.sentence), width="content")
+                st.button(
+                    f":small[:primary[{decision.other_way}]]",
+                    f"other way {place}",
+                    type="tertiary",
+                    on_click=state.change_spec,
+                    args=(decision.spec,),
+                )
 
 
 def future_values(forecast: Forecast) -> None:
@@ -54,7 +70,7 @@ def future_values(forecast: Forecast) -> None:
     }
     text.heading("The features in the periods ahead", help=text.tip("future"))
     st.data_editor(
-        values.astype(dict.fromkeys(config, "str")).set_axis(pd.Index(when, name=" ")),
+        values.apply(_rounded).astype(dict.fromkeys(config, "str")).set_axis(pd.Index(when, name=" ")),
         key=(key := f"future {hash(spec)}"),  # a new grid for each Spec, or its edits would outlive Back
         column_config=config,
         width="content",
@@ -64,6 +80,11 @@ def future_values(forecast: Forecast) -> None:
     )
     if ForecastQuestion.of(spec).future:
         st.button("Undo what I typed", on_click=state.change_spec, args=(changing(spec, future=()),))
+
+
+def _rounded(values: pd.Series) -> pd.Series:
+    """A guess has more digits than it deserves."""
+    return pd.Series(readable(values)) if values.dtype.kind == "f" else values
 
 
 def _take_edits(groups: list[str], edits: dict[int, dict[str, object]]) -> None:
@@ -105,7 +126,11 @@ def _compare_page(forecast: Forecast) -> None:
 
 class ForecastControls(Controls):
     label = "forecast"
-    below_sections = {own.picture: [save, future_values], checks.one_line: [model_controls.to_diagnostics]}
+    below_sections = {
+        own.headline: [other_ways],
+        own.groups: [save, future_values],
+        checks.one_line: [model_controls.to_diagnostics],
+    }
     pages = {"Diagnostics": _diagnostics_page, "Predict": _predict_page, "Compare": _compare_page}
 
     def offered(self, table: Table, spec: Spec) -> bool:
@@ -115,7 +140,13 @@ class ForecastControls(Controls):
         return cache.result(step_to_a_time, table)
 
     def ask(self, table: Table, spec: Spec) -> Spec:
-        return asking.asking_forecast(table, spec)
+        spec = asking.asking_forecast(table, spec)
+        country = special_days.browsers_country()
+        return asking.with_helpful_holidays(table, spec, country) if country else spec
+
+    def below_question(self, table: Table, spec: Spec) -> None:
+        if cache.result(asking.own_period, table, spec).days < 100:
+            special_days.sentence(spec)
 
     def leave(self, table: Table, spec: Spec) -> Spec:
         spec = super().leave(table, spec)
@@ -125,7 +156,7 @@ class ForecastControls(Controls):
 
     def after_target(self, table: Table, spec: Spec) -> None:
         question = ForecastQuestion.of(spec)
-        noun, combine = cache.result(asking.defaults, table, spec)
+        noun = cache.result(asking.own_period, table, spec).noun
         controls.on_spec(
             st.number_input,
             "for",
@@ -148,16 +179,6 @@ class ForecastControls(Controls):
             format_func=lambda name: f"{name}s" if name else f"{noun}s\u2060",  # no two labels may be the same
             label_visibility="hidden",
             width=_NARROW + 20,
-        )
-        controls.on_spec(
-            st.selectbox,
-            "as a",
-            "combine",
-            question.combine or combine,
-            lambda spec, how: changing(spec, combine=how),
-            options=list(Combine),
-            format_func={Combine.SUM: "total", Combine.MEAN: "mean"}.get,
-            width=_NARROW - 20,
         )
         if len(times := controls.including(cache.result(time_choices, table), spec.time)) != 1 or not spec.time:
             along = current.editing(asking.with_time)

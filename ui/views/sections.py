@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from core.analysis import Result
@@ -85,6 +86,8 @@ def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
                 _text(block)
             case Picture():
                 _picture(analysis, block)
+            case Grid(sortable=pd.DataFrame() as numbers):
+                draw.sortable(numbers)
             case Grid(figures=None):
                 draw.table(block.frame, block.tips)
             case Grid(figures=[_, *_] as figures):

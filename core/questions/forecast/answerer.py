@@ -1,6 +1,7 @@
 """The answer to "what comes next?"."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,18 +12,21 @@ from core.checks.finding import Finding
 from core.checks.run import findings
 from core.computed.table import with_computed
 from core.data.table import Table
+from core.errors import SlopewiseError
 from core.evaluate.folds import Tick, unwatched
 from core.questions.answerer import Answerer
 from core.questions.forecast import sections as own
 from core.questions.forecast import sentences, tables
-from core.questions.forecast.asking import planned_features
+from core.questions.forecast.asking import planned_features, with_balance_found
 from core.questions.forecast.checks import forecast_findings
+from core.questions.forecast.decisions import decisions
 from core.questions.forecast.forecast import Forecast, forecast
-from core.questions.forecast.question import changing
+from core.questions.forecast.question import ForecastQuestion, changing
 from core.questions.forecast.record import forecast_record
-from core.questions.forecast.series import target_columns
+from core.questions.forecast.rows import groups_of, rows_of, target_columns
+from core.questions.forecast.series import MOST_PERIODS
+from core.questions.forecast.special_days import SpecialDays
 from core.roles.columns import time_choices
-from core.rows.select import eligible_rows
 from core.search.first_model import FirstModel
 from core.sections import checks
 from core.sections.blocks import Medium, Memo, Section
@@ -41,18 +45,20 @@ class ForecastAnswerer(Answerer):
     more_tables = {"Forecast": (tables.for_download, "CSV, with each period and its band.")}
     sections = (
         Section(own.headline),
+        Section(own.decided, media=Medium.REPORT),
+        Section(own.decided_with_options, media=Medium.TERMINAL),
         Section(own.picture),
-        Section(own.components, "Trend and season"),
+        Section(own.groups, "Group by group"),
+        Section(own.components, "What it is made of"),
         Section(own.scores, "How well it would have done"),
         Section(checks.one_line),
         Section(own.coefficients, "Coefficients", ("coefficient", "standardized")),
-        Section(own.groups, "Group by group"),
         Section(own.by_period, "The forecast as a table", folded=True),
         Section(own.checks, "The checks", media=Medium.WRITTEN),
     )
 
     def targeting(self, table: Table, spec: Spec, name: str) -> Spec:
-        return changing(spec.with_target(name), combine=None)
+        return with_balance_found(table, changing(spec.with_target(name), combine=None))
 
     def shaping(self, table: Table, spec: Spec) -> ShapingStep | None:
         """A stated time stands, unless it is a mere month or week, which would add up every year's."""
@@ -68,11 +74,17 @@ class ForecastAnswerer(Answerer):
     def first_features(self, table: Table, spec: Spec) -> FirstModel:
         return FirstModel(spec.with_features(planned_features(with_computed(table, spec), spec)), ())
 
+    def first_rows(self, table: Table, spec: Spec, features_open: bool) -> Spec:
+        return with_balance_found(table, spec)
+
     def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
         return forecast(table, spec, tick)
 
     def memory(self, table: Table, spec: Spec) -> int:
-        return max(50 * limits.MB, memory.of_table(table))
+        """Each of the two scales holds a square matrix of the periods, and a few of those are worked on at once."""
+        times = table[spec.time].values.nunique() if spec.time in table.names else 0
+        side = min(times, MOST_PERIODS) + ForecastQuestion.of(spec).ahead
+        return 50 * limits.MB + 4 * 8 * side**2 + memory.of_table(table)
 
     def findings(self, result: Forecast) -> tuple[Finding, ...]:
         return forecast_findings(result)
@@ -82,10 +94,15 @@ class ForecastAnswerer(Answerer):
 
     def rows_used(self, table: Table, spec: Spec) -> np.ndarray:
         """Every row that has a place in the periods is used, if only for its features."""
-        used = eligible_rows(table, spec)
-        for name in filter(None, (spec.time, spec.group)):
-            used &= ~table[name].missing
+        used = np.zeros(len(table), bool)
+        used[rows_of(table, spec).positions] = True
         return used
+
+    def columns_used(self, table: Table, spec: Spec) -> list[str]:
+        unit = None
+        with suppress(SlopewiseError):  # a pin may not suit this table
+            unit = groups_of(with_computed(table, spec), spec).unit
+        return [*super().columns_used(table, spec), *spec.with_sources(filter(None, [unit]))]
 
     def unused_cells(self, spec: Spec) -> dict[str, list[int]]:
         return {name: sorted(spec.left_out) for name in target_columns(spec) if spec.left_out}
@@ -96,6 +113,7 @@ class ForecastAnswerer(Answerer):
             band = sentences.backtest_details(result, result.backtest)[:1]
         trust = [
             next(sentences.scope(result)),
+            " ".join(each.sentence for each in decisions(result)),
             sentences.against_naive(result, result.backtest),
             *band,
             *memo(sentences.notes, result),
@@ -104,18 +122,20 @@ class ForecastAnswerer(Answerer):
         return Brief(
             f"What will {result.target} be over {sentences.horizon(result)}?",
             sentences.headline(result),
-            first_picture(own.picture(result, memo)),
+            first_picture(own.picture(result, memo) if result.has_total else own.scores(result, memo)),
             _what_matters(result)[:LEADING],
             trust,
         )
 
     def facts(self, result: Forecast) -> Iterator[tuple[str, str]]:
         spec = result.spec
-        logs = sorted({member.scale.log for each in result.outlooks for member in each.ensemble.members})
+        logs = sorted({member.scale.log for each in result.outlooks for member in each.estimates})
         scales = " and on ".join("its log" if log else "the target's own scale" for log in logs)
-        averaged, groups = ", averaged" if logs[1:] else "", f", for each {spec.group}" if spec.group else ""
+        averaged, groups = ", averaged" if logs[1:] else "", f", for each {result.by}" if result.by else ""
         yield "Target", result.target
         yield "Periods", f"{result.period.noun.capitalize()}s, by the column {spec.time}{groups}"
+        if special := SpecialDays.of(ForecastQuestion.of(spec)):
+            yield "Holidays and events", special.in_words
         yield (
             "Kind of model",
             f"A state-space regression with a drifting level, a trend and seasons, on {scales}{averaged}",
@@ -127,7 +147,7 @@ class ForecastAnswerer(Answerer):
     def coefficients(self, result: Forecast) -> pd.DataFrame:
         frames = (
             sheets.coefficients(each.coefficients, result.spec.confidence).assign(
-                scale="log" if each.ensemble.members[0].scale.log else "own units",
+                scale="log" if each.on_log else "own units",
                 **{"group": each.group} if each.group else {},
             )
             for each in result.outlooks
@@ -150,6 +170,7 @@ def _what_matters(found: Forecast) -> list[tuple[str, str]]:
     matters = [("The trend", sentences.trend_sentence(found, only))]
     if only.seasons:
         matters.append(("The season", " ".join(sentences.season_sentences(only))))
+    matters += [("Holidays and events", each) for each in sentences.holiday_sentences(found, only)]
     matters += [(c.term.name, sentences.effect_sentence(found, only, c)) for c in only.leading]
     if found.horizon > 1:
         matters.append((found.period.name(int(found.ahead[0])), sentences.next_period(found)))

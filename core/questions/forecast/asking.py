@@ -9,17 +9,20 @@ from core.computed.table import with_computed
 from core.data.table import Table
 from core.errors import SlopewiseError
 from core.questions.forecast.forecast import modelled
-from core.questions.forecast.outlook import FEWEST_PERIODS
-from core.questions.forecast.question import ForecastQuestion, changing
+from core.questions.forecast.inputs import Inputs
+from core.questions.forecast.outlook import FEWEST_PERIODS, Forecaster
+from core.questions.forecast.question import Aggregate, ForecastQuestion, changing
+from core.questions.forecast.rows import rows_of
 from core.questions.forecast.series import periods
-from core.roles.columns import is_amount, time_choices, usual_combine
-from core.rows.periods import find_period, times_of
-from core.rows.select import eligible_rows
+from core.roles.amounts import is_running_total
+from core.roles.columns import is_amount, time_choices
+from core.rows.periods import Period, find_period, times_of
 from core.spec.reading import Kind
-from core.spec.spec import Combine, FamilyName, PeriodName, Spec
+from core.spec.spec import FamilyName, PeriodName, Spec
 
 _CALENDAR = {"month", "quarter", "weekday", "day", "week", "year"}  # the seasons stand for these
-_MOST_PLANNED = 8
+_MOST_PLANNED, _MOST_UNASKED = 8, 100
+_LONGEST_WITH_HOLIDAYS, _CLEAR_GAIN = 8, 4.0  # in days; in log likelihood
 _UNITS = set("store shop branch dept department site station product item region firm plant unit group".split())
 _DAYS = dict(zip(PeriodName, (1 / 24, 1, 7, 30, 91, 365), strict=True))
 _USUAL_AHEAD = {"hour": 24, "day": 28, "working day": 20, "week": 13, "month": 12, "quarter": 4, "year": 3}
@@ -40,22 +43,45 @@ def group_choices(table: Table) -> list[str]:
     ]
 
 
-def defaults(table: Table, spec: Spec) -> tuple[str, Combine]:
-    """Returns the noun of the period that the times suggest, and what is usually done with the target."""
-    noun = "period"
+def own_period(table: Table, spec: Spec) -> Period:
+    """Returns the period that the times suggest, or a plain step if they suggest none."""
     with suppress(SlopewiseError):
-        times, dated = times_of(table[spec.time or ""])
-        noun = find_period(times[eligible_rows(table, spec)], dated).noun
-    return noun, usual_combine(table[spec.target])
+        rows = rows_of(table, spec)
+        return find_period(rows.times, rows.dated)
+    return Period(None, 1)
+
+
+def with_balance_found(table: Table, spec: Spec) -> Spec:
+    """Other columns show that the target is a running total. They may not be shared, so the link says it."""
+    question = ForecastQuestion.of(spec)
+    if question.combine or spec.target not in table or (spec.group and spec.group not in table):
+        return spec
+    return changing(spec, combine=Aggregate.LAST) if is_running_total(table, table[spec.target], spec.group) else spec
+
+
+def with_helpful_holidays(table: Table, spec: Spec, country: str) -> Spec:
+    """Returns the Spec with the country's holidays, if they make the past clearly likelier.
+
+    All groups are taken together. The periods that the trials are judged on play no part.
+    """
+    with suppress(SlopewiseError):
+        proposed = changing(spec, holidays=country)
+        plain = proposed.with_features(()).but(group=None)
+        found = periods(table := with_computed(table, plain), plain)
+        if not found.period.days < _LONGEST_WITH_HOLIDAYS:
+            return spec
+        longest = max(found.series, key=lambda series: series.past)
+        forecaster = Forecaster(Inputs.of(longest, plain, found, table), signed=False)
+        starts, _ = forecaster.trials
+        if forecaster.holidays_gain(starts[0] if starts else longest.past) > _CLEAR_GAIN:
+            return proposed
+    return spec
 
 
 def period_choices(table: Table, spec: Spec) -> list[str]:
     """Returns the periods that the rows could be put together into: those longer than their own."""
-    with suppress(SlopewiseError):
-        times, dated = times_of(table[spec.time or ""])
-        own = find_period(times[eligible_rows(table, spec)], dated)
-        return [name for name, days in _DAYS.items() if own.unit and days > 1.1 * own.days]
-    return list(PeriodName)
+    own = own_period(table, spec)
+    return [name for name, days in _DAYS.items() if days > 1.1 * own.days]
 
 
 def with_period(table: Table, spec: Spec, name: PeriodName | None) -> Spec:
@@ -94,12 +120,17 @@ def asking_forecast(table: Table, spec: Spec) -> Spec:
     choices = [name for name in time_choices(table) if name != spec.target]
     spec = spec.but(time=spec.time or next(iter(choices), None), question=ForecastQuestion(1), searched=False)
     # What a first model took a row to be has no bearing on a forecast, and its user never asked for it.
-    group = spec.group if spec.over_time or spec.group in group_choices(table) else None
+    group = spec.group if spec.over_time or spec.group in _few(table, group_choices(table)) else None
     spec = spec.with_family(FamilyName.LINEAR).absorbing(())
     spec = spec.but(group=group, errors=None, cluster=None, counts=None, together=False, shuffle=True)
     table = with_computed(table, spec)
     spec = spec.straightened().with_features(planned_features(table, spec)).but(fill=False, blank_level=False)
-    return _with_usual_horizon(table, spec)
+    return _with_usual_horizon(table, with_balance_found(table, spec))
+
+
+def _few(table: Table, names: list[str]) -> list[str]:
+    """A forecast for each of very many groups takes long, so it waits to be asked for."""
+    return [name for name in names if table[name].values.nunique() <= _MOST_UNASKED]
 
 
 def _with_usual_horizon(table: Table, spec: Spec) -> Spec:
@@ -108,6 +139,7 @@ def _with_usual_horizon(table: Table, spec: Spec) -> Spec:
         usual = min(_USUAL_AHEAD.get(found.period.noun, 6), max(each.past for each in found.series) // 2)
         waiting = table[spec.target].missing & ~table[spec.time or ""].missing
         times = times_of(table[spec.time or ""])[0][waiting]
-        given = int(found.period.index(times).max(initial=found.last)) - found.last
+        later = np.unique(found.period.index(times)) - found.last
+        given = int(later[later <= 2 * np.count_nonzero(later > 0)].max(initial=0))  # but for a mistyped date
         return changing(spec, ahead=int(np.clip(given if given > 1 else usual, 1, limits.MAX_PERIODS)))
     return spec

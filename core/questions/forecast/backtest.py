@@ -1,5 +1,6 @@
 """Forecasts made from earlier dates, beside the naive ones that could have been made on those dates."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.evaluate.scores import Scores, score
+from core.lazy import cached_property
 from core.questions.forecast.ensemble import Band
 from core.questions.forecast.seasons import Season
 
@@ -30,7 +32,7 @@ class Backtest:
     def starts(self) -> int:
         return self.trials["start"].nunique()
 
-    @property
+    @cached_property
     def scores(self) -> dict[str, Scores]:
         actual = self.trials["actual"].to_numpy()
         return {name: score(actual, actual - self.trials[name].to_numpy()) for name in self.methods}
@@ -68,13 +70,14 @@ def plan(known: np.ndarray, ahead: int, fewest: int) -> tuple[list[int], int]:
 
 def backtest(y: np.ndarray, first: int, bands: dict[int, Band], seasons: Sequence[Season]) -> Backtest | None:
     """`bands` has the model's forecast from each start, and `first` is the number of the first period."""
-    frames = []
+    columns = defaultdict(list)
     for start, band in bands.items():
         steps = np.arange(len(band.estimate) - 1)
-        frame = {"start": first + start, "place": first + start + steps, "actual": y[start + steps]}
-        frame |= {"low": band.low[:-1], "high": band.high[:-1], MODEL: band.estimate[:-1]}
-        frames.append(pd.DataFrame(frame | naive_forecasts(y[:start], seasons, len(steps))))
-    trials = pd.concat(frames, ignore_index=True).dropna(subset="actual")
+        own = {"start": np.full(len(steps), first + start), "place": first + start + steps, "actual": y[start + steps]}
+        own |= {"low": band.low[:-1], "high": band.high[:-1], MODEL: band.estimate[:-1]}
+        for name, values in (own | naive_forecasts(y[:start], seasons, len(steps))).items():
+            columns[name].append(values)
+    trials = pd.DataFrame({name: np.concatenate(parts) for name, parts in columns.items()}).dropna(subset="actual")
     return Backtest(trials, (MODEL, *_lags(seasons)), len(steps)) if len(trials) else None
 
 
@@ -89,14 +92,20 @@ def naive_forecasts(past: np.ndarray, seasons: Sequence[Season], ahead: int) -> 
 
 def _naive(past: np.ndarray, lag: int, steps: np.ndarray) -> np.ndarray:
     """Repeats the last `lag` periods. A gap takes the value of a cycle earlier, or else the last one known."""
-    values = pd.Series(past)
-    latest = values.groupby((values.index - len(past)) % lag).last().reindex(range(lag))
-    return latest.fillna(values.dropna().iloc[-1]).to_numpy()[steps % lag]
+    known = np.flatnonzero(~np.isnan(past))[::-1]
+    places, firsts = np.unique((known - len(past)) % lag, return_index=True)
+    latest = np.full(lag, past[known[0]])
+    latest[places] = past[known[firsts]]
+    return latest[steps % lag]
 
 
 def pooled(backtests: Sequence[Backtest]) -> Backtest | None:
-    """Returns those of several groups as one, with the methods that they all have."""
+    """Returns those of several groups as one. A group that is too young for a rule has its longest one in its place."""
     if not backtests:
         return None
-    methods = tuple(name for name in backtests[0].methods if all(name in each.methods for each in backtests))
-    return Backtest(pd.concat(each.trials for each in backtests), methods, max(each.horizon for each in backtests))
+    methods = max((each.methods for each in backtests), key=len)
+    trials = (
+        each.trials.assign(**{name: each.trials[each.methods[-1]] for name in methods if name not in each.methods})
+        for each in backtests
+    )
+    return Backtest(pd.concat(trials), methods, max(each.horizon for each in backtests))

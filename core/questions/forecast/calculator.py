@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
-from core.explain.formula import MOST_CHARACTERS, Printer
+from core.explain.formula import MOST_CHARACTERS, Printer, formula_number
 from core.questions.forecast.forecast import Forecast
 from core.questions.forecast.outlook import Outlook
 from core.share.report.calculator import as_typed, warn_outside, with_unit
@@ -49,19 +49,25 @@ def write(book: Book, forecast: Forecast) -> None:
                 past = table[name].numbers[: each.past]
                 seen = float(np.nanmin(past)), float(np.nanmax(past))
                 warn_outside(book, sheet, row, place, cells[name], cells[name], seen)
+            if (length := each.inputs.lengths[each.past + step]) != 1:
+                cells |= {
+                    name: f"({cells[name]}/{formula_number(length)})" for name in cells if name in each.inputs.flows
+                }
             _models(book, sheet, row, 2 + len(names), each, step, Printer(as_typed(table), each.inputs.spec, cells))
             mean = f"AVERAGE({xl_range(row, len(headings) - 2, row, len(headings) - 1)})"
             sheet.write_formula(
-                row, 1, f"=MAX(0,{mean})" if each.ensemble.floor == 0 else f"={mean}", book.rounded(estimate), estimate
+                row, 1, f"=MAX(0,{mean})" if each.floor == 0 else f"={mean}", book.rounded(estimate), estimate
             )
             row += 1
 
 
 def _models(book: Book, sheet: Any, row: int, first: int, outlook: Outlook, step: int, printer: Printer) -> None:
     style = book.rounded(outlook.band.estimate[step], font_color="#565e6c")
-    for member in outlook.ensemble.members:
+    for member in outlook.estimates:
         formula = printer.sum(outlook.expression(member, step))
         formula = f"EXP({formula})" if member.scale.log else formula
+        if (size := outlook.sizes[outlook.past + step]) != 1:
+            formula = f"{formula_number(size)}*({formula})"
         formula += printer.guard(outlook.regressors.design) if outlook.regressors else ""
         sheet.write_formula(
             row, first + member.scale.log, "=" + (formula if len(formula) < MOST_CHARACTERS else "NA()"), style, ""

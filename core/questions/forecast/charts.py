@@ -9,10 +9,12 @@ from core.charts import base
 from core.charts.altair import alt
 from core.data.table import SECONDS_A_DAY
 from core.questions.forecast.backtest import MODEL
-from core.questions.forecast.components import patterns
+from core.questions.forecast.components import trend, trend_span
 from core.questions.forecast.forecast import Forecast
+from core.questions.forecast.model import FEATURES, TREND
 
 _HORIZONS_SHOWN, _LEAST_SHOWN = 8, 60
+_SMALL, _MOST_HOLIDAYS = 200, 8
 
 
 def _on_time(forecast: Forecast, index: np.ndarray, **values: object) -> alt.Chart:
@@ -71,7 +73,7 @@ def from_earlier_dates(forecast: Forecast) -> base.Chart:
 
 def surprises(forecast: Forecast) -> base.Chart:
     """Each period's error from the one before, in the group where it is largest."""
-    errors = pd.DataFrame({k: pd.Series(o.ensemble.errors, o.index[: o.past]) for k, o in enumerate(forecast.outlooks)})
+    errors = forecast.errors
     worst = errors.max(axis=1).where(errors.max(axis=1) > -errors.min(axis=1), errors.min(axis=1)).dropna()
     points = _on_time(forecast, worst.index.to_numpy(), y=worst.to_numpy()).mark_point(
         filled=True, color=base.BLUE, size=24
@@ -81,8 +83,36 @@ def surprises(forecast: Forecast) -> base.Chart:
     )
 
 
-def season_bars(forecast: Forecast, group: str, place: int) -> base.Chart:
-    pattern = patterns(forecast.of(group))[place]
+def _part(forecast: Forecast, name: str) -> pd.Series:
+    parts = forecast.outlooks[0].parts
+    assert parts is not None
+    return parts[name]
+
+
+def trend_line(forecast: Forecast) -> base.Chart:
+    (only,) = forecast.outlooks
+    past = _part(forecast, TREND).loc[: forecast.periods.last]
+    found, span = trend(only.estimates), trend_span(forecast.period, forecast.horizon)
+    ahead = pd.Series([found.now, found.later], forecast.periods.last + 1 + np.array([0, span]))
+    layers = [_line(forecast, past, base.BLUE, point=False), _line(forecast, ahead, base.ORANGE, point=False)]
+    return alt.LayerChart(layer=layers).properties(height=_SMALL)
+
+
+def feature_part(forecast: Forecast) -> base.Chart:
+    added = _part(forecast, FEATURES).loc[forecast.ahead]
+    return (_line(forecast, added, base.ORANGE) + base.zero_rule("y")).properties(height=_SMALL)
+
+
+def holiday_bars(forecast: Forecast) -> base.Chart:
+    effects = forecast.outlooks[0].holidays["effect"].head(_MOST_HOLIDAYS)
+    bars = base.on(pd.DataFrame({"name": effects.index, "x": effects.to_numpy()})).mark_bar(color=base.BLUE)
+    x = base.x("x", f"Against {forecast.period.one} without it", zero=True)
+    tips = [alt.Tooltip("name:N", title="When"), base.tip("x", "Difference")]
+    return bars.encode(x, base.names_y("name"), tooltip=tips).properties(height=max(_SMALL, 70 + 20 * len(effects)))
+
+
+def season_bars(forecast: Forecast, place: int) -> base.Chart:
+    pattern = forecast.outlooks[0].patterns[place]
     gaps = pattern.levels - pattern.levels.mean()
     frame = pd.DataFrame(
         {"name": gaps.index if pattern.season.part == "hour" else gaps.index.str[:3], "y": gaps.to_numpy()}
@@ -93,5 +123,5 @@ def season_bars(forecast: Forecast, group: str, place: int) -> base.Chart:
     bars = base.on(frame).mark_bar(color=base.BLUE)
     y = base.y("y", f"Against an ordinary {pattern.season.part}", zero=True)
     return bars.encode(x, y, tooltip=[alt.Tooltip("name:N", title="When"), base.tip("y", "Difference")]).properties(
-        height=200
+        height=_SMALL
     )

@@ -28,9 +28,10 @@ def naive(forecast: Forecast) -> Finding:
     if not (tried := forecast.backtest):
         return Finding("naive", Status.NOT_APPLICABLE, _UNTRIED)
     message = against_naive(forecast, tried)
-    if tried.gain >= -ABOUT_THE_SAME:
+    gain = tried.gain if forecast.has_total else np.mean([o.backtest.gain for o in forecast.outlooks if o.backtest])
+    if gain >= -ABOUT_THE_SAME:
         return Finding("naive", Status.OK, message)
-    status = Status.PROBLEM if tried.gain < -_MUCH_WORSE else Status.CAUTION
+    status = Status.PROBLEM if gain < -_MUCH_WORSE else Status.CAUTION
     fix = Fix("Forecast without the features", forecast.spec.with_features(()), "They may add only noise.")
     gist = "a simple rule would have forecast the past better"
     return Finding("naive", status, message, (fix,) if forecast.spec.features else (), gist=gist, threat=_FORECAST)
@@ -50,7 +51,7 @@ def band(forecast: Forecast) -> Finding:
 def _surprises(forecast: Forecast) -> Iterator[tuple[float, str, int]]:
     """Yields the size, the group and the number of each period that was far from what the one before suggested."""
     for each in forecast.outlooks:
-        errors = pd.Series(each.ensemble.errors, each.index[: each.past]).dropna()
+        errors = pd.Series(each.errors, each.index[: each.past]).dropna()
         far = errors.abs() > _UNUSUAL
         # The period after a one-off is surprising only because of it.
         for place, error in errors[far & ~far.shift(fill_value=False)].items():
@@ -62,7 +63,7 @@ def unusual(forecast: Forecast) -> Finding:
     if not (found := sorted(_surprises(forecast), reverse=True)[:_MOST_UNUSUAL]):
         return Finding("unusual", Status.OK, f"No {period.noun} was far from what those before it suggested.")
     names = [period.name(place) + (group and f" ({group})") for _, group, place in found]
-    labels = forecast.table[spec.group].levels.labels if spec.group else pd.Index([""])
+    labels = forecast.periods.rows.groups.labels
     wanted = [(labels.get_loc(group), place) for _, group, place in found]
     rows = places.index[pd.MultiIndex.from_frame(places).isin(wanted)]
     message = (

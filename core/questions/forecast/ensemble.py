@@ -1,4 +1,4 @@
-"""The state-space model on the target's own scale and on its log, and the average of their forecasts."""
+"""The model on the target's own scale and on its log, and the average of their forecasts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from core.evaluate.folds import Tick
-from core.questions.forecast.state_space import State, StateSpace
+from core.questions.forecast.model import FEATURES, Calendar, sources, steady_start
+from core.questions.forecast.process import Normal, Posterior, tuned
 
-_GROWTH_KEPT = 0.995  # a month later. Growth by a percentage fades, and growth by an amount does not
 _FAR_WORSE = 25  # in log likelihood: a scale that fits so much worse than the other is left out
 
 
@@ -24,6 +23,12 @@ class Band:
     def at(self, place: int) -> tuple[float, float, float]:
         return float(self.estimate[place]), float(self.low[place]), float(self.high[place])
 
+    @classmethod
+    def average(cls, bands: Sequence["Band"], floor: float) -> Self:
+        estimate, low, high = np.maximum(np.mean([[b.estimate, b.low, b.high] for b in bands], axis=0), floor)
+        estimate[-1] = estimate[:-1].sum()
+        return cls(estimate, np.minimum(low, estimate), np.maximum(high, estimate))
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -31,16 +36,16 @@ class Scale:
 
     log: bool
     centre: float
-    step: float
+    step: float  # zero for a series that never moved
 
     @classmethod
     def learn(cls, y: np.ndarray, log: bool) -> Self:
         known = np.log(y[~np.isnan(y)]) if log else y[~np.isnan(y)]
-        step = float(np.sqrt(np.mean(np.diff(known) ** 2)))
-        return cls(log, float(known[:3].mean()), step or 1e-9 * (abs(known[0]) or 1))
+        step = float(np.sqrt(np.mean(np.diff(known) ** 2))) if known[1:].size else 0.0
+        return cls(log, float(known[:3].mean() if step else known[0]), step)
 
     def fitted(self, y: np.ndarray) -> np.ndarray:
-        return ((np.log(y) if self.log else y) - self.centre) / self.step
+        return ((np.log(y) if self.log else y) - self.centre) / (self.step or 1)
 
     def own_units(self, fitted: np.ndarray) -> np.ndarray:
         values = fitted * self.step + self.centre
@@ -49,87 +54,72 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """The model on one scale, once it has been through a series."""
+    """The model on one scale, once it has been through a series. It holds a large matrix, and is not kept."""
 
     scale: Scale
-    model: StateSpace
-    states: dict[int, State]  # just before each period that a forecast may start from
-    errors: np.ndarray  # of each period's forecast from the one before, in standard deviations
-    fit: float  # the log likelihood, in the target's own units
+    posterior: Posterior
+    fit: float  # the log likelihood before the first start, in the target's own units
+    ahead: dict[int, Normal]  # by start: the next periods without the features, then the features' coefficients
+    horizon: int
 
     @classmethod
     def of(
-        cls, model: StateSpace, log: bool, y: np.ndarray, columns: np.ndarray, starts: Sequence[int], tick: Tick
+        cls,
+        y: np.ndarray,
+        calendar: Calendar,
+        starts: Sequence[int],
+        horizon: int,
+        log: bool = False,
+        features: np.ndarray | None = None,
     ) -> Self:
-        """The variances are estimated from the periods before the first of `starts`."""
-        seen, scale = slice(starts[0]), Scale.learn(y[: starts[0]], log)
-        tick(log / 2)
-        model = model.tuned(scale.fitted(y[seen]), columns[seen])
-        found = model.filtered(scale.fitted(y), columns[: len(y)])
-        states = {
-            at: State(found.predicted_state[:, at].copy(), found.predicted_state_cov[:, :, at].copy()) for at in starts
-        }
-        errors = np.where(np.isnan(y), np.nan, found.standardized_forecasts_error[0])
-        known = np.flatnonzero(~np.isnan(y[seen]))[1:]
-        fit = np.sum(found.llf_obs[known] - np.log(scale.step) - (np.log(y[known]) if log else 0))
-        return cls(scale, model, states, errors, float(fit))
+        """`y` may have gaps. The variances are estimated from the periods before the first of `starts`."""
+        scale = Scale.learn(y[: starts[0]], log)
+        model = sources(calendar, np.empty((len(y), 0)) if features is None else features, log)
+        fitted = scale.fitted(y[: starts[-1]])
+        early = fitted[: starts[0]]
+        posterior = Posterior(tuned(model, early, steady_start(model, early, calendar)), fitted)
+        known = posterior.seen[posterior.seen < starts[0]][1:]
+        densities = posterior.log_densities[1 : len(known) + 1] - np.log(scale.step or 1)
+        fit = densities.sum() - (np.log(y[known]).sum() if log else 0)
+        return cls(scale, posterior, float(fit), posterior.forecasts(starts, horizon, FEATURES), horizon)
 
-    def forecast(self, start: int, columns: np.ndarray, reach: float) -> Band:
-        """`columns` are those of the periods ahead. The band is `reach` standard deviations to each side."""
-        ahead = self.model.filtered(np.full(len(columns), np.nan), columns, self.states[start])
-        mean, variance, step = ahead.forecasts[0], ahead.forecasts_error_cov[0, 0], self.scale.step
-        low, high = self.scale.own_units(mean + np.outer([-reach, reach], np.sqrt(variance)))
-        if not self.scale.log:
-            estimate = self.scale.own_units(mean)
-            spread = reach * step * np.sqrt(self.model.variance_of_sum(ahead, columns, np.ones(len(mean))))
-            ends = estimate.sum() + np.array([-spread, spread])
-        else:
-            # The estimate allows for the noise alone, as smearing does. The sum is taken to be lognormal too.
-            estimate, means = (self.scale.own_units(mean + step * each / 2) for each in (self.model.noise, variance))
-            spread = step * np.sqrt(self.model.variance_of_sum(ahead, columns, means / means.sum()))
+    @property
+    def smearing(self) -> float:
+        """What takes a forecast of the log to that of the mean. It allows for the noise alone."""
+        return self.scale.step * self.posterior.sources[0].variance / 2 if self.scale.log else 0.0
+
+    def coefficients(self, start: int) -> Normal:
+        return self.ahead[start].part(slice(self.horizon, None))
+
+    def forecast(self, start: int, features: np.ndarray | None = None) -> Normal:
+        """Returns that of the next periods on the fitted scale. `features` has their columns."""
+        if features is None or not features.size:
+            return self.ahead[start]
+        return self.ahead[start].times(np.hstack([np.eye(self.horizon), features]))
+
+    def band(self, ahead: Normal, sizes: np.ndarray, reach: float) -> Band:
+        """Returns the forecast times `sizes`, with `reach` standard deviations to each side."""
+        scale = self.scale
+        low, high = sizes * scale.own_units(ahead.mean + np.outer([-reach, reach], ahead.errors))
+        estimate = sizes * scale.own_units(ahead.mean + self.smearing)
+        if scale.log:  # the sum is taken to be lognormal too
+            means = sizes * scale.own_units(ahead.mean + scale.step * ahead.errors**2 / 2)
+            spread = scale.step * ahead.times(means[None] / (means.sum() or 1)).errors[0]
             ends = means.sum() * np.exp(np.array([-reach, reach]) * min(spread, 20) - spread**2 / 2)
+        else:
+            ends = estimate.sum() + np.array([-reach, reach]) * scale.step * ahead.times(sizes[None]).errors[0]
         return Band(np.append(estimate, estimate.sum()), np.append(low, ends[0]), np.append(high, ends[1]))
 
 
-@dataclass(frozen=True, eq=False)
-class Ensemble:
-    members: tuple[Member, ...]  # that on the target's own scale comes first
-    floor: float  # zero, for a series that has never been below it
-
-    @classmethod
-    def fit(
-        cls,
-        y: np.ndarray,
-        columns: np.ndarray,
-        harmonics: tuple[np.ndarray, ...],
-        logs: Sequence[bool],
-        months: float,
-        starts: Sequence[int],
-        tick: Tick,
-    ) -> Self:
-        """`logs` are the scales to try, and `months` is the length of a period."""
-        features = columns.shape[1] - sum(map(len, harmonics))
-        members = [
-            Member.of(
-                StateSpace.usual(harmonics, features, _GROWTH_KEPT**months if log else 1, months),
-                log,
-                y,
-                columns,
-                starts,
-                tick,
-            )
-            for log in logs
-        ]
-        best = max(member.fit for member in members)
-        floor = 0 if np.nanmin(y[: starts[0]]) >= 0 else -np.inf
-        return cls(tuple(member for member in members if member.fit >= best - _FAR_WORSE), floor)
-
-    def forecast(self, start: int, columns: np.ndarray, reach: float) -> Band:
-        bands = [member.forecast(start, columns, reach) for member in self.members]
-        estimate, low, high = np.maximum(np.mean([[b.estimate, b.low, b.high] for b in bands], axis=0), self.floor)
-        estimate[-1] = estimate[:-1].sum()
-        return Band(estimate, np.minimum(low, estimate), np.maximum(high, estimate))
-
-    @property
-    def errors(self) -> np.ndarray:
-        return np.mean([member.errors for member in self.members], axis=0)
+def members(
+    y: np.ndarray,
+    calendar: Calendar,
+    starts: Sequence[int],
+    horizon: int,
+    logs: Sequence[bool],
+    features: np.ndarray | None = None,
+) -> list[Member]:
+    """Returns the model on each of these scales, but for one that fits far worse."""
+    found = [Member.of(y, calendar, starts, horizon, log, features) for log in logs]
+    best = max(member.fit for member in found)
+    return [member for member in found if member.fit >= best - _FAR_WORSE]

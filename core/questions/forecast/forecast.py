@@ -1,7 +1,6 @@
 """The whole forecast. Like an analysis, it is a pure function of a table and a Spec."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,13 +13,16 @@ from core.errors import SpecError
 from core.evaluate.folds import Tick, unwatched
 from core.lazy import cached_property
 from core.questions.forecast.backtest import Backtest, pooled
+from core.questions.forecast.borrowing import Lender
 from core.questions.forecast.ensemble import Band
 from core.questions.forecast.inputs import Inputs
-from core.questions.forecast.outlook import Outlook, TooShortError, outlook
-from core.questions.forecast.question import ForecastQuestion
-from core.questions.forecast.series import Periods, Series, built_on_target, periods, target_columns
+from core.questions.forecast.outlook import Forecaster, Outlook, TooShortError
+from core.questions.forecast.question import Aggregate, ForecastQuestion
+from core.questions.forecast.rows import target_columns
+from core.questions.forecast.series import Periods, Series, built_on_target, periods
+from core.roles.amounts import can_be_negative
 from core.rows.periods import Period
-from core.spec.spec import Combine, Spec
+from core.spec.spec import Spec
 
 _FEWEST_SHARED = 8  # periods, for the correlation of two groups' errors
 _LONGEST_SILENCE = 0.2  # a group whose rows stop this share of its span before the others' has ended
@@ -56,7 +58,17 @@ class Forecast:
 
     @property
     def adds_up(self) -> bool:
-        return self.periods.combine is Combine.SUM
+        return self.periods.combine is Aggregate.SUM
+
+    @property
+    def by(self) -> str:
+        """What tells its series apart, in words; empty if there is only one."""
+        return self.periods.rows.groups.by
+
+    @property
+    def has_total(self) -> bool:
+        """Series in different currencies or units have none."""
+        return not self.periods.rows.groups.unit
 
     def of(self, group: str) -> Outlook:
         return next(each for each in self.outlooks if each.group == group)
@@ -71,27 +83,40 @@ class Forecast:
         return max(self.largest_first, key=lambda each: each.backtest is not None)
 
     def over_horizon(self, band: Band) -> tuple[float, float, float]:
-        """Returns the total over the periods ahead, or their average, with its interval."""
+        """Returns the total over the periods ahead, their average, or a balance at their end, with its interval."""
+        if self.periods.combine is Aggregate.LAST:
+            return band.at(-2)
         estimate, low, high = np.array(band.at(-1)) / (1 if self.adds_up else self.horizon)
         return float(estimate), float(low), float(high)
 
     @cached_property
     def band(self) -> Band:
         """That of all groups together. Their errors are taken to go together as their one-step errors did."""
-        errors = pd.DataFrame({k: pd.Series(o.ensemble.errors, o.index[: o.past]) for k, o in enumerate(self.outlooks)})
-        together = errors.corr(min_periods=_FEWEST_SHARED).fillna(1).clip(lower=0).to_numpy()
-        estimates, share = np.array([o.band.estimate for o in self.outlooks]), 1 if self.adds_up else len(self.outlooks)
+        together = self.errors.corr(min_periods=_FEWEST_SHARED).fillna(1).clip(lower=0).to_numpy()
+        estimates = np.array([o.band.estimate for o in self.outlooks])
+        share = len(self.outlooks) if self.periods.combine is Aggregate.MEAN else 1
         sides = (np.array([getattr(o.band, end) for o in self.outlooks]) - estimates for end in ("low", "high"))
         below, above = (np.sqrt((side * (together @ side)).sum(axis=0)) for side in sides)
         total = estimates.sum(axis=0)
         return Band(total / share, (total - below) / share, (total + above) / share)
 
     @cached_property
+    def errors(self) -> pd.DataFrame:
+        """Each group's one-step errors, by the period's number."""
+        return self._side_by_side([each.errors for each in self.outlooks])
+
+    def _side_by_side(self, pasts: list[np.ndarray]) -> pd.DataFrame:
+        values = np.full((max(map(len, pasts)), len(pasts)), np.nan)
+        for place, own in enumerate(pasts):
+            values[-len(own) :, place] = own
+        return pd.DataFrame(values, np.arange(-len(values), 0) + self.periods.last + 1)
+
+    @cached_property
     def history(self) -> pd.Series:
         """The past of all groups together, by the period's number. A gap in one that has started is a gap in all."""
-        frame = pd.DataFrame({k: pd.Series(o.actual, o.index[: o.past]) for k, o in enumerate(self.outlooks)})
+        frame = self._side_by_side([each.actual for each in self.outlooks])
         whole = (frame.notna() | frame.ffill().isna()).all(axis=1) & frame.notna().any(axis=1)
-        return frame.agg(str(self.periods.combine), axis=1).where(whole)
+        return frame.agg("mean" if self.periods.combine is Aggregate.MEAN else "sum", axis=1).where(whole)
 
     @cached_property
     def backtest(self) -> Backtest | None:
@@ -107,28 +132,35 @@ def modelled(spec: Spec) -> Spec:
 def forecast(table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
     table, model = with_computed(table, spec), modelled(spec)
     _validate(table, model)
-    found, outlooks, too_short = periods(table, model), [], list[str]()
-    ended = [series.group for series in found.series if _has_ended(series, model)]
+    found = periods(table, model)
+    ended = [series.group for series in found.series if found.series[1:] and _has_ended(series, model)]
     going = [series for series in found.series if series.group not in ended]
-    for done, series in enumerate(going):
+    lender, signed = Lender(found, going, spec.target), can_be_negative(table[spec.target])
+
+    def outlook(series: Series) -> Outlook | TooShortError:
         try:
-            inputs = Inputs.of(series, model, found.period, table)
-            outlooks.append(outlook(series.group, inputs, partial(_within, tick, done, len(going))))
-        except TooShortError:
-            if len(too_short) + 1 == len(going):
-                raise
+            return Forecaster(Inputs.of(series, model, found, table), signed, lender).outlook(
+                series.group, not going[1:]
+            )
+        except TooShortError as error:
+            return error
+
+    outlooks, too_short = [], list[str]()
+    for done, (series, made) in enumerate(zip(going, map(outlook, going), strict=True), 1):
+        if isinstance(made, Outlook):
+            outlooks.append(made)
+        elif len(too_short) + 1 == len(going):
+            raise made
+        else:
             too_short.append(series.group)
+        tick(done / len(going))
     return Forecast(table, spec, found, tuple(outlooks), tuple(too_short), tuple(ended))
-
-
-def _within(tick: Tick, done: int, total: int, share: float) -> None:
-    tick((done + share) / total)
 
 
 def _has_ended(series: Series, spec: Spec) -> bool:
     known = np.flatnonzero(series.frame[target_columns(spec)].notna().all(axis=1))
     silent = series.past - 1 - known.max(initial=-1)
-    return bool(spec.group and not spec.left_out and silent > max(2, min(12, _LONGEST_SILENCE * series.past)))
+    return bool(not spec.left_out and silent > max(2, min(12, _LONGEST_SILENCE * series.past)))
 
 
 def _validate(table: Table, spec: Spec) -> None:

@@ -17,7 +17,7 @@ from core.evaluate.coefficients import Coefficient
 from core.evaluate.regression import Regression
 from core.expression import Sum
 from core.fit.covariance import Estimate
-from core.questions.forecast.ensemble import Member
+from core.questions.forecast.process import Normal
 from core.spec.spec import Spec
 
 MOST_TERMS = 30
@@ -50,9 +50,9 @@ class Regressors:
             matrix = (self.design.matrix(table, np.arange(len(table)))[:, self.kept] - self.centres) / self.spreads
         return np.where(np.isfinite(matrix), matrix, 0)
 
-    def require_usable(self, rows: np.ndarray) -> None:
+    def require_usable(self, table: Table, rows: np.ndarray) -> None:
         for encoder in self.design.encoders:
-            for faulty, reason in reversed(encoder.faults(self.table, rows)):
+            for faulty, reason in reversed(encoder.faults(table, rows)):
                 if faulty.any():
                     raise SpecError(f"In a period ahead, {reason}; change that value, or take the feature out.")
 
@@ -63,17 +63,16 @@ class Regressors:
         coefficients[0] = -coefficients[self.kept] @ self.centres
         return self.design.expression(coefficients)
 
-    def coefficients(self, member: Member, start: int, confidence: float) -> Iterator[Coefficient]:
-        """Yields those of every term but the intercept, on the member's scale."""
-        state, terms = member.states[start], self.design.terms
-        fitted = np.zeros((len(terms), len(state.mean)))
-        fitted[self.kept, len(state.mean) - len(self.kept) + np.arange(len(self.kept))] = (
-            member.scale.step / self.spreads
-        )
+    def coefficients(self, standardized: Normal, step: float, confidence: float) -> Iterator[Coefficient]:
+        """Yields those of every term but the intercept, from those of `columns` on a target in units of `step`."""
+        terms = self.design.terms
+        fitted = np.zeros((len(terms), len(self.kept)))
+        fitted[self.kept, np.arange(len(self.kept))] = step / self.spreads
         dof = len(self.rows) - len(self.kept) - 1
 
         def estimates(change: np.ndarray) -> Iterator[Estimate]:
-            for place, (value, error) in enumerate(zip(*state.combined(change @ fitted), strict=True)):
+            found = standardized.times(change @ fitted)
+            for place, (value, error) in enumerate(zip(found.mean, found.errors, strict=True)):
                 if place in self.kept and error:
                     margin = error * t_isf((1 - confidence) / 2, dof)
                     yield Estimate(
@@ -83,6 +82,6 @@ class Regressors:
                     yield Estimate(np.nan)
 
         changes = to_raw(self.design), to_standardized(self.design, self.table, self.rows)
-        for place, (raw, standardized) in enumerate(zip(*(estimates(c.matrix) for c in changes), strict=True)):
+        for place, (raw, scaled) in enumerate(zip(*(estimates(c.matrix) for c in changes), strict=True)):
             if place:
-                yield Coefficient(terms[place], raw, standardized, np.nan, None if place in self.kept else ())
+                yield Coefficient(terms[place], raw, scaled, np.nan, None if place in self.kept else ())

@@ -5,10 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from core.rows.periods import Period
 
 _YEAR = 365.2425
+_SPARSE = 0.3  # the share of the periods that are zero
+_MONTHS = "January February March April May June July August September October November December".split()
+# For each kind of part of a cycle: the field of a date that numbers it, and the names by that number.
+_PARTS = {
+    "hour": ("hour", [f"{hour:02}:00" for hour in range(24)]),
+    "day": ("day_of_week", "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()),
+    "month": ("month", ["", *_MONTHS]),
+    "quarter": ("quarter", ["", "Q1", "Q2", "Q3", "Q4"]),
+}
 _MOST_WAVES = {"day": 8, "week": 6, "year": 8}
 _MOST_WAVES_OF_WEEKS = 18  # a week's holiday peak needs short ones
 
@@ -30,13 +40,15 @@ class Season:
         return np.append(waves, waves[2 * waves != self.length])
 
     def columns(self, index: np.ndarray) -> np.ndarray:
+        """Returns its sines and cosines. The faster ones are smaller, so that they are shrunk more."""
         cycles = index / self.length
         if self.name == "day":
             cycles = self.period.start(index)
         elif self.name == "year" and self.period.unit != "M":
             cycles = self.period.start(index) / _YEAR
         angles, cosines = 2 * np.pi * np.outer(cycles % 1, self.harmonics), self.harmonics.max()
-        return np.column_stack([np.cos(angles[:, :cosines]), np.sin(angles[:, cosines:])])
+        waves = np.column_stack([np.cos(angles[:, :cosines]), np.sin(angles[:, cosines:])])
+        return waves / np.sqrt(self.harmonics)
 
     @property
     def part(self) -> str:
@@ -46,13 +58,18 @@ class Season:
 
     def parts(self, index: np.ndarray) -> pd.Categorical:
         """Returns the part of the cycle that each period is in, with the categories in the calendar's order."""
-        times = pd.to_datetime(np.round(self.period.time(index) * 86_400).astype(np.int64).astype("datetime64[s]"))
-        places, names = {
-            "hour": (times.hour, times.strftime("%H:00")),
-            "day": (times.day_of_week, times.day_name()),
-            "quarter": (times.quarter, "Q" + times.quarter.astype(str)),
-        }.get(self.part, (times.month, times.month_name()))
-        return pd.Categorical(names, pd.unique(names[np.argsort(places, kind="stable")]))
+        times = self.period.calendar(index)
+        field, names = _PARTS.get(self.part, _PARTS["month"])
+        places, codes = np.unique(getattr(times, field), return_inverse=True)
+        return pd.Categorical.from_codes(codes, [names[place] for place in places])
+
+    def shows_in(self, values: np.ndarray, index: np.ndarray) -> bool:
+        """Among many zeros, a few chance events look like a season to the model. A test of ranks is not fooled."""
+        known = ~np.isnan(values)
+        if np.mean(values[known] == 0) < _SPARSE or not np.ptp(values[known]):
+            return True
+        by_part = [own for _, own in pd.Series(values[known]).groupby(self.parts(index[known]))]
+        return len(by_part) > 1 and scipy.stats.kruskal(*by_part).pvalue < 0.01
 
 
 def seasons_of(period: Period) -> Iterator[Season]:

@@ -6,14 +6,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.linalg import block_diag
+from scipy.optimize import minimize
+from scipy.stats import multivariate_normal, norm
+from statsmodels.tsa.statespace.kalman_filter import KalmanFilter
 
 from benchmarks.forecast import judged
 from core.questions.forecast.backtest import LAST_VALUE, MODEL
-from core.questions.forecast.components import patterns
+from core.questions.forecast.ensemble import Member, Scale
 from core.questions.forecast.forecast import forecast
+from core.questions.forecast.model import Calendar, sources
+from core.questions.forecast.process import covariance, tuned
+from core.questions.forecast.seasons import seasons_of
 from core.questions.forecast.sentences import against_naive, notes, season_sentences
-from core.questions.forecast.state_space import loadings
+from core.questions.forecast.special_days import SpecialDays
+from core.rows.periods import Period
 from tests.making import monthly_frame, spec_of, table_of
 
 LAGGED = spec_of("sales", "before", "time=month&ahead=6&compute=before:lag:ads:1")
@@ -23,22 +29,47 @@ def of(frame, more="ahead=12", features=""):
     return forecast(table_of(frame), spec_of("sales", features, f"time=month&{more}"))
 
 
-def test_the_band_and_the_totals_equal_conditioning_one_large_normal_distribution():
-    frame = monthly_frame(30, ahead=4).assign(sales=lambda f: f.sales.mask(f.index == 9) - 1_000)
-    (own,) = of(frame, "ahead=4", "ads").outlooks
-    (member,), size = own.ensemble.members, len(frame)
-    (prior, steps), rows = member.model.variances(), loadings(own.columns)
-    powers = [np.linalg.matrix_power(member.model.transition, k) for k in range(size)]
-    mixing = np.block([[rows[t] @ powers[t - s] * (s <= t) for s in range(size)] for t in range(size)])
-    joint = mixing @ block_diag(
-        np.diag(prior), *[np.diag(steps)] * (size - 1)
-    ) @ mixing.T + member.model.noise * np.eye(size)
-    seen, ahead, scale = np.flatnonzero(frame.sales.notna()), np.arange(30, size), member.scale
-    weights = np.linalg.solve(joint[np.ix_(seen, seen)], joint[np.ix_(seen, ahead)]).T
-    left = joint[np.ix_(ahead, ahead)] - weights @ joint[np.ix_(seen, ahead)]
-    band = member.forecast(30, own.columns[30:], 1)
-    assert_allclose(band.estimate[:-1], scale.centre + weights @ (frame.sales[seen] - scale.centre), rtol=1e-7)
-    assert_allclose(band.high - band.estimate, scale.step * np.sqrt([*np.diag(left), left.sum()]), rtol=1e-6)
+def test_the_forecast_equals_the_kalman_filters():
+    """statsmodels is given the same model in state-space form, with the same variances."""
+    frame, months = monthly_frame(30, ahead=4), Period("M", 1)
+    y = frame.sales.mask(frame.index == 9).to_numpy()
+    x, index = ((frame.ads - frame.ads.mean()) / frame.ads.std()).to_numpy()[:, None], np.arange(34)
+    calendar = Calendar.of(months, index, tuple(seasons_of(months)), SpecialDays())
+    member = Member.of(y[:30], calendar, [30], 4, features=x)
+    noise, vague, level, slope, steady, swing, size, drift, _ = (s.variance for s in member.posterior.sources)
+
+    design = np.column_stack([np.tile([1, 0, 0, 1], (34, 1)), calendar.seasons["year"], x])
+    kalman = KalmanFilter(1, 16, 16, tolerance=0)
+    kalman.bind(member.scale.fitted(y)[:, None])
+    transition = np.diag([1, 0.9, 1, 0.7, *[1.0] * 12])
+    transition[0, 1:3] = 1
+    kalman["design"], kalman["transition"], kalman["selection"] = (
+        np.asfortranarray(design.T[None]),
+        transition,
+        np.eye(16),
+    )
+    kalman["state_cov"], kalman["obs_cov"] = np.diag([level, slope, 0, swing, *[drift] * 11, 0]), [[noise]]
+    kalman.initialize_known(np.zeros(16), np.diag([vague, slope / 0.19, steady, swing / 0.51, *[size] * 11, vague]))
+    theirs, ours = kalman.filter(), member.forecast(30, x[30:])
+    assert_allclose(ours.mean, theirs.forecasts[0, 30:], rtol=1e-5)
+    assert_allclose(ours.errors**2, theirs.forecasts_error_cov[0, 0, 30:], rtol=1e-5)
+    assert_allclose(member.posterior.errors, theirs.standardized_forecasts_error[0, member.posterior.seen], atol=1e-5)
+
+
+def test_the_tuned_variances_are_those_that_a_plain_search_finds():
+    y = Scale.learn(sales := monthly_frame(48).sales.to_numpy(), False).fitted(sales)
+    calendar = Calendar.of(Period("M", 1), np.arange(48), tuple(seasons_of(Period("M", 1))), SpecialDays())
+    model, places = sources(calendar, np.empty((48, 0)), False), np.arange(48)
+    free, level = [each for each in model if each.tuned], [each for each in model if not each.tuned]
+
+    def loss(log_sds):
+        matrix = covariance(level, places, places)
+        matrix += sum(np.exp(2 * sd) * each.shape(places, places) for sd, each in zip(log_sds, free, strict=True))
+        prior = norm.logpdf(log_sds, [each.log_sd for each in free], 2).sum()
+        return -multivariate_normal.logpdf(y, cov=matrix) - prior
+
+    best = minimize(loss, [each.log_sd for each in free], method="Powell").fun
+    assert loss([each.log_sd for each in tuned(model, y) if each.tuned]) < best + 0.2
 
 
 def test_a_planted_lag_and_december_are_recovered():
@@ -48,7 +79,7 @@ def test_a_planted_lag_and_december_are_recovered():
     assert own.coefficients[0].raw.low < 4 < own.coefficients[0].raw.high
     truth = 800 + 3 * frame.index + 300 * (frame.month.dt.month == 12) + 4 * frame.ads.shift()
     assert_allclose(found.band.estimate[:-1], truth[-6:], atol=30)
-    levels = patterns(own)[0].levels
+    levels = own.patterns[0].levels
     assert levels["December"] - levels.drop("December").mean() == pytest.approx(300, abs=45)
     assert next(season_sentences(own)).startswith("December runs 2")
 

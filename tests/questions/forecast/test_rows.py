@@ -9,6 +9,7 @@ from core.errors import SlopewiseError
 from core.questions.forecast import tables
 from core.questions.forecast.asking import asking_forecast, period_choices, with_period, with_time
 from core.questions.forecast.checks import forecast_findings
+from core.questions.forecast.decisions import decisions
 from core.questions.forecast.forecast import forecast
 from core.questions.forecast.sentences import against_naive, notes, scope
 from core.spec.conflicts import reconcile
@@ -20,7 +21,7 @@ def of(frame, more="", features="", target="sales"):
 
 
 def said(found):
-    return " ".join([*scope(found), *notes(found)])
+    return " ".join([*scope(found), *notes(found), *(each.sentence for each in decisions(found))])
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_a_month_that_ends_on_a_weekend_is_finished_on_its_friday():
 
 def test_a_missing_month_is_a_gap_but_a_day_without_an_order_is_zero():
     found = of(monthly_frame(30).drop([4, 5]))
-    assert found.history.isna().sum() == 2 and "2 months are not used" in said(found)
+    assert found.history.isna().sum() == 2 and "2 months are taken as unknown" in said(found)
     counts = np.r_[1, np.random.default_rng(0).poisson(2.5, 80), 1]
     found = of(pd.DataFrame({"month": pd.date_range("2024-01-01", periods=82).repeat(counts), "sales": 10.0}))
     assert_allclose(found.history, 10 * counts)
@@ -61,14 +62,6 @@ def test_each_group_gets_the_forecast_that_it_would_alone():
     found = of(pd.concat(frame.assign(shop=name) for name, frame in frames.items()), "group=shop")
     assert (found.ended, found.too_short) == (("closed",), ("new",))
     assert_allclose(found.of("b").band.estimate, of(frames["b"]).band.estimate)
-
-
-def test_future_values_come_from_the_grid_then_blank_rows_then_the_last_value():
-    frame = monthly_frame(30, ahead=2)
-    found = of(frame, "future=ads::77", "ads")
-    assert tables.input_values(found)["ads"].tolist() == [77, frame.ads[31], frame.ads[31]]
-    assert "the last one known is kept" in said(found)
-    assert "is kept" not in said(of(monthly_frame(30, ahead=3), features="ads"))
 
 
 def test_asking_for_a_forecast_keeps_only_what_is_known_ahead():
