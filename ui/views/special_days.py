@@ -11,6 +11,8 @@ from core.spec.spec import Spec
 from core.words import listing
 from ui import controls, state, text
 
+_OWN_COUNTRY = set("DE FR IT ES NL PL PT FI HU RO TR".split())  # languages whose code is also their main country's
+
 
 def browsers_country() -> str:
     """Returns the country in the browser's language, such as AU in en-AU, or an empty text."""
@@ -18,20 +20,17 @@ def browsers_country() -> str:
     return next((part for part in reversed(parts) if part in calendars() and (parts[1:] or part in _OWN_COUNTRY)), "")
 
 
-_OWN_COUNTRY = set("DE FR IT ES NL PL PT FI HU RO TR".split())  # languages whose code is also their main country's
-
-
 def sentence(spec: Spec) -> None:
     question, names = ForecastQuestion.of(spec), calendars()
     country, _, region = question.holidays.upper().partition("-")
     events = list(dict.fromkeys(each.name for each in question.events))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="what a row is"):
-        st.markdown("Allow for the holidays of", width="content")
-        place = names.get(country, country or "no country") + (region and f" ({region})")
+        st.markdown("Holidays:", width="content")
+        place = names.get(country, country or "none") + (region and f" ({region})")
         with st.popover(f"**{text.literal(place)}**", type="tertiary", key="holidays word"):
             _calendar(country if country in names else None, region)
-        st.markdown("and for", width="content")
-        with st.popover(f"**{text.literal(listing(events, 3) or 'no events')}.**", type="tertiary", key="events word"):
+        st.markdown("Events of your own:", width="content")
+        with st.popover(f"**{text.literal(listing(events, 3) or 'none')}**", type="tertiary", key="events word"):
             _events(question.events)
 
 

@@ -17,7 +17,7 @@ from core.evaluate.folds import Tick, unwatched
 from core.questions.answerer import Answerer
 from core.questions.forecast import sections as own
 from core.questions.forecast import sentences, tables
-from core.questions.forecast.asking import planned_features, with_balance_found
+from core.questions.forecast.asking import planned_features, with_balance_found, with_first_choices
 from core.questions.forecast.checks import forecast_findings
 from core.questions.forecast.decisions import decisions
 from core.questions.forecast.forecast import Forecast, forecast
@@ -75,7 +75,7 @@ class ForecastAnswerer(Answerer):
         return FirstModel(spec.with_features(planned_features(with_computed(table, spec), spec)), ())
 
     def first_rows(self, table: Table, spec: Spec, features_open: bool) -> Spec:
-        return with_balance_found(table, spec)
+        return with_first_choices(table, spec)
 
     def answer(self, table: Table, spec: Spec, tick: Tick = unwatched) -> Forecast:
         return forecast(table, spec, tick)

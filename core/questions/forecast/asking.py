@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 
 from core import limits
 from core.computed.table import with_computed
@@ -17,6 +18,7 @@ from core.questions.forecast.series import periods
 from core.roles.amounts import is_running_total
 from core.roles.columns import is_amount, time_choices
 from core.rows.periods import Period, find_period, times_of
+from core.rows.select import eligible_rows
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, PeriodName, Spec
 
@@ -49,6 +51,20 @@ def own_period(table: Table, spec: Spec) -> Period:
         rows = rows_of(table, spec)
         return find_period(rows.times, rows.dated)
     return Period(None, 1)
+
+
+def with_first_choices(table: Table, spec: Spec) -> Spec:
+    """Groups that open late or miss periods each get a forecast, since their sum would seem to rise or fall."""
+    if not (spec.group or spec.independent) and spec.time in table.names and spec.target in table:
+        known = eligible_rows(table, spec) & ~table[spec.target].missing & ~table[spec.time or ""].missing
+        times = table[spec.time or ""].values[known]
+        for name in _few(table, group_choices(table)) if times.value_counts().nunique() > 1 else ():
+            groups = table[name].values[known]
+            one_each = not pd.DataFrame({"time": times, "group": groups}).duplicated().any()
+            if one_each and name not in spec.columns and len(times) > 0.6 * times.nunique() * groups.nunique():
+                spec = spec.but(group=name)
+                break
+    return with_balance_found(table, spec)
 
 
 def with_balance_found(table: Table, spec: Spec) -> Spec:
@@ -122,10 +138,12 @@ def asking_forecast(table: Table, spec: Spec) -> Spec:
     # What a first model took a row to be has no bearing on a forecast, and its user never asked for it.
     group = spec.group if spec.over_time or spec.group in _few(table, group_choices(table)) else None
     spec = spec.with_family(FamilyName.LINEAR).absorbing(())
-    spec = spec.but(group=group, errors=None, cluster=None, counts=None, together=False, shuffle=True)
+    spec = spec.but(
+        group=group, errors=None, cluster=None, counts=None, together=False, shuffle=True, independent=False
+    )
     table = with_computed(table, spec)
     spec = spec.straightened().with_features(planned_features(table, spec)).but(fill=False, blank_level=False)
-    return _with_usual_horizon(table, with_balance_found(table, spec))
+    return _with_usual_horizon(table, with_first_choices(table, spec))
 
 
 def _few(table: Table, names: list[str]) -> list[str]:

@@ -29,8 +29,8 @@ def _target(forecast: Forecast) -> Iterator[Decision]:
     spec, name, noun = forecast.spec, forecast.target, forecast.period.noun
     rows = f"each {noun}'s rows and " if forecast.periods.combined else ""
     sentence, label, other = {
-        Aggregate.SUM: (f"{name} is added up, over {rows}the {noun}s ahead.", "Average it", Aggregate.MEAN),
-        Aggregate.MEAN: (f"{name} is averaged, over {rows}the {noun}s ahead.", "Add it up", Aggregate.SUM),
+        Aggregate.SUM: (f"{name} is added up over {rows}the {noun}s ahead.", "Average it", Aggregate.MEAN),
+        Aggregate.MEAN: (f"{name} is averaged over {rows}the {noun}s ahead.", "Add it up", Aggregate.SUM),
         Aggregate.LAST: (f"{name} is a balance, so each {noun} has its last value.", "Add it up", Aggregate.SUM),
     }[forecast.periods.combine]
     yield Decision(sentence, label, changing(spec, combine=other), f"--combine {other}")

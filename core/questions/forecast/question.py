@@ -23,7 +23,6 @@ _UNUSED = {
     "weights": "weights",
     "counts": "column of counts",
     "out-of": "trials",
-    "independent": "independent rows",
     "estimator": "choice of estimator",
     "penalty": "penalty",
     "intercept": "fit through zero",

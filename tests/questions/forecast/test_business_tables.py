@@ -187,6 +187,12 @@ def test_a_young_group_borrows_the_season_and_is_judged_by_the_rules_that_it_has
     assert found.backtest.best_naive == rules["a"]
 
 
+def test_shops_that_miss_months_are_forecast_one_by_one_unasked():
+    table = table_of(pd.concat([steady(shop="a"), steady(seed=1, shop="b")[:-2]]))
+    found = forecast(table, asking_forecast(table, spec_of("sales", "")))
+    assert found.band.estimate[0] == pytest.approx(2_000, rel=0.02)
+
+
 def with_ads(more="", frame=None):
     return of((monthly_frame(60) if frame is None else frame).rename(columns={"month": "day"}), more, "ads")
 
