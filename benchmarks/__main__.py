@@ -8,6 +8,8 @@ import sys
 NAMES = [
     "digits",
     "fit",
+    "categories",
+    "sweep",
     "reading",
     "shaping",
     "checks",

@@ -18,7 +18,7 @@ import xlsxwriter
 
 from benchmarks.markdown import header, row
 from benchmarks.peak import with_children
-from benchmarks.tables import linear, orders
+from benchmarks.tables import ORDER_FEATURES, linear, orders
 from benchmarks.visitor import ROOT, Response, Server, Visitor, serving
 from core.estimators import ESTIMATORS
 
@@ -57,10 +57,10 @@ def _ten_tabs(server: Server) -> None:
 
 
 def _six_tabs_of_lad(server: Server) -> None:
-    features = "".join(f"&feature={name}" for name in [*(f"x{place}" for place in range(8)), *"abcd"])
+    features = "".join(f"&feature={name}" for name in ORDER_FEATURES)
     files = [orders(9_400, seed).to_csv(index=False).encode() for seed in range(6)]
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda data: _one_model(data, f"target=y{features}&estimator=lad&folds=2", server), files))
+        list(pool.map(lambda data: _one_model(data, f"target=amount{features}&estimator=lad&folds=2", server), files))
 
 
 def _workbook(rows: int, far_cell: str = "") -> bytes:

@@ -28,20 +28,20 @@ from core.threads import use_one_thread
 from ui import allocator
 
 _NUMBERS = "".join(f"&feature=x{place}" for place in range(8))
-_FEATURES = {9: _NUMBERS, 63: _NUMBERS + "&feature=a&feature=b&feature=c"}
-_FEATURES[212] = _FEATURES[63] + "&feature=d"
+_FEATURES = {9: _NUMBERS, 63: _NUMBERS + "&feature=channel&feature=region&feature=city"}
+_FEATURES[212] = _FEATURES[63] + "&feature=product"
 _SHAPES = ((200_000, 9), (30_000, 63), (9_400, 212))  # each near the limit of a budget of 1,000 MB
 _MODELS = {
-    "least squares": "target=y",
-    "with groups": "target=y&group=customer",
-    "with a time": "target=y&time=day",
-    "absorbed": "target=y&absorb=customer",
-    "a spline": "target=y&spline=x0:5",
-    "an effect": "target=y&effect=x0",
-    "logistic": "target=yes&family=logistic",
-    "ridge": "target=y&estimator=ridge",
-    "Huber": "target=y&estimator=huber",
-    "LAD": "target=y&estimator=lad",
+    "least squares": "target=amount",
+    "with groups": "target=amount&group=customer",
+    "with a time": "target=amount&time=x7",
+    "absorbed": "target=amount&absorb=customer",
+    "a spline": "target=amount&spline=x0:5",
+    "an effect": "target=amount&effect=x0",
+    "logistic": "target=returned&family=logistic",
+    "ridge": "target=amount&estimator=ridge",
+    "Huber": "target=amount&estimator=huber",
+    "LAD": "target=amount&estimator=lad",
 }
 
 
@@ -93,7 +93,7 @@ def _measure(rows: int, query: str, work: str) -> tuple[int, int]:
 
 def run() -> None:
     cases = [(name, query, "the pages") for name, query in _MODELS.items()]
-    cases += [(work, "target=y", work) for work in _WORK if work != "the pages"]
+    cases += [(work, "target=amount", work) for work in _WORK if work != "the pages"]
     header("MB measured / stated", *(f"{rows:,} rows, {terms} terms" for rows, terms in _SHAPES))
     for name, query, work in cases:
         cells = []

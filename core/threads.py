@@ -4,8 +4,11 @@ On blocks that fit the processor's cache, the numeric libraries' own threads gai
 else has the core, which makes a fit many times slower on a busy server. Whole blocks of rows do gain from threads.
 """
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache as once
 from typing import TypeVar
 
@@ -13,7 +16,9 @@ from threadpoolctl import threadpool_limits
 
 from core.pacing import checkpoint
 
+S = TypeVar("S")
 T = TypeVar("T")
+_NAME = "blocks"
 
 
 def at_once() -> int:
@@ -23,16 +28,26 @@ def at_once() -> int:
     return min(pa.cpu_count(), 4)
 
 
-def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]:
-    """Yields `work` of each slice of `step` rows, in order. Only a few are worked on, or held, at once."""
-    blocks = [slice(start, start + step) for start in range(0, count, step)]
-    if len(blocks) < 2:
-        yield from map(work, blocks)
-        return
-    with ThreadPoolExecutor(threads := at_once()) as pool:
-        for first in range(0, len(blocks), threads):
+def map_threads(work: Callable[[S], T], items: Sequence[S], worthwhile: bool = True) -> Iterator[T]:
+    """Yields `work` of each item, in order. Only a few are worked on, or held, at once."""
+    if len(items) < 2 or not worthwhile or threading.current_thread().name.startswith(_NAME):
+        for item in items:
             checkpoint()
-            yield from pool.map(work, blocks[first : first + threads])
+            yield work(item)
+        return
+    with ThreadPoolExecutor(threads := at_once(), _NAME) as pool:
+        running: deque[Future[T]] = deque()
+        for item in items:
+            checkpoint()
+            running.append(pool.submit(copy_context().run, work, item))  # the context has NumPy's error settings
+            if len(running) > threads:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)
+
+
+def map_blocks(work: Callable[[slice], T], count: int, step: int) -> Iterator[T]:
+    """Yields `work` of each slice of `step` rows, in order."""
+    return map_threads(work, [slice(start, start + step) for start in range(0, count, step)])
 
 
 @once

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from core.analysis import Analysis
 from core.checks.verdict import FAIR
 from core.data.table import Column
 from core.fit.alike import Alike
+from core.fit.matrix import group_sums
 from core.roles.roles import Roles, roles_of
 from core.roles.units import Unit
 from core.rows.sampling import sample
@@ -80,15 +80,12 @@ def widening(analysis: Analysis, grouping: Grouping) -> tuple[float, float]:
     slopes = analysis.model.solution.kept & np.array([bool(term.parts) for term in design.terms])
     bread, residuals = inverse @ inverse[slopes].T, in_sample.weighted / in_sample.residual_sd
     sums, squares = np.zeros((len(chosen), slopes.sum() + 1)), np.zeros(slopes.sum() + 1)
-    for block in design.blocks(len(places)):
+    for block in design.blocks_in_full(len(places)):
         some = places[block]
         roots = np.ones(len(some)) if in_sample.weights is None else np.sqrt(in_sample.weights[some])
-        scores = np.column_stack([design.system(analysis.table, in_sample.rows[some])[:, :-1] @ bread, roots])
+        scores = np.column_stack([design.system(analysis.table, in_sample.rows[some]).x.times(bread), roots])
         scores *= residuals[some, None]
-        sums += (
-            sparse.csc_array((np.ones(len(some)), codes[some], np.arange(len(some) + 1)), (len(sums), len(some)))
-            @ scores
-        )
+        sums += group_sums(scores, codes[some], len(sums))
         squares += np.einsum("ij,ij->j", scores, scores)
     clustered = (sums**2).sum(axis=0) * total / (total - 1) * (len(in_sample.rows) - 1) / len(in_sample.rows)
     ratios = np.sqrt(np.divide(clustered, squares, out=np.ones_like(squares), where=squares > 0))

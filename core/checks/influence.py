@@ -136,7 +136,7 @@ def _outliers(analysis: Analysis, standardized: np.ndarray) -> _Verdict | None:
     ]
     if not len(places):
         return None
-    q = analysis.design.system(analysis.table, in_sample.rows[places])[:, :-1] @ analysis.model.solution.inverse
+    q = analysis.design.system(analysis.table, in_sample.rows[places]).x.times(analysis.model.solution.inverse)
     residuals = in_sample.weighted[places] / in_sample.residual_sd
     apart = np.linalg.lstsq(np.eye(len(places)) - q @ q.T, residuals, rcond=1e-10)[0]
     # Squares, in units of the present residual variance.

@@ -54,7 +54,7 @@ def _giveaway(analysis: Analysis) -> Finding | None:
     if in_sample.dof < 3 or not (enough or in_sample.exact) or design.target.family.predicts_chance:
         return None
     rows = in_sample.rows[sample(len(in_sample.rows), _MOST_ROWS)]
-    system = design.unweighted_system(analysis.table, rows)
+    system = design.unweighted_system(analysis.table, rows).array()
     matrix, target = system[:, :-1] - system[:, :-1].mean(axis=0), system[:, -1] - system[:, -1].mean()
     if np.ptp(target) == 0:
         return None

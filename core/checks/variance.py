@@ -118,8 +118,5 @@ def _breusch_pagan(analysis: Analysis) -> dict[str, float]:
     squares -= squares.mean()
     if (total := squares @ squares) < 1e-20 * len(squares):
         return {}
-    sums = sum(
-        squares[block] @ design.matrix(analysis.table, in_sample.rows[block]) for block in design.blocks(len(squares))
-    )
-    along = sums @ analysis.model.solution.inverse
+    along = design.sums(analysis.table, in_sample.rows, squares) @ analysis.model.solution.inverse
     return {"breusch_pagan_koenker": float(len(squares) * (along @ along) / total)}

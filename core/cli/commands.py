@@ -23,10 +23,11 @@ from core.explain.shares import shares
 from core.predict.new_rows import read_new_rows
 from core.predict.solve import solvable
 from core.search.improve import improve
+from core.share.records import previewed_checks
 from core.spec.link import Link
 from core.words import percent
 
-_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "script")
+_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "script", "previews")
 
 
 def fit(options: Namespace) -> None:
@@ -37,6 +38,8 @@ def fit(options: Namespace) -> None:
         exports.write(result, link, exports.Files.of(options), dataset, options.row_labels)
     if options.json:
         record = result.spec.question.answerer.record(result) | record
+        if options.previews:
+            record["checks"] = previewed_checks(result)
         if options.shares:
             record["shares"] = shares(result).by_feature
         lists = {"predictions": predictions.records(result, new, options.solve)} if new else {}

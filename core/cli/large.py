@@ -23,7 +23,7 @@ from core.spec.link import Link
 from core.spec.setting import Pair
 from core.spec.settings import QUESTION
 
-_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook")
+_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook", "previews")
 _UNAVAILABLE: tuple[Pair, ...] = tuple(
     (setting.key, "With --dask, Slopewise gives the coefficients and scores, and answers no other question.")
     for setting in QUESTION

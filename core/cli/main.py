@@ -120,6 +120,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         add("--predict", metavar="NEW", type=Path, help="predict the rows of this file")
         add("--solve", metavar="COL", help="with --predict: NEW has the target and the other features; find COL")
         add("--shares", action="store_true", help="add each feature's share of R²")
+        add("--previews", action="store_true", help="with --json: try each fix, and list only those that help")
         add("--report", metavar="OUT", type=Path, help="write a report: for Word if it ends in .docx, or else HTML")
         add("--workbook", metavar="OUT.xlsx", type=Path, help="write the coefficients, the rows and a calculator")
         add(

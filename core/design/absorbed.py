@@ -10,18 +10,21 @@ import pandas as pd
 from core import limits
 from core.data.table import Column, Table
 from core.design.intercepts import Intercepts
+from core.design.moments import moments
 from core.design.terms.base import Fault
 from core.expression import ByLevel, Sum
 from core.fit.within import GroupDummies
 from core.roles.columns import tells_time
 from core.words import listing
 
+_MOST_ROWS, _FEWEST_UNITS = 30_000, 8  # that the choice of a unit looks at
+
 
 @dataclass(frozen=True, eq=False)
 class Absorbed(Intercepts):
     """What the groups' intercepts explain of each column of [X y]. The fit is that of what they leave."""
 
-    varies_by_fold = True
+    varies_by_fold, keeps_dummies = True, False
     level_is_known = False  # the groups' own uncertainty is not worked out
 
     # Once learnt, for each of the columns:
@@ -49,12 +52,15 @@ class Absorbed(Intercepts):
         columns = tuple(table[name] for name in self.names)
         codes = [column.levels.codes.take(rows) for column in columns]
         dummies = GroupDummies(codes, [len(column.levels.labels) for column in columns], weights)
-        effects = tuple(np.pad(each.T, ((1, 0), (0, 1))) for each in dummies.effects(system[1:]))
+        found, explained = dummies.effects(system[1:])
+        effects = tuple(np.pad(each.T, ((1, 0), (0, 1))) for each in found)
         shares = np.ones(len(system))
-        for place in range(1, len(system)):
-            whole = system[place] - np.average(system[place], weights=weights)
-            left = whole - sum(each[place].take(own) for each, own in zip(effects, codes, strict=True))
-            shares[place] = np.average(left**2, weights=weights) / (np.average(whole**2, weights=weights) or np.inf)
+        for place, column in enumerate(system[1:], 1):
+            mean, deviation = moments(column, weights)
+            shares[place] = 1 - explained[place - 1] / deviation**2 if deviation else 0
+            if deviation and shares[place] < 1e-4:  # the difference has lost the digits that matter
+                left = column - mean - sum(each[place].take(own) for each, own in zip(effects, codes, strict=True))
+                shares[place] = np.average(left**2, weights=weights) / deviation**2
         totals = tuple(dummies.totals)
         return replace(self, columns=columns, effects=effects, totals=totals, rank=dummies.rank, left=shares)
 
@@ -133,10 +139,10 @@ class Absorbed(Intercepts):
         units = [name for name in names if name != time and not tells_time(table[name])] or names
         if len(units) == 1:
             return units[0]
-        groups = pd.DataFrame({name: table[name].levels.codes[rows] for name in names})
-        sizes = groups.nunique()
+        groups = {name: table[name].levels.codes.take(rows).astype(np.intp) for name in names}
+        sizes = {name: np.count_nonzero(np.bincount(codes)) for name, codes in groups.items()}
         units = [a for a in units if not any(sizes[b] < sizes[a] and _lies_within(groups[a], groups[b]) for b in units)]
-        return max(units, key=lambda unit: sum(_persistence(pd.Series(each), groups, unit) for each in features))
+        return max(units, key=lambda unit: _persistence(features, groups, unit))
 
 
 def _lies_within(inner: np.ndarray, outer: np.ndarray) -> bool:
@@ -146,11 +152,21 @@ def _lies_within(inner: np.ndarray, outer: np.ndarray) -> bool:
     return bool((outer_of[inner] == outer).all())
 
 
-def _persistence(values: pd.Series, groups: pd.DataFrame, unit: str) -> float:
+def _persistence(features: Sequence[np.ndarray], groups: dict[str, np.ndarray], unit: str) -> float:
     """Returns how like its neighbour a value is within one unit, going along the levels of the other columns."""
-    others = [name for name in groups if name != unit and not _lies_within(groups[name], groups[unit])]
-    values = values - values.mean()
-    for name in others:
-        values = values - values.groupby(groups[name]).transform("mean")
-    cells = values.groupby([groups[name] for name in (unit, *others)]).mean()
-    return float((cells * cells.groupby(level=unit).shift()).sum() / ((cells**2).sum() or np.inf))
+    others = [codes for name, codes in groups.items() if name != unit and not _lies_within(codes, groups[unit])]
+    # Whole units are sampled, since a sample of rows would part each from its neighbours.
+    own = groups[unit]
+    some = np.flatnonzero(own % max(1, min(len(own) // _MOST_ROWS, own.max() // _FEWEST_UNITS)) == 0)
+    keys = pd.MultiIndex.from_arrays([codes[some] for codes in (own, *others)])
+    cell = pd.Series(0, keys).groupby(level=list(range(keys.nlevels))).ngroup().to_numpy()
+    sizes, unit_of = np.bincount(cell), np.zeros(cell.max() + 1, int)
+    unit_of[cell] = own[some]
+    total = 0.0
+    for values in features:
+        values = values - values.mean()
+        for codes in others:
+            values -= (np.bincount(codes, values) / np.maximum(np.bincount(codes), 1)).take(codes)
+        means = np.bincount(cell, values[some]) / sizes
+        total += (means[1:] * means[:-1]) @ (np.diff(unit_of) == 0) / (means @ means or np.inf)
+    return total

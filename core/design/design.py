@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from math import prod
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -19,11 +18,14 @@ from core.design.terms.numeric import Numeric
 from core.design.working import Working
 from core.expression import Log, Sum, Value
 from core.extended import Extended
+from core.fit.matrix import Dummies, Matrix
 from core.lazy import cached_property
+from core.threads import map_blocks
 
+T = TypeVar("T")
 Part = tuple[int, int]  # an encoder's place in the design, and the `k` of one of its columns
 
-_BLOCK_CELLS = 100_000  # about what a processor's second-level cache holds
+_BLOCK_CELLS = 400_000  # few enough to stay in the processor's caches, and enough to keep its threads busy
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Design:
         """Returns a mask of the terms that involve the feature, interactions included."""
         return np.array([feature in term.features for term in self.terms])
 
-    @property
+    @cached_property
     def tolerances(self) -> np.ndarray:
         """For each term, how little of it may be new before it is dropped as redundant."""
         return np.array([min((self.encoders[p].tolerance(k) for p, k in t.parts), default=1e-7) for t in self.terms])
@@ -87,8 +89,12 @@ class Design:
 
     def with_intercepts_of(self, table: Table, rows: np.ndarray) -> Self:
         """Returns the design with its intercepts learnt from `rows`."""
-        system, weights = partial(self._unweighted, table, rows), self.weights(table, rows)
-        return replace(self, intercepts=self.intercepts.learn(table, rows, len(self.terms), system, weights))
+
+        def system() -> np.ndarray:
+            return self._built(table, rows, with_target=True).dense
+
+        intercepts = self.intercepts.learn(table, rows, len(self.terms), system, self.weights(table, rows))
+        return self if intercepts is self.intercepts else replace(self, intercepts=intercepts)
 
     def residualized(self, table: Table, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Returns any columns, given as rows, less what the intercepts explain of them over `rows`."""
@@ -112,45 +118,61 @@ class Design:
         """Returns the log of the exposure."""
         return np.log(table[self.exposure].numbers.take(rows)) if self.exposure else 0.0
 
+    @cached_property
+    def dummies(self) -> np.ndarray:
+        """A mask of the columns of [X y] that hold nothing but 0 and 1."""
+        levels = [self.intercepts.keeps_dummies and each in self.categoricals for each in self.encoders]
+        return np.array([*(all(levels[place] for place, _ in term.parts) for term in self.terms), False])
+
+    @cached_property
+    def _coded(self) -> set[Encoder]:
+        """The encoders whose columns are kept as codes."""
+        multiplied = {place for term in self.terms if term.parts[1:] for place, _ in term.parts}
+        own = (each for place, each in enumerate(self.encoders) if each.has_codes and place not in multiplied)
+        return set(own) if self.intercepts.keeps_dummies else set()
+
+    @cached_property
+    def cells_a_row(self) -> int:
+        """How many numbers a row of `coded` holds."""
+        return len(self.terms) - sum(len(indices) - 1 for each, indices, _ in self._layout if each in self._coded)
+
     @property
     def block_rows(self) -> int:
-        return max(2_000, _BLOCK_CELLS // len(self.terms))
+        return int(np.clip(_BLOCK_CELLS // self.cells_a_row, 2_000, 20_000))
 
-    def blocks(self, count: int) -> Iterator[slice]:
-        """Cuts `count` rows into slices whose matrices are small."""
-        return (slice(start, start + self.block_rows) for start in range(0, count, self.block_rows))
+    def map_blocks(self, work: Callable[[slice], T], count: int) -> Iterator[T]:
+        """Cuts `count` rows into slices whose coded matrices are small, and yields `work` of each."""
+        return map_blocks(work, count, self.block_rows)
 
     def matrix(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns the design matrix X (rows by terms) on the fitted basis."""
-        return self._columns(table, rows, len(self.terms)).T
+        """Returns the design matrix X (rows by terms) on the fitted basis, in full."""
+        return self._built(table, rows, coded=False).array()
 
-    def system(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        """Returns the [X y] that least squares is solved on, with each row multiplied by the root of its weight."""
-        return self.weighted_system(table, rows)[0]
+    def coded(self, table: Table, rows: np.ndarray) -> Matrix:
+        """Returns X with its categories as codes."""
+        return self._built(table, rows)
 
-    def weighted_system(self, table: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        """Returns the system and its weights.
+    def system(self, table: Table, rows: np.ndarray) -> Matrix:
+        """Returns the [X y] that least squares is solved on, with its weights.
 
         For a generalised linear model, the target and the weights are the working ones.
         """
-        columns, weights = self.unweighted_system(table, rows).T, self.weights(table, rows)
+        system, weights = self.unweighted_system(table, rows), self.weights(table, rows)
         if self.working:
-            prior, offset = 1.0 if weights is None else weights, self.offset(table, rows)
-            columns[-1], weights = self.working.response_and_weights(columns[:-1], columns[-1], offset, prior)
-        if weights is not None:
-            columns *= np.sqrt(weights)
-        return columns.T, weights
+            prior, offset, y = 1.0 if weights is None else weights, self.offset(table, rows), system.dense[-1]
+            y[:], weights = self.working.response_and_weights(system.x, y, offset, prior)
+        return system if weights is None else replace(system, roots=np.sqrt(weights))
 
-    def unweighted_system(self, table: Table, rows: np.ndarray) -> np.ndarray:
+    def unweighted_system(self, table: Table, rows: np.ndarray) -> Matrix:
         """Returns [X y] with the target centred, less what the intercepts explain."""
-        columns = self._unweighted(table, rows)
-        self.intercepts.take_out(table, rows, columns)
-        return columns.T
+        system = self._built(table, rows, with_target=True)
+        self.intercepts.take_out(table, rows, system.dense)
+        return system
 
-    def _unweighted(self, table: Table, rows: np.ndarray) -> np.ndarray:
-        columns = self._columns(table, rows, len(self.terms) + 1)
-        columns[-1] = self.target.centred(table, rows)
-        return columns
+    def sums(self, table: Table, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Returns X' @ values, for any number of rows."""
+        parts = self.map_blocks(lambda block: self.coded(table, rows[block]).sums(values[block]), len(rows))
+        return sum(parts, np.zeros(len(self.terms)))
 
     def offsets(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> dict[str, np.ndarray]:
         """Returns, by column, the parts of the linear predictor that have no term."""
@@ -164,7 +186,7 @@ class Design:
 
     def predictor(self, table: Table, rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
         """Returns the linear predictor: the predictions on the fitted scale, less the target's centre."""
-        linear = self.per_row(rows, lambda some: self.matrix(table, some) @ coefficients)
+        linear = self.per_row(rows, lambda some: self.coded(table, some).times(coefficients))
         return sum(self.offsets(table, rows, coefficients).values(), linear)
 
     def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
@@ -174,10 +196,18 @@ class Design:
             found.append((~(table[self.exposure].numbers[rows] > 0), f"{self.exposure} is missing, or not above zero"))
         return found + self.intercepts.faults(table, rows)
 
-    def per_row(self, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-        """Returns `work(rows)` for many rows, computed a block at a time."""
-        pieces = [work(rows[block]) for block in self.blocks(max(1, len(rows)))]
-        return np.concatenate(pieces)
+    def per_row(self, rows: np.ndarray, work: Callable[[np.ndarray], np.ndarray], in_full: bool = False) -> np.ndarray:
+        """Returns `work(rows)` for many rows, a block at a time. With `in_full`, blocks suit `matrix`."""
+        step = self.rows_in_full if in_full else self.block_rows
+        return np.concatenate(list(map_blocks(lambda block: work(rows[block]), max(1, len(rows)), step)))
+
+    @property
+    def rows_in_full(self) -> int:
+        """How many rows of `matrix` make a small block."""
+        return max(2_000, _BLOCK_CELLS // 4 // len(self.terms))
+
+    def blocks_in_full(self, count: int) -> Iterator[slice]:
+        return (slice(start, start + self.rows_in_full) for start in range(0, count, self.rows_in_full))
 
     @cached_property
     def main_terms(self) -> dict[Part, int]:
@@ -199,18 +229,26 @@ class Design:
             a, b = self.terms[place].parts
             yield place, self.main_terms[a], self.main_terms[b]
 
-    def _columns(self, table: Table, rows: np.ndarray, count: int) -> np.ndarray:
-        columns = np.empty((count, len(rows)))
-        columns[0] = 1
+    def _built(self, table: Table, rows: np.ndarray, with_target: bool = False, coded: bool = True) -> Matrix:
+        is_dense, categories = np.ones(len(self.terms) + with_target, bool), []
         for encoder, indices, own in self._layout:
-            encoder.write(table, rows, indices, columns[own])
+            if coded and encoder in self._coded and (codes := encoder.codes(table, rows, indices)) is not None:
+                is_dense[own] = False
+                categories.append(Dummies(own.start, len(indices), codes))
+        at, columns = np.cumsum(is_dense) - 1, np.empty((np.count_nonzero(is_dense), len(rows)))
+        columns[: self.intercept] = 1
+        for encoder, indices, own in self._layout:
+            if is_dense[own.start]:
+                encoder.write(table, rows, indices, columns[at[own.start] :][: len(indices)])
         for place, a, b in self.products():
-            np.multiply(columns[a], columns[b], out=columns[place])
-        return columns
+            np.multiply(columns[at[a]], columns[at[b]], out=columns[at[place]])
+        if with_target:
+            columns[-1] = self.target.centred(table, rows)
+        return Matrix(len(is_dense), columns, np.flatnonzero(is_dense), tuple(categories))
 
     def exact_system(self, table: Table, rows: np.ndarray) -> tuple[Extended, Extended]:
         """Returns X and the centred target in extended precision, unweighted."""
-        plain = self._columns(table, rows, len(self.terms))
+        plain = self.matrix(table, rows).T
         columns = [Extended.of(plain[0])] if self.intercept else []
         for encoder, _, own in self._layout:
             columns += encoder.exact_columns(table, rows, list(plain[own]))
@@ -220,7 +258,7 @@ class Design:
 
     def exact_blocks(self, table: Table, rows: np.ndarray) -> Iterator[tuple[Extended, Extended, np.ndarray | None]]:
         """Yields `exact_system` and the weights, a block at a time."""
-        for block in self.blocks(len(rows)):
+        for block in self.blocks_in_full(len(rows)):
             yield *self.exact_system(table, rows[block]), self.weights(table, rows[block])
 
     def expression(self, coefficients: np.ndarray, raw: bool = False) -> Sum:

@@ -19,6 +19,7 @@ class Intercepts:
     """
 
     varies_by_fold: ClassVar[bool] = False  # it must be learnt again from the rows of each fit
+    keeps_dummies: ClassVar[bool] = True  # `take_out` leaves 0/1 columns as they are
     level_is_known: ClassVar[bool] = True  # the covariance holds for a prediction, and not just for a difference
 
     names: tuple[str, ...] = ()  # the columns whose levels each get an intercept

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 import numpy as np
 
 if TYPE_CHECKING:
+    from core.fit.rotated import Rotated
     from core.fit.solve import Solution
 
 
@@ -32,7 +33,7 @@ class Problem(Protocol):
     def standardized(self) -> tuple[np.ndarray, np.ndarray]:
         """Returns the R factor of [X y] on standardized terms, and the matrix that converts their coefficients back."""
 
-    def orthonormal(self, purpose: str) -> np.ndarray:
+    def orthonormal(self, purpose: str) -> "Rotated":
         """Returns the whole of X times R⁻¹. If that is past the size limit, the refusal names `purpose`."""
 
     def residuals(self, coefficients: np.ndarray) -> np.ndarray:

@@ -1,10 +1,15 @@
 """Huber's M-estimator, with threshold 1.345 and the median absolute residual for scale, as `rlm` in R's MASS."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from core.estimators.base import ScriptContext, ScriptFit
 from core.estimators.robust import Robust
 from core.pacing import checkpoint
+
+if TYPE_CHECKING:
+    from core.fit.rotated import Rotated
 
 _ROUNDS, _THRESHOLD = 200, 1.345
 _MEDIAN_SIZE = 0.6744897501960817  # of a standard normal value
@@ -13,23 +18,23 @@ _MEDIAN_SIZE = 0.6744897501960817  # of a standard normal value
 class Huber(Robust):
     name, label, phrase = "huber", "Huber", "Huber"
 
-    def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
+    def correction(self, q: "Rotated", residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Iteratively reweighted least squares, with the covariance H1 of statsmodels' `RLM`.
 
         `RLM` itself keeps a copy of the matrix for every round. Here a round touches only the rows that it downweights.
         """
-        change, left, tolerance = np.zeros(q.shape[1]), residuals, 1e-10 * np.linalg.norm(residuals)
+        change, left, tolerance = np.zeros(q.width), residuals, 1e-10 * np.linalg.norm(residuals)
         for _ in range(_ROUNDS):
             checkpoint()
             scale = np.median(sizes := np.abs(left)) / _MEDIAN_SIZE
             if scale <= 100 * tolerance / np.sqrt(len(q)):  # over half the rows are fitted exactly, so the fit is final
                 return change, True, None
             far = np.flatnonzero(sizes > _THRESHOLD * scale)
-            lost = q[far] * np.sqrt(1 - _THRESHOLD * scale / sizes[far])[:, None]
-            pull = q.T @ np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale)
-            step = np.linalg.solve(np.eye(len(change)) - lost.T @ lost, pull)
+            lost = q.take(far).gram(np.sqrt(1 - _THRESHOLD * scale / sizes[far]))
+            pull = q.sums(np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale))
+            step = np.linalg.solve(np.eye(len(change)) - lost, pull)
             change += step
-            left = residuals - q @ change
+            left = residuals - q.times(change)
             if converged := bool(np.abs(step).max() <= tolerance):
                 break
         rows, terms, inside = len(q), len(change), 1 - len(far) / len(q)

@@ -5,10 +5,14 @@ are equivariant, so this changes no answer, and it makes their tolerances free o
 """
 
 from abc import abstractmethod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.estimators.base import Estimator, EstimatorResult, Problem
+
+if TYPE_CHECKING:
+    from core.fit.rotated import Rotated
 
 
 class Robust(Estimator):
@@ -16,7 +20,7 @@ class Robust(Estimator):
     resists_outliers = needs_whole_matrix = True
 
     @abstractmethod
-    def correction(self, q: np.ndarray, residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
+    def correction(self, q: "Rotated", residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Returns the coefficients of `residuals` on `q`, whether they converged, and their covariance if known."""
 
     def fit(self, problem: Problem, penalty: float | None) -> EstimatorResult:

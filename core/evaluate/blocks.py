@@ -24,6 +24,11 @@ class Block:
 
 
 class Blocks(ABC):
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of rows in use."""
+
     @abstractmethod
     def total(self, work: Callable[[Block], Totals], doing: str) -> Totals:
         """Makes one pass over the rows, and adds up what `work` finds in each block. `doing` names the pass."""
@@ -52,6 +57,10 @@ class TableBlocks(Blocks):
     def of_rows(cls, table: Table, rows: np.ndarray) -> "TableBlocks":
         """The rows are all in part 0."""
         return cls(table, Split(rows, np.zeros(len(rows), np.int8), forward=False))
+
+    @property
+    def size(self) -> int:
+        return len(self.split.rows)
 
     def total(self, work: Callable[[Block], Totals], doing: str) -> Totals:
         return work(Block(self.table, self.split))

@@ -11,6 +11,7 @@ from core.evaluate.baselines import MeanModel
 from core.evaluate.folds import Folds, Tick, unwatched
 from core.evaluate.scores import Scores, mean_scores
 from core.rows.split import Fold
+from core.threads import map_threads
 
 
 class Scorable(Protocol):
@@ -43,9 +44,11 @@ def cross_validate(folds: Folds, learner: Learner, tick: Tick = unwatched, train
     table, split = folds.table, folds.split
     models = dict(folds.map(lambda fold: (fold.held, learner(fold.learn)), tick))
     residuals, on_link = np.empty(len(table)), np.empty(len(table))
-    for part, rows in split.pieces(folds.design.block_rows):
-        if part in models:
-            residuals[rows], on_link[rows] = models[part].residuals(table, rows)
+    size = folds.design.block_rows
+    pieces = [piece for piece in split.pieces(size) if piece[0] in models]
+    found = map_threads(lambda piece: models[piece[0]].residuals(table, piece[1]), pieces, len(split.rows) > 2 * size)
+    for (_, rows), both in zip(pieces, found, strict=True):
+        residuals[rows], on_link[rows] = both
 
     def held_out_scores(fold: Fold) -> Scores:
         return folds.score(held := split.of([fold.held]), residuals[held])

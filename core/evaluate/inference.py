@@ -13,13 +13,18 @@ from core.evaluate.blocks import Block, Blocks, Parts, TableBlocks
 from core.evaluate.error_choice import StandardErrors, choose_errors
 from core.evaluate.in_sample import InSample
 from core.evaluate.model import FittedModel
+from core.evaluate.regression import gradient
 from core.evaluate.standard_errors import Sandwich, covariance_of
 from core.evaluate.totals import Totals
 from core.extended import Extended
 from core.fit.covariance import Covariance
-from core.fit.refine import exact_residuals, gradient, needs_refining, refined
-from core.fit.sandwich import has_unit_leverage, independent, left_out_residuals
+from core.fit.factor import MOST_INFLATION, is_worth_a_gram
+from core.fit.refine import exact_gradient, exact_residuals, needs_refining, refined
+from core.fit.rotated import Rotated
+from core.fit.sandwich import has_unit_leverage, left_out_residuals
 from core.spec.spec import Spec, StandardErrorKind
+
+_FEW_DIGITS = 1e4  # with less inflation, a Gram matrix leaves twelve digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +36,8 @@ class Inference:
 
 
 def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
-    precise = refine(model, TableBlocks.of_rows(table, rows), (0,), len(rows)) if spec.estimator.least_squares else None
+    blocks = TableBlocks.of_rows(table, rows)
+    precise = refine(model, blocks, (0,), len(rows)) if spec.estimator.least_squares else None
     in_sample, sandwich = residual_pass(model, precise, spec.error_kind, table, rows)
     errors, covariance = choose_errors(model, table, spec, rows), None
     if not spec.estimator.least_squares:
@@ -39,7 +45,16 @@ def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray) -> Inf
         covariance = None if errors.kind.for_related_rows else model.own_covariance
     elif in_sample.dof and model.solution.rank:
         covariance = covariance_of(model, table, spec, errors, in_sample, sandwich)
-    return Inference(precise or Extended.of(model.coefficients), in_sample, covariance, errors)
+    coefficients = polished(model, blocks, (0,)) if spec.estimator.least_squares and not precise else model.coefficients
+    return Inference(precise or Extended.of(coefficients), in_sample, covariance, errors)
+
+
+def polished(model: FittedModel, blocks: Blocks, parts: Parts) -> np.ndarray:
+    """Returns least-squares coefficients with the digits back that a Gram matrix may have cost them."""
+    solution = model.solution
+    if not (_FEW_DIGITS < solution.inflation < MOST_INFLATION and is_worth_a_gram(blocks.size, len(solution.kept))):
+        return model.coefficients
+    return model.coefficients + solution.bread @ gradient(model.design, model.coefficients, blocks, parts)
 
 
 def refine(model: FittedModel, blocks: Blocks, parts: Parts, rows: int) -> Extended | None:
@@ -55,7 +70,7 @@ def refine(model: FittedModel, blocks: Blocks, parts: Parts, rows: int) -> Exten
 
 
 def _gradient(design: Design, parts: Parts, coefficients: Extended, block: Block) -> Totals:
-    return {0: gradient(design.exact_blocks(block.table, block.split.of(parts)), coefficients)}
+    return {0: exact_gradient(design.exact_blocks(block.table, block.split.of(parts)), coefficients)}
 
 
 def residual_pass(
@@ -65,24 +80,26 @@ def residual_pass(
     design, solution = model.design, model.solution
     residuals = exact_residuals(design.exact_blocks(table, rows), precise) if precise else np.empty(len(rows))
     roots, leverage, decisive = np.ones(len(rows)), np.empty(len(rows)), np.empty(len(rows), bool)
-    filling, blind = np.zeros((solution.rank, solution.rank)), [np.empty((0, solution.rank))]
-    for block in design.blocks(len(rows)):
-        system, own_weights = design.weighted_system(table, rows[block])
-        if own_weights is not None:
-            roots[block] = np.sqrt(own_weights)
+
+    def measure(block: slice) -> Sandwich:
+        system = design.system(table, rows[block])
+        if system.roots is not None:
+            roots[block] = system.roots
         if not precise:
-            residuals[block] = system @ np.append(-model.coefficients, 1) / roots[block]
-        q = solution.rotated(system)
-        own = np.einsum("ij,ij->i", q, q)
-        decisive[block] = has_unit_leverage(own)
-        blind.append(q[decisive[block]])
+            residuals[block] = system.times(np.append(-model.coefficients, 1)) / roots[block]
+        q = Rotated.of(system.x, solution)
+        decisive[block] = has_unit_leverage(own := q.leverage())
         leverage[block] = np.minimum(own + design.intercepts.leverage(table, rows[block]) * roots[block] ** 2, 1)
-        weighted = residuals[block] * roots[block]
+        weighted, filling = residuals[block] * roots[block], nothing.filling
         cases = 1 if table.frequencies is None else table.frequencies[rows[block]]  # each has its part of the leverage
         if kind is StandardErrorKind.HC3:
             weighted = left_out_residuals(weighted, leverage[block] / cases)
         if kind in (StandardErrorKind.HC3, StandardErrorKind.HC1):
-            filling += independent(q, weighted / np.sqrt(cases))
+            filling = q.gram(weighted / np.sqrt(cases))
+        return Sandwich(filling, q.take(np.flatnonzero(decisive[block])).array())
+
+    nothing = Sandwich(np.zeros((solution.rank, solution.rank)), np.empty((0, solution.rank)))
+    sandwich = sum(design.map_blocks(measure, len(rows)), nothing)
 
     actual, weights = design.target.transformed(table, rows), design.weights(table, rows)
     in_sample = InSample(
@@ -95,4 +112,4 @@ def residual_pass(
         rank=model.rank,
         spread=moments(actual, weights)[1],
     )
-    return in_sample, Sandwich(filling, np.concatenate(blind))
+    return in_sample, sandwich

@@ -62,7 +62,7 @@ class FittedModel:
     @property
     def firth(self) -> bool:
         """Whether Firth's correction was needed, because maximum likelihood had no finite answer."""
-        return bool(self.design.working and self.design.working.inverse is not None)
+        return bool(self.design.working and self.design.working.last)
 
     def standardizing(self, table: Table, rows: np.ndarray) -> Change:
         """Returns `to_standardized` for the rows that it learnt from. Where it can, it spares a pass over them."""

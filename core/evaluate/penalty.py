@@ -9,7 +9,7 @@ from core.design.design import Design
 from core.evaluate.blocks import TableBlocks
 from core.evaluate.folds import Folds
 from core.evaluate.regression import SplitRegressions
-from core.evaluate.reweighting import fit_generalised
+from core.evaluate.reweighting import Reweighter
 from core.rows.split import Fold, draw_folds
 from core.spec.spec import Spec
 
@@ -22,7 +22,8 @@ def linearised(design: Design, table: Table, spec: Spec, rows: np.ndarray) -> De
     """Returns a design on which squared error stands in for a generalised model's deviance, near a mild fit."""
     if not design.target.generalised:
         return design
-    return replace(design, working=fit_generalised(design, table, rows, spec.estimator, _PILOT).design.working)
+    mild = Reweighter(design, TableBlocks.of_rows(table, rows), spec.estimator).on((0,), _PILOT, precise=False)
+    return replace(design, working=mild.design.working)
 
 
 def choose_penalty(design: Design, table: Table, spec: Spec, rows: np.ndarray) -> float:

@@ -1,93 +1,130 @@
 """Fitting a generalised linear model by iteratively reweighted least squares, with any estimator that allows it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from core.data.table import Table
 from core.design.design import Design
 from core.design.working import Working
 from core.estimators.base import Estimator
+from core.evaluate.blocks import Blocks, Parts, TableBlocks
 from core.evaluate.model import FittedModel
-from core.evaluate.regression import Regression
+from core.evaluate.regression import Regression, SplitRegressions, gradient
 from core.rows.sampling import sample
 
 _MOST_ROUNDS, _MOST_FIRTH_ROUNDS = 40, 300
 # Newton's method squares its error in each round, so a step this small leaves one of about its square. The reported
 # fit goes further, since its standard errors come from the weights before the last step.
-_PRECISE, _FOR_SCORES, _ON_MANY_ROWS = 1e-7, 2e-4, 5e-3
+_PRECISE, _FOR_SCORES, _ON_MANY_ROWS = 1e-7, 2e-4, 3e-2
 _PILOT_ROWS = 20_000
-_FIRTH_STEP = 2 / 3  # a full step would swing to and fro for a level of one row
+_FIRST_FIRTH_STEP = 2 / 3  # a full step would swing to and fro for a level of one row
+_FIRTH_PRECISE, _FIRTH_FOR_SCORES = 1e-14, 1e-2  # the squared length of the next step, in standard errors
 
 
-def fit_generalised(
-    design: Design,
-    table: Table,
-    rows: np.ndarray,
-    estimator: Estimator,
-    penalty: float | None,
-    like: FittedModel | None = None,
-) -> FittedModel:
-    """Returns the fit by maximum likelihood or, where that has no finite answer, by Firth's correction.
+class Reweighter:
+    """Fits one design to any parts of a split: by maximum likelihood or, where that is infinite, by Firth's correction.
 
-    `like` is the same model on other rows. The fit then starts from it, and is only precise enough to be scored.
+    The first fit is precise. The others start from it, and are only precise enough to be scored.
     """
-    design, many = design.refit(table, rows), len(rows) > 5 * _PILOT_ROWS
-    tolerance = _PRECISE if like is None else _ON_MANY_ROWS if many else _FOR_SCORES
-    if like is None and many:
-        like = _iterate(design, table, rows[sample(len(rows), _PILOT_ROWS)], estimator, penalty, None, _FOR_SCORES)
-    elif like and like.firth:
-        return _firth(design, table, rows, estimator)
-    for start in [like.coefficients, None] if like and like.converged else [None]:
-        if (model := _iterate(design, table, rows, estimator, penalty, start, tolerance)).converged:
-            return model
-    return _firth(design, table, rows, estimator) if estimator.least_squares else model
 
+    def __init__(self, design: Design, blocks: Blocks, estimator: Estimator) -> None:
+        self._design, self._blocks, self._estimator = design, blocks, estimator
+        self._many = blocks.size > 5 * _PILOT_ROWS
+        self._first: FittedModel | None = None
+        # The last round of the first fit. It has each part's sums, so another fit's first step takes no pass.
+        self._near: SplitRegressions | None = None
 
-def _round(
-    design: Design, table: Table, rows: np.ndarray, estimator: Estimator, penalty: float | None, working: Working
-) -> FittedModel:
-    return FittedModel.fit(Regression.of(replace(design, working=working), table, rows), estimator, penalty)
+    def on(self, parts: Parts, penalty: float | None, precise: bool = True) -> FittedModel:
+        design, like = self._blocks.refit(self._design, parts), self._first
+        tolerance = _PRECISE if precise and not like else _ON_MANY_ROWS if self._many else _FOR_SCORES
+        model = self._fitted(design, parts, penalty, tolerance)
+        self._first = like or model
+        return model
 
-
-def _iterate(
-    design: Design,
-    table: Table,
-    rows: np.ndarray,
-    estimator: Estimator,
-    penalty: float | None,
-    start: np.ndarray | None,
-    tolerance: float,
-) -> FittedModel:
-    family = design.target.generalised
-    assert family
-    for done in range(_MOST_ROUNDS):
-        model = _round(design, table, rows, estimator, penalty, Working(family, start))
-        if start is not None:
-            step = model.coefficients - start
-            size, gain = _size(step, start), np.sum((model.solution.r @ step[model.solution.kept]) ** 2)
-            if size < tolerance or (gain < 1e-14 and size < 1e-4):
+    def _fitted(self, design: Design, parts: Parts, penalty: float | None, tolerance: float) -> FittedModel:
+        like, plain = self._first, self._estimator.least_squares
+        if like and like.firth:
+            return self._firth(design, parts, tolerance, like.coefficients)
+        if plain and self._has_a_settled_level(design, parts):
+            return self._firth(design, parts, tolerance, None)
+        if not like and self._many:
+            table, rows = self._blocks.in_hand(parts)
+            pilot = TableBlocks.of_rows(table, rows[sample(len(rows), _PILOT_ROWS)])
+            like = Reweighter(self._design, pilot, self._estimator).on((0,), penalty, precise=False)
+        for start in [like.coefficients, None] if like and like.converged else [None]:
+            if (model := self._iterate(design, parts, penalty, start, tolerance)).converged:
                 return model
-            # Where a feature separates the answers, coefficients keep growing while the fit no longer improves.
-            if not np.isfinite(gain) or (done > 5 and gain < 1e-5 and size > 5e-3 and estimator.least_squares):
+        return self._firth(design, parts, tolerance, None) if plain else model
+
+    def _working(self, design: Design, *at: Any) -> Design:
+        assert design.target.generalised
+        return replace(design, working=Working(design.target.generalised, *at))
+
+    def _regression(self, design: Design, parts: Parts, start: np.ndarray | None) -> Regression:
+        if self._many and not self._first:
+            self._near = SplitRegressions(self._working(self._design, start), self._blocks)
+            return self._near.on(parts)
+        return Regression.of_parts(self._working(design, start), self._blocks, parts)
+
+    def _iterate(
+        self, design: Design, parts: Parts, penalty: float | None, start: np.ndarray | None, tolerance: float
+    ) -> FittedModel:
+        for done in range(_MOST_ROUNDS):
+            if self._near and self._first and start is self._first.coefficients:
+                regression = self._near.on(parts)
+            else:
+                regression = self._regression(design, parts, start)
+            model = FittedModel.fit(regression, self._estimator, penalty)
+            if start is not None:
+                step = model.coefficients - start
+                size, gain = _size(step, start), np.sum((model.solution.r @ step[model.solution.kept]) ** 2)
+                if size < tolerance or (gain < 1e-14 and size < 1e-4):
+                    return model
+                # Where a feature separates the answers, coefficients keep growing while the fit no longer improves.
+                if not np.isfinite(gain) or (
+                    done > 5 and gain < 1e-5 and size > 5e-3 and self._estimator.least_squares
+                ):
+                    break
+            start = model.coefficients
+        return replace(model, converged=False)
+
+    def _has_a_settled_level(self, design: Design, parts: Parts) -> bool:
+        """A level whose rows all have the lowest answer, or all the highest, needs an infinite coefficient."""
+        if not isinstance(self._blocks, TableBlocks) or not design.intercept:
+            return False
+        table, rows = self._blocks.in_hand(parts)
+        actual, chance = design.target.actual(table, rows), design.target.family.predicts_chance
+        for category in design.categoricals:
+            codes = category.positions(table, rows)
+            sizes, totals = np.bincount(codes), np.bincount(codes, actual)
+            if ((sizes > 0) & ((totals == 0) | ((totals == sizes) & chance))).any():
+                return True
+        return False
+
+    def _firth(self, design: Design, parts: Parts, tolerance: float, start: np.ndarray | None) -> FittedModel:
+        """Climbs the penalised likelihood by Fisher scoring, with the step lengths of Barzilai and Borwein (1988)."""
+
+        def round_at(*at: Any) -> FittedModel:
+            regression = Regression.of_parts(self._working(design, *at), self._blocks, parts)
+            return FittedModel.fit(regression, self._estimator, None)
+
+        coefficients, rate, converged = round_at().coefficients if start is None else start, _FIRST_FIRTH_STEP, False
+        last: tuple[np.ndarray, np.ndarray] | None = None  # the move, and the score before it
+        for _ in range(_MOST_FIRTH_ROUNDS):
+            solution = round_at(coefficients).solution
+            if coefficients[~solution.kept].any():  # these rows lack a level that the start had
+                coefficients = solution.coefficients
+                continue
+            score = gradient(self._working(design, coefficients, solution), coefficients, self._blocks, parts)
+            gain = score @ (step := solution.bread @ score)
+            if converged := bool(gain < (_FIRTH_PRECISE if tolerance == _PRECISE else _FIRTH_FOR_SCORES)):
                 break
-        start = model.coefficients
-    return replace(model, converged=False)
-
-
-def _firth(design: Design, table: Table, rows: np.ndarray, estimator: Estimator) -> FittedModel:
-    family = design.target.generalised
-    assert family
-    model = _round(design, table, rows, estimator, None, Working(family))
-    coefficients, last, rate = model.coefficients, np.zeros(len(design.terms)), _FIRTH_STEP
-    for _ in range(_MOST_FIRTH_ROUNDS):
-        model = _round(design, table, rows, estimator, None, Working(family, coefficients, model.solution.inverse))
-        step = model.coefficients - coefficients
-        if _size(step, coefficients) < _PRECISE / 10:
-            return model
-        rate = rate / 2 if step @ last < -0.9 * (last @ last) else min(_FIRTH_STEP, 1.1 * rate)
-        coefficients, last = coefficients + rate * step / max(1, _size(step, coefficients)), step
-    return replace(model, converged=False)
+            if last and (bend := last[0] @ (change := last[1] - score)) > 0:
+                rate = float(np.clip(bend / (change @ solution.bread @ change), 0.1, 10))
+            last = (rate * step / max(1, _size(rate * step, coefficients)), score)
+            coefficients = coefficients + last[0]
+        return replace(round_at(coefficients, solution), converged=converged)
 
 
 def _size(step: np.ndarray, coefficients: np.ndarray) -> float:

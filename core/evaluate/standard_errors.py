@@ -1,10 +1,11 @@
 """The covariance of a fit's coefficients, for each kind of standard error."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core import limits
 from core.data.table import Table
 from core.errors import SpecError
 from core.evaluate.error_choice import StandardErrors
@@ -15,6 +16,8 @@ from core.evaluate.scores import dense_codes
 from core.evaluate.spells import thin_spells, unjudged_levels
 from core.fit import clusters, sandwich
 from core.fit.covariance import Covariance, square_root
+from core.fit.matrix import Matrix
+from core.fit.rotated import Rotated
 from core.rows.split import units
 from core.spec.spec import Spec, StandardErrorKind
 from core.words import quoted
@@ -59,7 +62,7 @@ def _of_rows_of_trials(model: FittedModel, table: Table, kind: StandardErrorKind
     residuals, leverage = np.add.reduceat(weights * in_sample.residuals, firsts) / roots, (q**2).sum(axis=1)
     if kind is StandardErrorKind.HC3:
         residuals = sandwich.left_out_residuals(residuals, leverage)
-    found = Sandwich(sandwich.independent(q, residuals), q[sandwich.has_unit_leverage(leverage)])
+    found = Sandwich(Matrix.of(q.T).gram(residuals), q[sandwich.has_unit_leverage(leverage)])
     return of_independent_rows(model, kind, found, 1.0, len(firsts), max(1, len(firsts) - in_sample.rank))
 
 
@@ -105,8 +108,11 @@ def _clustered(
     # the cluster's columns and residuals by exactly this much.
     stretch = np.sqrt((len(rows) - 1 - nested) / max(len(rows) - 1 - unlisted, 1)) if jackknife else 1.0
 
-    def rotate(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return stretch * solution.rotated(design.system(table, rows[places])), stretch * residuals[places]
+    def rotate(places: np.ndarray) -> tuple[Rotated, np.ndarray]:
+        x = design.system(table, rows[places]).x
+        if stretch != 1:
+            x = replace(x, roots=stretch * (np.ones(len(x)) if x.roots is None else x.roots))
+        return Rotated.of(x, solution), stretch * residuals[places]
 
     batches = (batch for _, batch in clusters.in_batches(rotate, codes, design.block_rows, jackknife))
     bundled = table.cases(rows) - len(rows)
@@ -125,8 +131,11 @@ def _newey_west(
     q = orthonormal(design, model.solution, table, rows, "Newey-West errors")
 
     def by_group(codes: np.ndarray, jackknife: bool) -> clusters.Clusters:
-        found = list(clusters.in_batches(lambda some: (q[some], residuals[some]), codes, design.block_rows, jackknife))
-        scores = np.empty((codes.max() + 1, q.shape[1]))
+        limits.require_matrix(codes.max() + 1, q.width, "Newey-West errors")
+        found = list(
+            clusters.in_batches(lambda some: (q.take(some), residuals[some]), codes, design.block_rows, jackknife)
+        )
+        scores = np.empty((codes.max() + 1, q.width))
         for some, batch in found:
             scores[some] = batch.scores
         return clusters.Clusters(scores, np.concatenate([batch.blind for _, batch in found]))

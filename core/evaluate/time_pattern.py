@@ -79,8 +79,8 @@ def _without_season(model: FittedModel, table: Table, in_sample: InSample, cycle
     angles = 2 * np.pi * cycles[:, None] * _HARMONICS
     roots = 1.0 if in_sample.weights is None else np.sqrt(in_sample.weights)[:, None]
     columns = np.column_stack([np.sin(angles) * roots, np.cos(angles) * roots, in_sample.weighted])
-    blocks = list(design.blocks(len(rows)))
-    fit = inverse @ (inverse.T @ sum(design.system(table, rows[b])[:, :-1].T @ columns[b] for b in blocks))
+    blocks = list(design.blocks_in_full(len(rows)))
+    fit = inverse @ (inverse.T @ sum(design.system(table, rows[b]).x.array().T @ columns[b] for b in blocks))
     for block in blocks:
-        columns[block] -= design.system(table, rows[block])[:, :-1] @ fit
+        columns[block] -= design.system(table, rows[block]).x.times(fit)
     return columns[:, -1] - columns[:, :-1] @ np.linalg.lstsq(columns[:, :-1], columns[:, -1], rcond=1e-8)[0]

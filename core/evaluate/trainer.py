@@ -10,7 +10,7 @@ from core.evaluate.folds import Folds, enough
 from core.evaluate.model import FittedModel, fit_lines
 from core.evaluate.penalty import choose_penalty
 from core.evaluate.regression import SplitRegressions
-from core.evaluate.reweighting import fit_generalised
+from core.evaluate.reweighting import Reweighter
 from core.lazy import cached_property
 from core.rows.split import TEST, Fold, Split
 from core.spec.spec import Spec
@@ -28,7 +28,7 @@ class Trainer:
         """
         self.table, self.spec, self.split, self.design = table, spec, split, learn(table, spec, usable)
         self._regressions = SplitRegressions(self.design, TableBlocks(table, split))
-        self._first: FittedModel | None = None
+        self._reweighter = Reweighter(self.design, self._regressions.blocks, spec.estimator)
         self._penalties: dict[tuple[int, ...], float] = {}
 
     def can_learn_from(self, rows: int) -> bool:
@@ -39,13 +39,9 @@ class Trainer:
         spec, penalty = self.spec, None
         if spec.estimator.penalised:
             penalty = spec.penalty or self._penalty(tuple(part for part in parts if part != TEST) or parts)
-        if not self.design.target.generalised:
-            return fit_lines(self._regressions.blocks, self._regressions.on_each([parts]), spec.estimator, penalty)[
-                parts
-            ]
-        model = fit_generalised(self.design, self.table, self.split.of(parts), spec.estimator, penalty, self._first)
-        self._first = self._first or model
-        return model
+        if self.design.target.generalised:
+            return self._reweighter.on(parts, penalty)
+        return fit_lines(self._regressions.blocks, self._regressions.on_each([parts]), spec.estimator, penalty)[parts]
 
     def _penalty(self, parts: tuple[int, ...]) -> float:
         if parts not in self._penalties:

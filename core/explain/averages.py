@@ -5,6 +5,7 @@ coefficients, and get their errors from the one covariance.
 """
 
 from collections.abc import Mapping
+from functools import cache
 from math import prod
 
 import numpy as np
@@ -23,21 +24,18 @@ class Averages:
         weights = design.weights(analysis.table, rows)
         shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
         self.design = design
-        self.mean = np.zeros(len(design.terms))
+        self.mean = design.sums(analysis.table, rows, shares)
         # A straight line has one slope. A curve's is averaged, alone and times each column that it interacts with.
         curves = {design.place(number): number for number in design.numbers.values() if number.size > 1}
         self._mean_slopes = {
             (part, _without(term.parts, part)): 0.0 for term in design.terms for part in term.parts if part[0] in curves
         }
-        for block in design.blocks(len(rows)):
-            matrix = design.matrix(analysis.table, rows[block])
-            self.mean += shares[block] @ matrix
-            positions = {place: curve.positions(analysis.table, rows[block]) for place, curve in curves.items()}
-            for (place, k), others in self._mean_slopes:
-                slopes = prod(
-                    (matrix[:, design.main_terms[o]] for o in others), start=curves[place].slope_at(k, positions[place])
-                )
-                self._mean_slopes[(place, k), others] += shares[block] @ slopes
+        positions = cache(lambda place: design.encoders[place].positions(analysis.table, rows))
+        for (place, k), others in self._mean_slopes:
+            columns = (design.encoders[other].column_at(j, positions(other)) for other, j in others)
+            self._mean_slopes[(place, k), others] = shares @ prod(
+                columns, start=curves[place].slope_at(k, positions(place))
+            )
         # What remains of a term when a part is taken out is always a term too, or the constant.
         self._means = {term.parts: mean for term, mean in zip(design.terms, self.mean, strict=True)} | {(): 1.0}
 

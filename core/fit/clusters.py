@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.fit.rotated import Rotated
 from core.fit.sandwich import has_unit_leverage, left_out_residuals
 from core.pacing import checkpoint
+from core.threads import map_threads
 
-Rotate = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]  # from some rows' places to their q and residuals
+Rotate = Callable[[np.ndarray], tuple[Rotated, np.ndarray]]  # from some rows' places to their q and residuals
+_MOST_CELLS = 400_000  # of q, written out
+_LIGHT, _MOST_SOLVED = 0.3, 32  # a cluster's sum of leverages; its rows or terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +43,41 @@ def filling_and_blind(batches: Iterable[Clusters], rank: int, jackknife: bool) -
 def in_batches(
     rotate: Rotate, codes: np.ndarray, block_rows: int, jackknife: bool
 ) -> Iterator[tuple[np.ndarray, Clusters]]:
-    """Yields the codes of some clusters with what they add. It never holds more than `block_rows` rows of q."""
-    order, sizes = np.argsort(codes, kind="stable"), np.bincount(codes)
-    starts = np.cumsum(sizes) - sizes
+    """Yields the codes of some clusters of one size, with what they add. A batch has at most `block_rows` rows."""
+    order, sizes = np.argsort(codes), np.bincount(codes)
+    starts, batches = np.cumsum(sizes) - sizes, []
     for size in np.unique(sizes).tolist():
-        alike, at_once = np.flatnonzero(sizes == size), max(1, block_rows // size)
-        for first in range(0, len(alike), at_once):
-            checkpoint()
-            some = alike[first : first + at_once]
-            places = order[starts[some, None] + np.arange(size)]
-            if size > block_rows:
-                yield some, _of_large(rotate, places[0], block_rows, jackknife)
-            else:
-                q, residuals = rotate(places.ravel())
-                yield some, _of_rows(q.reshape(*places.shape, -1), residuals.reshape(places.shape), jackknife)
+        alike, at_once = np.flatnonzero(sizes == size), int(np.clip(block_rows // size, 1, 2_000))
+        batches += [alike[first : first + at_once] for first in range(0, len(alike), at_once)]
+
+    def added(some: np.ndarray) -> Clusters:
+        places = np.sort(order[starts[some, None] + np.arange(size := sizes[some[0]])])
+        if size > block_rows:
+            return _of_large(rotate, places[0], block_rows, jackknife)
+        return _of_alike(*rotate(places.ravel()), len(some), jackknife)
+
+    return zip(batches, map_threads(added, batches, len(codes) > block_rows), strict=True)
+
+
+def _of_alike(q: Rotated, residuals: np.ndarray, count: int, jackknife: bool) -> Clusters:
+    """The rows are those of `count` clusters of one size, in turn."""
+    size = len(q) // count
+    owners, heaviest = np.arange(count).repeat(size), q.leverage().reshape(count, size).sum(axis=1).max()
+    if not jackknife and not has_unit_leverage(heaviest):
+        return Clusters(q.sums_by(residuals, owners, count), np.empty((0, q.width)))
+    if heaviest < _LIGHT and min(size, q.width) > _MOST_SOLVED:
+        total = term = q.sums_by(residuals, owners, count)
+        while np.abs(term).max() > 1e-13 * np.abs(total).max():  # (I − q'q)⁻¹ is the sum of the powers of q'q
+            total = total + (term := q.sums_by(q.times_own(term, owners), owners, count))
+        return Clusters(total, np.empty((0, q.width)))
+    step, found = size * max(1, _MOST_CELLS // (size * q.width)), []
+    for first in range(0, len(q), step):
+        own, misses = q.take(some := slice(first, first + step)), residuals[some]
+        if len(own) == size > q.width:
+            found.append(of_grams(own.gram()[None], own.sums(misses)[None], jackknife))
+        else:
+            found.append(_of_rows(own.array().reshape(-1, size, q.width), misses.reshape(-1, size), jackknife))
+    return Clusters(np.concatenate([each.scores for each in found]), np.concatenate([each.blind for each in found]))
 
 
 def of_grams(grams: np.ndarray, sums: np.ndarray, jackknife: bool) -> Clusters:
@@ -66,15 +91,13 @@ def _of_large(rotate: Rotate, places: np.ndarray, block_rows: int, jackknife: bo
     for first in range(0, len(places), block_rows):
         checkpoint()
         q, residuals = rotate(places[first : first + block_rows])
-        gram, total = gram + q.T @ q, total + residuals @ q
+        gram, total = gram + q.gram(), total + q.sums(residuals)
     return of_grams(gram[None], total[None], jackknife)
 
 
 def _of_rows(q: np.ndarray, residuals: np.ndarray, jackknife: bool) -> Clusters:
     """`q` is clusters by rows by terms. Of qq' and q'q, which give the same answer, the smaller is used."""
     _, rows, terms = q.shape
-    if not jackknife and not has_unit_leverage(np.einsum("grt,grt->g", q, q)).any():
-        return Clusters(np.vecmat(residuals, q), np.empty((0, terms)))
     q = np.ascontiguousarray(q)
     if rows > terms:
         return of_grams(q.mT @ q, np.vecmat(residuals, q), jackknife)
@@ -87,10 +110,10 @@ def _without_own_pull(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Returns (I − hat)⁺ values for the jackknife, or else the values as they are.
 
-    With them come the eigenvectors of eigenvalue 1, after the cluster that each belongs to. Only a cluster whose
-    leverages add up to 1 can have one, so the others get a plain solve, which is many times quicker.
+    With them come the eigenvectors of eigenvalue 1, after the cluster that each belongs to. Only a hat whose
+    squares add up to 1 can have one, so the others get a plain solve, which is many times quicker.
     """
-    heavy = has_unit_leverage(np.trace(hats, axis1=1, axis2=2))
+    heavy = has_unit_leverage(np.sqrt(np.einsum("gij,gij->g", hats, hats)))
     shares, vectors = np.linalg.eigh(hats[heavy])
     solved = values.copy()
     if jackknife:

@@ -33,14 +33,14 @@ def needs_refining(solution: Solution, to_raw: np.ndarray, raw: np.ndarray, rows
 
 
 def refined(solution: Solution, gradient_at: Callable[[Extended], Extended]) -> Extended:
-    """Returns the coefficients in extended precision. `gradient_at` gives the `gradient` of all rows."""
+    """Returns the coefficients in extended precision. `gradient_at` gives the `exact_gradient` of all rows."""
     coefficients = Extended.of(solution.coefficients)
     for _ in range(2):
         coefficients += Extended.of(solution.inverse @ (solution.inverse.T @ gradient_at(coefficients).high))
     return coefficients
 
 
-def gradient(blocks: ExactBlocks, coefficients: Extended) -> Extended:
+def exact_gradient(blocks: ExactBlocks, coefficients: Extended) -> Extended:
     """Returns X'W(y − Xb), which is zero at the solution."""
     total = Extended.of(np.zeros(len(coefficients.high)))
     for matrix, target, weights in blocks:

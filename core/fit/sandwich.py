@@ -5,6 +5,8 @@ Each function gives the sandwich's filling; residuals are times the root of thei
 
 import numpy as np
 
+from core.fit.matrix import group_sums
+
 _ONE = 1 - 1e-9
 
 
@@ -13,19 +15,14 @@ def has_unit_leverage(leverage: np.ndarray) -> np.ndarray:
     return leverage > _ONE
 
 
-def independent(q: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    scores = q * residuals[:, None]
-    return scores.T @ scores
-
-
 def left_out_residuals(residuals: np.ndarray, leverage: np.ndarray) -> np.ndarray:
-    """Each row's residual from a fit without it; zero for a row of leverage 1. HC3 is `independent` on these."""
+    """Each row's residual from a fit without it; zero for a row of leverage 1. HC3 is the sandwich of these."""
     return np.divide(residuals, 1 - leverage, out=np.zeros_like(residuals), where=~has_unit_leverage(leverage))
 
 
 def sums_by(scores: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Column sums within each code; the codes run from 0 with no gap."""
-    return np.column_stack([np.bincount(codes, column) for column in scores.T])
+    return group_sums(scores, codes, int(codes.max()) + 1)
 
 
 def clustered(scores: np.ndarray, groups: np.ndarray) -> np.ndarray:

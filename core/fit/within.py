@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg, sparse
 
+from core.fit.matrix import group_sums
+
 _MOST_DENSE = 1_000  # levels, beside those of the largest grouping
 
 
@@ -55,16 +57,14 @@ class GroupDummies:
             - absent
         )
 
-    def effects(self, columns: np.ndarray) -> list[np.ndarray]:
+    def effects(self, columns: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
         """Returns, for each grouping, what each level adds to each of the columns (which are given as rows).
 
         Each grouping's effects average zero over the rows, so taking them off leaves a column's mean as it was.
+        With them comes the variance of each column that they explain.
         """
-        weighted = columns * self._weights
-        sums = [
-            np.column_stack([np.bincount(codes, column, len(totals)) for column in weighted])
-            for codes, totals in zip(self._codes, self.totals, strict=True)
-        ]
+        rows = np.ascontiguousarray(columns.T)
+        sums = [group_sums(rows, c, len(t), self._weights) for c, t in zip(self._codes, self.totals, strict=True)]
         effects = {self._first: sums[self._first] * self._reciprocal}
         if self._rest:
             right = np.concatenate([sums[other] for other in self._rest]) - self._cross.T @ effects[self._first]
@@ -72,7 +72,9 @@ class GroupDummies:
             effects[self._first] -= self._reciprocal * (self._cross @ solved)
             ends = np.cumsum([len(self.totals[other]) for other in self._rest])
             effects |= dict(zip(self._rest, np.split(solved, ends[:-1]), strict=True))
-        return [(effects[k] - t @ effects[k] / t.sum()) * (t > 0)[:, None] for k, t in enumerate(self.totals)]
+        centred = [(effects[k] - t @ effects[k] / t.sum()) * (t > 0)[:, None] for k, t in enumerate(self.totals)]
+        explained = sum(np.einsum("ij,ij->j", a, b) for a, b in zip(centred, sums, strict=True))
+        return centred, explained / self._weights.sum()
 
     def _solve(self, right: np.ndarray) -> np.ndarray:
         if self._inverse is not None:

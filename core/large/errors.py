@@ -23,10 +23,12 @@ from core.spec.spec import StandardErrorKind
 
 def _rotated(model: FittedModel, block: Block, rows: np.ndarray) -> np.ndarray:
     """Returns the `q` of `core/fit/sandwich.py`."""
-    return model.design.per_row(rows, lambda some: model.solution.rotated(model.design.system(block.table, some)))
+    return model.design.per_row(
+        rows, lambda some: model.design.system(block.table, some).x.times(model.solution.inverse)
+    )
 
 
-def group_sums(model: FittedModel, column: str, block: Block, in_sample: InSample) -> Tally:
+def tally_by_group(model: FittedModel, column: str, block: Block, in_sample: InSample) -> Tally:
     """Returns each group's sum of q times the residuals, and then that of its leverages."""
     scores = _rotated(model, block, in_sample.rows) * in_sample.weighted[:, None]
     return by_group(block.table[column], in_sample.rows, np.column_stack([scores, in_sample.leverage]))

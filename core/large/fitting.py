@@ -23,7 +23,7 @@ from core.evaluate.totals import Moments, Totals
 from core.extended import Extended
 from core.fit.covariance import Estimate
 from core.large.cluster import Cluster
-from core.large.errors import clustered, group_sums
+from core.large.errors import clustered, tally_by_group
 from core.large.learning import LargeBlocks
 from core.large.rows import Passes
 from core.large.table import LargeTable
@@ -159,7 +159,7 @@ def _measure(
         in_sample, found["sandwich"] = residual_pass(model, precise, errors.kind, table, rows)
         found["sums"] = Sums.of(in_sample)
         if errors.cluster:
-            found["groups"] = group_sums(model, errors.cluster, block, in_sample)
+            found["groups"] = tally_by_group(model, errors.cluster, block, in_sample)
         for name, number in design.numbers.items():
             found["moments", name] = Moments.of(number.column_at(1, number.positions(table, rows)), in_sample.weights)
     for part, rivals in judged.items():

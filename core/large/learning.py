@@ -69,6 +69,11 @@ class LargeBlocks(Blocks):
         self._census = {name: _evidence(found["census", name], sample.table[name]) for name in names}
         self.design = self.refit(self._learn(spec), (TEST, *range(spec.folds)))
 
+    @property
+    def size(self) -> int:
+        """That of the whole table, which is known before any pass."""
+        return len(self._passes.table)
+
     def total(self, work: Callable[[Block], Totals], doing: str) -> Totals:
         if self.counted:
             return self._passes.total(work, doing)

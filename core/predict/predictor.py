@@ -62,7 +62,7 @@ class Predictor:
 
         # Far enough out, powers overflow; such a row gets no prediction.
         with np.errstate(over="ignore", invalid="ignore"):
-            centred, leverage, error, off_plane = design.per_row(rows, partial(self._measure, table)).T
+            centred, leverage, error, off_plane = design.per_row(rows, partial(self._measure, table), in_full=True).T
             warnings, outside = self.extrapolation.warnings(table, rows, leverage, off_plane > 0)
             low, high = self._interval(table, rows, centred, leverage, error)
             reach = error * (analysis.covariance.multiplier(analysis.spec.confidence) if analysis.covariance else 1)

@@ -64,8 +64,8 @@ class Split:
 
     def pieces(self, size: int) -> Iterator[tuple[int, np.ndarray]]:
         """Yields (part, about `size` of its rows). Parts take turns in a stretch of the table, while it is cached."""
-        for start in range(0, len(self.rows), 5 * size):
-            rows, parts = self.rows[start : start + 5 * size], self.parts[start : start + 5 * size]
+        for start in range(0, len(self.rows), 4 * size):
+            rows, parts = self.rows[start : start + 4 * size], self.parts[start : start + 4 * size]
             for part in np.flatnonzero(np.bincount(parts + 1)) - 1:
                 yield int(part), rows.compress(parts == part)
 

@@ -16,6 +16,7 @@ from core.design.learn import learn
 from core.design.target import Target
 from core.design.working import Working
 from core.evaluate.folds import Folds
+from core.fit.matrix import Matrix
 from core.spec.spec import Feature, Spec
 
 Block = tuple[Feature, ...]  # a feature's own columns, or the products of two features'
@@ -120,10 +121,10 @@ class Neighbours:
         screen, x = self.screen, self._x
         offset, ridge = screen.design.offset(screen.table, screen.rows), np.diag(np.arange(len(x)) > 0)
         for _ in range(_ROUNDS):
-            response, weights = working.response_and_weights(x, self._y[0], offset, screen.weights)
+            response, weights = working.response_and_weights(Matrix.of(x), self._y[0], offset, screen.weights)
             gram = (x * weights) @ x.T + penalty * screen.weights.sum() * ridge
             working = replace(working, coefficients=np.linalg.solve(gram, x @ (weights * response)))
-        return working.response_and_weights(x, self._y[0], offset, screen.weights)
+        return working.response_and_weights(Matrix.of(x), self._y[0], offset, screen.weights)
 
     def strongest(self) -> list[str]:
         """Returns the features, by how far their own terms move the predictions."""

@@ -23,6 +23,11 @@ def check_record(finding: Finding, fixes: Sequence[Fix]) -> dict[str, Any]:
     }
 
 
+def previewed_checks(analysis: Analysis) -> list[dict[str, Any]]:
+    """Returns the checks with only the fixes that Diagnostics recommends. Each is cross-validated to find that out."""
+    return [check_record(finding, recommended(analysis, finding.fixes)) for finding in findings(analysis)]
+
+
 def coefficient_record(coefficient: Coefficient) -> dict[str, Any]:
     raw, standardized = coefficient.raw, coefficient.standardized
     return {
@@ -57,5 +62,5 @@ def regression_record(analysis: Analysis) -> dict[str, Any]:
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
         "cv": cv and baseline and {"model": cv.scores.by_name, "baseline": baseline.by_name, "folds": len(cv.folds)},
-        "checks": [check_record(finding, recommended(analysis, finding.fixes)) for finding in findings(analysis)],
+        "checks": [check_record(finding, finding.fixes) for finding in findings(analysis)],
     }

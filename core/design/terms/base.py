@@ -89,6 +89,15 @@ class Encoder(ABC):
     def write(self, table: Table, rows: np.ndarray, indices: list[int], out: np.ndarray) -> None:
         """Fills `out` (columns by rows). This is the fast path of every fit."""
 
+    @property
+    def has_codes(self) -> bool:
+        """Whether its columns are many, and have at most a single 1 in a row, so that `codes` can stand for them."""
+        return False
+
+    def codes(self, table: Table, rows: np.ndarray, indices: list[int]) -> np.ndarray | None:
+        """Returns the place in `indices` of each row's 1, or their number. `None` if some row has other values."""
+        return None
+
     def exact_columns(self, table: Table, rows: np.ndarray, columns: Sequence[np.ndarray]) -> list[Extended]:
         """Returns the columns that `write` gave, in extended precision."""
         return [Extended.of(column) for column in columns]

@@ -71,7 +71,7 @@ class Categorical(Encoder):
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         """The reference stays: under a penalty or a constraint it is part of the model."""
         encoder = self
-        if self.fills_gaps:
+        if self.fills_gaps and table[self.column].count < len(table):
             present = rows[~table[self.column].missing[rows]]
             encoder = replace(self, fill=int(table.counts(present, self.positions(table, present), 1).argmax()))
         totals = np.bincount(encoder.positions(table, rows), weights, len(self.levels))
@@ -119,7 +119,7 @@ class Categorical(Encoder):
             places = {level: place for place, level in enumerate(self.levels)}
             self._lookups[column] = np.array([places.get(label, -1) for label in self.labels_of(column)], np.int16)
         gap = np.int16(-1 if self.fill is None else self.fill)
-        return np.append(self._lookups[column], gap)[self.codes_of(column, rows)]
+        return np.append(self._lookups[column], gap).take(self.codes_of(column, rows))
 
     def unknown(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns a mask of the rows whose level the model did not learn from."""
@@ -141,6 +141,17 @@ class Categorical(Encoder):
         np.equal(np.array(indices, np.int16)[:, None], codes, out=out, casting="unsafe")
         if (unknown := np.append(self.shares == 0, True)[codes]).any():
             out[:, unknown] = self.shares[indices, None]
+
+    @property
+    def has_codes(self) -> bool:
+        return len(self.levels) > 3
+
+    def codes(self, table: Table, rows: np.ndarray, indices: list[int]) -> np.ndarray | None:
+        places = np.full(len(self.levels) + 1, len(indices))
+        places[indices] = range(len(indices))
+        places[np.append(self.shares == 0, True)] = -1
+        codes = places.take(self.positions(table, rows))
+        return None if codes.min(initial=0) < 0 else codes
 
     def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
         return [

@@ -46,7 +46,10 @@ class Numeric(Encoder):
         )
 
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
-        return self if self.fill is None else replace(self, fill=_median(table[self.column], rows))
+        """A column with no gap has its median only for new rows, so no score can depend on where it is from."""
+        if self.fill is None or table[self.column].count == len(table):
+            return self
+        return replace(self, fill=_median(table[self.column], rows))
 
     @property
     def fills_gaps(self) -> bool:
@@ -77,7 +80,9 @@ class Numeric(Encoder):
     def actual(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns the values in the column's own units, with gaps filled."""
         values = table[self.column].numbers.take(rows)
-        return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
+        if self.fill is not None:
+            values[np.isnan(values)] = self.fill
+        return values
 
     def positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
         values = self.actual(table, rows)
@@ -111,5 +116,8 @@ class Numeric(Encoder):
 
 
 def _median(column: Column, rows: np.ndarray) -> float:
-    present = column.numbers[rows[~column.missing[rows]]]
-    return float(np.median(present)) if len(present) else 1.0  # with none, the term is constant and is dropped
+    values = column.numbers.take(rows)
+    if not (present := len(values) - np.count_nonzero(np.isnan(values))):
+        return 1.0  # the term is constant, and is dropped
+    values.partition(middle := present // 2)  # gaps go last; `np.median` takes several times as long
+    return float(values[middle] if present % 2 else (values[:middle].max() + values[middle]) / 2)

@@ -25,9 +25,9 @@ def explained(answer: Answer) -> dict[str, float]:
     # The unadjusted figure of any column is its sum with these weights.
     inverse, weights = plain.analysis.model.solution.inverse, plain.analysis.in_sample.weights
     direction = inverse @ (inverse.T @ answer.estimand.margin(plain)[:-1])
-    row_weights = plain.design.per_row(rows, lambda some: plain.design.matrix(table, some) @ direction)
+    row_weights = plain.design.per_row(rows, lambda some: plain.design.coded(table, some).times(direction))
     row_weights *= 1 if weights is None else weights
-    unadjusted = sum(row_weights[block] @ design.matrix(table, rows[block]) for block in design.blocks(len(rows)))
+    unadjusted = design.sums(table, rows, row_weights)
 
     parts: dict[str, float] = defaultdict(float)
     for term, part in zip(

@@ -63,5 +63,5 @@ def _influence(answer: Answer, effects: Effects) -> np.ndarray:
     design, table, in_sample = effects.design, effects.analysis.table, effects.analysis.in_sample
     inverse = effects.analysis.model.solution.inverse
     direction = inverse @ (inverse.T @ answer.estimand.margin(effects)[:-1])
-    reach = design.per_row(in_sample.rows, lambda some: design.system(table, some)[:, :-1] @ direction)
+    reach = design.per_row(in_sample.rows, lambda some: design.system(table, some).x.times(direction))
     return reach * sandwich.left_out_residuals(in_sample.weighted, in_sample.leverage)

@@ -49,6 +49,6 @@ def _held_by_two(analysis: Analysis, term: int, column: str) -> float:
     """Returns the two largest partial leverages of the clusters, summed (MacKinnon, Nielsen and Webb 2023)."""
     design, rows, inverse = analysis.design, analysis.in_sample.rows, analysis.model.solution.inverse
     direction = inverse @ inverse[term]
-    own = design.per_row(rows, lambda some: design.system(analysis.table, some)[:, :-1] @ direction)
+    own = design.per_row(rows, lambda some: design.system(analysis.table, some).x.times(direction))
     totals = np.sort(np.bincount(analysis.table[column].levels.codes[rows], own**2))
     return float(totals[-2:].sum() / totals.sum())
