@@ -18,15 +18,17 @@ from core.large import answer, served
 from core.large.cluster import Cluster, connected
 from core.large.fitting import LargeFit, fit_large
 from core.large.table import LargeTable, open_large
+from core.questions.registry import QUESTIONS
 from core.share.records import check_record, coefficient_record
 from core.spec.link import Link
 from core.spec.setting import Pair
-from core.spec.settings import QUESTION
 
 _NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook", "previews")
 _UNAVAILABLE: tuple[Pair, ...] = tuple(
-    (setting.key, "With --dask, Slopewise gives the coefficients and scores, and answers no other question.")
-    for setting in QUESTION
+    (setting.key, f"With --dask, Slopewise gives no {question.name}.")
+    for question in QUESTIONS
+    if not question.by_regression
+    for setting in question.settings
 ) + tuple((key, "With --dask, each row is one case.") for key in ("counts", "out-of"))
 
 
@@ -72,8 +74,9 @@ def fit(options: Namespace) -> None:
         link = with_model(link, table.sample.table, options, _UNAVAILABLE)
         found = fit_large(table, link.spec, cluster)
     checks: tuple[Finding, ...] = ()
+    analysis = None
     try:
-        checks = findings(analyse(table.sample.table, table.for_sample(link.spec)))
+        checks = findings(analysis := analyse(table.sample.table, table.for_sample(link.spec)))
         checked = f"The checks use {table.about_sample}. {summary(checks)}"
     except SlopewiseError as error:
         checked = f"The checks could not be made on {table.about_sample}. {error}"
@@ -81,9 +84,11 @@ def fit(options: Namespace) -> None:
         note(*answer.notes(found), checked)
         sample = {"rows": len(table.positions)}
         records = [check_record(each, each.fixes) for each in checks]
-        print_json(_record(found) | {"sample": sample, "checks": records, "link": query(link)})
+        answered = analysis and link.spec.question.answerer.of_coefficients(found.over(analysis))
+        more = {"sample": sample, "checks": records, "link": query(link)}
+        print_json(_record(found) | (answered[1] if answered else {}) | more)
         return
-    print(answer.headline(found), *answer.notes(found), "", sep="\n")
+    print(answer.headline(found, analysis), *answer.notes(found), "", sep="\n")
     print_table(answer.score_rows(found))
     print_table(answer.coefficient_rows(found))
     print(checked, *(f"{each.shown.label}: {each.in_full}" for each in checks if each.shown.raised), sep="\n")
@@ -97,7 +102,7 @@ def _record(fit: LargeFit) -> dict[str, Any]:
         "target": fit.spec.target,
         "family": fit.spec.family,
         "coefficients": list(map(coefficient_record, fit.coefficients)),
-        "fit": asdict(fit.summary) | {"penalty": None, "converged": True},
+        "fit": asdict(fit.summary) | {"penalty": None, "converged": fit.model.converged},
         "test": test
         and gain
         and {

@@ -23,7 +23,7 @@ from core.evaluate.folds import Tick
 from core.spec.spec import Spec
 
 _LIBRARIES = ThreadpoolController()
-FOREST_TREES = 120
+FOREST_TREES = 60
 _MOST_TRIED = 30
 _TREE_CELLS = 12_000
 _BOOSTING_LEAF = 20
@@ -99,7 +99,7 @@ def tree_result(shared: SharedFolds, name: str, tick: Tick) -> ModelScores:
         notes.append(model.note or notes[-1])
         return model
 
-    cv = cross_validate(shared, learner, tick)
+    cv = cross_validate(shared, learner, tick, threads=True)
     return ModelScores.of(cv, notes[-1])
 
 

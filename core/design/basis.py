@@ -13,6 +13,8 @@ from core.design.moments import moments
 from core.design.terms.base import BasisMap, MomentsOf
 from core.extended import Extended
 
+_ONE = Fraction(1)
+
 
 @dataclass(frozen=True, eq=False)
 class Change:
@@ -57,14 +59,15 @@ def _expand(design: Design, maps: list[BasisMap]) -> Change:
     """Multiplies out each term, once its parts are written in the other basis."""
 
     def rewritten(place: int, k: int) -> list[tuple[Part | None, Fraction]]:
-        return [
-            (None if j is None else (place, j), weight) for j, weight in maps[place].get(k, {k: Fraction(1)}).items()
-        ]
+        return [(None if j is None else (place, j), weight) for j, weight in maps[place].get(k, {k: _ONE}).items()]
 
     places = {frozenset(term.parts): place for place, term in enumerate(design.terms)}
     entries = {}
     for fitted, term in enumerate(design.terms):
+        if not any(maps[place] for place, _ in term.parts):
+            entries[fitted, fitted] = _ONE
+            continue
         for choice in product(*starmap(rewritten, term.parts)):
-            if entry := prod((weight for _, weight in choice), start=Fraction(1)):
+            if entry := prod((weight for _, weight in choice), start=_ONE):
                 entries[places[frozenset(part for part, _ in choice if part)], fitted] = entry
     return Change(entries, len(design.terms))

@@ -21,18 +21,20 @@ class Huber(Robust):
     def correction(self, q: "Rotated", residuals: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray | None]:
         """Iteratively reweighted least squares, with the covariance H1 of statsmodels' `RLM`.
 
-        `RLM` itself keeps a copy of the matrix for every round. Here a round touches only the rows that it downweights.
+        `RLM` itself keeps a copy of the matrix for every round. Here a round touches only the rows that it downweights,
+        and the normal equations are formed again only when some weight has moved by a fifth.
         """
         change, left, tolerance = np.zeros(q.width), residuals, 1e-10 * np.linalg.norm(residuals)
+        used = np.zeros(len(q))  # the weights behind `inverse`
         for _ in range(_ROUNDS):
             checkpoint()
             scale = np.median(sizes := np.abs(left)) / _MEDIAN_SIZE
             if scale <= 100 * tolerance / np.sqrt(len(q)):  # over half the rows are fitted exactly, so the fit is final
                 return change, True, None
-            far = np.flatnonzero(sizes > _THRESHOLD * scale)
-            lost = q.take(far).gram(np.sqrt(1 - _THRESHOLD * scale / sizes[far]))
-            pull = q.sums(np.clip(left, -_THRESHOLD * scale, _THRESHOLD * scale))
-            step = np.linalg.solve(np.eye(len(change)) - lost, pull)
+            far = np.flatnonzero((weights := 1 / np.maximum(sizes / (_THRESHOLD * scale), 1)) < 1)
+            if (np.abs(weights - used) > weights / 5).any():
+                used, inverse = weights, np.linalg.inv(np.eye(q.width) - q.take(far).gram(np.sqrt(1 - weights[far])))
+            step = inverse @ q.sums(weights * left)
             change += step
             left = residuals - q.times(change)
             if converged := bool(np.abs(step).max() <= tolerance):

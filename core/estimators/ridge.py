@@ -11,6 +11,9 @@ class Ridge(Constrained):
     penalties = tuple(np.logspace(2, -6, 41).tolist())
 
     def slopes(self, x: np.ndarray, y: np.ndarray, penalties: np.ndarray, rough: bool) -> tuple[np.ndarray, bool]:
+        if rough:  # twice as quick as the singular values, for half their digits
+            values, vectors = np.linalg.eigh(x.T @ x)
+            return vectors @ ((y @ x @ vectors)[:, None] / (values[:, None] + penalties)), True
         from sklearn.linear_model import ridge_regression
 
         targets = np.tile(y[:, None], len(penalties))

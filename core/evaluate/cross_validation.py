@@ -39,10 +39,12 @@ class CrossValidation:
         return mean_scores(self.folds)
 
 
-def cross_validate(folds: Folds, learner: Learner, tick: Tick = unwatched, training: bool = False) -> CrossValidation:
+def cross_validate(
+    folds: Folds, learner: Learner, tick: Tick = unwatched, training: bool = False, threads: bool = False
+) -> CrossValidation:
     """Returns the held-out residual of each row, and each fold's scores. There must be some folds."""
     table, split = folds.table, folds.split
-    models = dict(folds.map(lambda fold: (fold.held, learner(fold.learn)), tick))
+    models = dict(folds.map(lambda fold: (fold.held, learner(fold.learn)), tick, threads))
     residuals, on_link = np.empty(len(table)), np.empty(len(table))
     size = folds.design.block_rows
     pieces = [piece for piece in split.pieces(size) if piece[0] in models]

@@ -9,8 +9,8 @@ import numpy as np
 from core.data.table import Table
 from core.design.design import Design
 from core.evaluate.scores import Scores, score
-from core.pacing import checkpoint
 from core.rows.split import Fold, Split
+from core.threads import map_threads
 
 T = TypeVar("T")
 
@@ -31,13 +31,14 @@ class Folds:
     split: Split
     folds: tuple[Fold, ...]  # none if the rows are too few
 
-    def map(self, work: Callable[[Fold], T], tick: Tick = unwatched) -> list[T]:
-        """Returns the result of `work` on each fold."""
-        results = []
-        for done, fold in enumerate(self.folds):
-            checkpoint()
-            tick(done / len(self.folds))
-            results.append(work(fold))
+    def map(self, work: Callable[[Fold], T], tick: Tick = unwatched, threads: bool = False) -> list[T]:
+        """Returns the result of `work` on each fold. Use `threads` only where no fold's work depends on another's."""
+        results: list[T] = []
+        tick(0)
+        for result in map_threads(work, self.folds, threads):
+            results.append(result)
+            if len(results) < len(self.folds):
+                tick(len(results) / len(self.folds))
         return results
 
     def score(self, rows: np.ndarray, residuals: np.ndarray) -> Scores:

@@ -17,7 +17,7 @@ from core.evaluate.regression import Regression
 from core.evaluate.totals import Totals
 from core.expression import Sum
 from core.fit.covariance import Covariance, square_root
-from core.fit.solve import Solution
+from core.fit.solve import Solution, solve
 from core.pacing import checkpoint
 
 
@@ -64,14 +64,30 @@ class FittedModel:
         """Whether Firth's correction was needed, because maximum likelihood had no finite answer."""
         return bool(self.design.working and self.design.working.last)
 
+    @property
+    def _factor_has_moments(self) -> bool:
+        """A column's first entry in the factor is then its share of the intercept, and the rest is its spread."""
+        return self.design.intercept and not self.unlisted and not self.design.working
+
+    def column_means(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Returns the weighted mean of each column of the design, over the rows that it learnt from."""
+        if self._factor_has_moments:
+            return self.solution.whole[0, :-1] / self.solution.whole[0, 0]
+        weights = np.ones(len(rows)) if (given := self.design.weights(table, rows)) is None else given
+        return self.design.sums(table, rows, weights / weights.sum())
+
+    def without(self, terms: np.ndarray) -> Self:
+        """Returns the least-squares fit without the masked terms. It needs no rows, only the factor."""
+        solution = solve(self.solution.whole, np.where(terms, 0, self.design.tolerances))
+        return replace(self, coefficients=solution.coefficients, solution=solution, kept=solution.kept)
+
     def standardizing(self, table: Table, rows: np.ndarray) -> Change:
         """Returns `to_standardized` for the rows that it learnt from. Where it can, it spares a pass over them."""
         design, r = self.design, self.solution.r
-        if not design.intercept or self.unlisted or design.working or not self.solution.kept.all():
+        if not self._factor_has_moments or not self.solution.kept.all():
             return to_standardized(design, table, rows)
 
         def moments_of(encoder: Encoder) -> tuple[float, float]:
-            # In the factor, a column's first entry is its share of the intercept, and the rest is its spread.
             column = r[:, design.main_terms[design.place(encoder), 1]] / r[0, 0]
             return float(column[0]), float(np.linalg.norm(column[1:]))
 

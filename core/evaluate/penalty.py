@@ -15,6 +15,7 @@ from core.spec.spec import Spec
 
 _WITHOUT_FOLDS = 0.01
 _PILOT = 1e-3
+_FEW_TERMS = 50  # with fewer, a fold is too quick to gain from a thread
 _MOST_FOLDS = 5  # these are drawn again inside every outer fold
 
 
@@ -40,6 +41,8 @@ def choose_penalty(design: Design, table: Table, spec: Spec, rows: np.ndarray) -
 
     if not split.folds:
         return _WITHOUT_FOLDS
-    errors = np.mean(Folds(table, design, split, split.folds).map(squared_errors), axis=0)
+    errors = np.mean(
+        Folds(table, design, split, split.folds).map(squared_errors, threads=len(design.terms) > _FEW_TERMS), axis=0
+    )
     # Of errors equal but for rounding, the strongest penalty wins.
     return float(penalties[np.argmax(errors <= errors.min() * (1 + 1e-9))])

@@ -11,7 +11,6 @@ from core.evaluate.in_sample import ROUNDING, InSample
 from core.evaluate.inference import Inference
 from core.evaluate.model import FittedModel
 from core.evaluate.totals import Moments
-from core.families.generalised import Generalised
 from core.fit.covariance import Covariance
 
 
@@ -33,9 +32,8 @@ class Summary:
     aic: float = np.nan
     bic: float = np.nan
     joint: tuple[JointTest, ...] = ()
-    deviance: float = (
-        np.nan
-    )  # of a generalised linear model, whose `r2` is the share of the null deviance that it explains
+    # Of a generalised linear model, whose `r2` is the share of the null deviance that it explains.
+    deviance: float = np.nan
     null_deviance: float = np.nan
 
 
@@ -61,9 +59,11 @@ class Sums:
 
 
 def summarise(model: FittedModel, inference: Inference, table: Table, least_squares: bool) -> Summary:
-    if family := model.design.target.generalised:
-        return _of_generalised(family, model, inference, table, least_squares)
-    sums = Sums.of(in_sample := inference.in_sample)
+    in_sample = inference.in_sample
+    if model.design.working:
+        found = log_likelihoods(model, MeanModel.fit(model.design, table, in_sample.rows), table, in_sample)
+        return generalised_summary(found, table.cases(in_sample.rows), model, inference.covariance, least_squares)
+    sums = Sums.of(in_sample)
     if table.frequencies is not None and in_sample.weights is not None:
         cases, bundle = table.frequencies[in_sample.rows], table.bundle
         target = Moments(sums.target.weight * bundle, sums.target.mean, sums.target.squares * bundle)
@@ -99,18 +99,24 @@ def summary_from(sums: Sums, model: FittedModel, covariance: Covariance | None, 
     )
 
 
-def _of_generalised(
-    family: Generalised, model: FittedModel, inference: Inference, table: Table, plain: bool
+def log_likelihoods(model: FittedModel, baseline: MeanModel, table: Table, in_sample: InSample) -> np.ndarray:
+    """Returns those of the saturated model, of this one and of the baseline. They add up over blocks of rows."""
+    design, rows, family = model.design, in_sample.rows, model.design.target.generalised
+    assert family
+    actual, weights = design.target.actual(table, rows), design.weights(table, rows)
+    means = actual, model.back_transform(in_sample.fitted), actual - baseline.residuals(table, rows)[0]
+    weights = np.ones(len(rows)) if weights is None else weights * table.bundle
+    return np.array([weights @ family.log_likelihood(actual, mean) for mean in means])
+
+
+def generalised_summary(
+    likelihoods: np.ndarray, cases: int, model: FittedModel, covariance: Covariance | None, plain: bool
 ) -> Summary:
-    design, rows, rank = model.design, inference.in_sample.rows, inference.in_sample.rank
-    actual, mean = design.target.actual(table, rows), model.back_transform(inference.in_sample.fitted)
-    weights = np.ones(len(rows)) if (given := design.weights(table, rows)) is None else given * table.bundle
-    baseline = actual - MeanModel.fit(design, table, rows).residuals(table, rows)[0]
-    best, ours, null = (float(weights @ family.log_likelihood(actual, each)) for each in (actual, mean, baseline))
+    best, ours, null = likelihoods.tolist()
     deviance, null_deviance = 2 * (best - ours), 2 * (best - null)
     summary = Summary(1 - deviance / (null_deviance or np.nan), np.nan, deviance=deviance, null_deviance=null_deviance)
-    aic, bic = (price * rank - 2 * ours for price in (2, float(np.log(table.cases(rows)))))
-    return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, inference.covariance)) if plain else summary
+    aic, bic = (price * model.rank - 2 * ours for price in (2, float(np.log(cases))))
+    return replace(summary, aic=aic, bic=bic, joint=_joint_tests(model, covariance)) if plain else summary
 
 
 def _joint_tests(model: FittedModel, covariance: Covariance | None) -> tuple[JointTest, ...]:

@@ -5,7 +5,6 @@ coefficients, and get their errors from the one covariance.
 """
 
 from collections.abc import Mapping
-from functools import cache
 from math import prod
 
 import numpy as np
@@ -20,24 +19,17 @@ Held = Mapping[int, float | np.ndarray]
 
 class Averages:
     def __init__(self, analysis: Analysis) -> None:
-        design, rows = analysis.design, analysis.in_sample.rows
-        weights = design.weights(analysis.table, rows)
-        shares = np.full(len(rows), 1 / len(rows)) if weights is None else weights / weights.sum()
-        self.design = design
-        self.mean = design.sums(analysis.table, rows, shares)
-        # A straight line has one slope. A curve's is averaged, alone and times each column that it interacts with.
-        curves = {design.place(number): number for number in design.numbers.values() if number.size > 1}
-        self._mean_slopes = {
-            (part, _without(term.parts, part)): 0.0 for term in design.terms for part in term.parts if part[0] in curves
-        }
-        positions = cache(lambda place: design.encoders[place].positions(analysis.table, rows))
-        for (place, k), others in self._mean_slopes:
-            columns = (design.encoders[other].column_at(j, positions(other)) for other, j in others)
-            self._mean_slopes[(place, k), others] = shares @ prod(
-                columns, start=curves[place].slope_at(k, positions(place))
-            )
+        self.design, self._table, self._rows = analysis.design, analysis.table, analysis.in_sample.rows
+        self.mean = analysis.model.column_means(self._table, self._rows)
         # What remains of a term when a part is taken out is always a term too, or the constant.
-        self._means = {term.parts: mean for term, mean in zip(design.terms, self.mean, strict=True)} | {(): 1.0}
+        self._means = {term.parts: mean for term, mean in zip(self.design.terms, self.mean, strict=True)} | {(): 1.0}
+
+    def _mean_slope(self, number: Numeric, k: int, others: tuple[Part, ...]) -> np.ndarray:
+        """Returns the average slope of a curve's column, times the columns that it interacts with."""
+        encoders, table, rows = self.design.encoders, self._table, self._rows
+        columns = (encoders[place].column_at(j, encoders[place].positions(table, rows)) for place, j in others)
+        slopes = prod(columns, start=number.slope_at(k, number.positions(table, rows)))
+        return np.average(slopes, weights=self.design.weights(table, rows))
 
     def _held_product(self, parts: tuple[Part, ...], held: Held) -> np.ndarray:
         columns = (
@@ -62,7 +54,7 @@ class Averages:
                 if place in held or number.size == 1:
                     slope = number.slope_at(k, np.asarray(held.get(place, 0.0))) * self._means[_free(others, held)]
                 else:
-                    slope = np.asarray(self._mean_slopes[(place, k), _free(others, held)])
+                    slope = self._mean_slope(number, k, _free(others, held))
                 row[..., index] = slope * self._held_product(others, held)
         return row
 

@@ -48,9 +48,9 @@ class Logistic(InPoints, Generalised):
     def more_scores(self, actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> dict[str, float]:
         from sklearn.metrics import roc_auc_score  # slow to import
 
-        predicted, auc = np.round(predicted, 14), np.nan  # they come back from residuals, whose rounding breaks ties
+        predicted, auc = np.round(predicted, 11), np.nan  # they come back from residuals, whose rounding breaks ties
         if np.ptp(actual):
-            auc = float(roc_auc_score(actual, predicted, sample_weight=weights)) if np.ptp(predicted) else 0.5
+            auc = float(roc_auc_score(actual, predicted, sample_weight=weights)) if np.ptp(predicted) > 1e-9 else 0.5
         return {
             "log_loss": -float(np.average(self.log_likelihood(actual, predicted), weights=weights)),
             "brier": float(np.average((actual - predicted) ** 2, weights=weights)),

@@ -5,14 +5,21 @@ import pandas as pd
 from core.analysis import Analysis
 from core.explain.tables import interval_text, score_texts
 from core.large.fitting import LargeFit
-from core.words import NO_NUMBER, count, listing, number, p_value, spoken
+from core.words import NO_NUMBER, count, listing, number, p_value, percent, spoken
 
 
-def headline(fit: LargeFit) -> str:
+def headline(fit: LargeFit, sample: Analysis | None) -> str:
+    if sample and (answered := fit.spec.question.answerer.of_coefficients(fit.over(sample))):
+        return answered[0]
     if not (scored := fit.test or fit.cv):
         return "The model is fitted, but too few rows could be set aside to score it."
     where = f"on {count(fit.tested, 'row')} that the model never saw" if fit.test else "in cross-validation"
     verdict = "" if not fit.gain or fit.gain.low > 0 else " The model is not shown to be better."
+    if scored.model.more:
+        return (
+            f"The model ranks a row with {fit.model.design.target.name} above one without "
+            f"{percent(scored.model.more['auc'])} of the time, {where}. Guessing does so half the time."
+        )
     return (
         f"Predictions of {fit.model.design.target.name} are typically off by {spoken(scored.model.rmse)}, {where}. "
         f"Guessing the average is off by {spoken(scored.baseline.rmse)}.{verdict}"

@@ -111,11 +111,13 @@ class LargeBlocks(Blocks):
 
 
 def _counting(design: Design, work: Callable[[Block], Totals], block: Block) -> Totals:
-    """Adds to `work` each part's number of rows, and the moments of its target."""
-    found = work(block)
+    """Adds to `work` each part's number of rows, and the moments of its target and of any exposure."""
+    found, table = work(block), block.table
     for part in np.unique(block.split.parts).tolist():
         found["rows", part] = len(own := block.split.of([part]))
-        found["target", part] = Moments.of(design.target.actual(block.table, own), design.weights(block.table, own))
+        found["target", part] = Moments.of(design.target.actual(table, own), weights := design.weights(table, own))
+        if design.exposure:
+            found["exposure", part] = Moments.of(table[design.exposure].numbers[own], weights)
     return found
 
 

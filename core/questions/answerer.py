@@ -72,6 +72,13 @@ class Answerer(ABC):
     def notes(self, result: Any) -> list[str]:
         """Returns what changes how every number reads."""
 
+    def of_coefficients(self, result: Any) -> tuple[str, dict[str, Any]] | None:
+        """Returns a headline and a record that rest on the coefficients and their covariance alone, if it has them.
+
+        That is all that a table past memory gives.
+        """
+        return None
+
     def sections_for(self, medium: Medium) -> list[Section]:
         return [section for section in self.sections if medium in section.media]
 

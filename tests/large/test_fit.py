@@ -92,6 +92,39 @@ def test_a_yes_no_target_is_fitted_as_a_line(large, path, cluster):
     assert_same(fit_large(large, spec := spec_of("sold", "price region"), cluster), in_memory(path, spec))
 
 
+@pytest.mark.parametrize(
+    ("target", "more"),
+    [
+        ("sold", "family=logistic"),
+        ("sold", "family=logistic&group=branch&seed=3"),
+        ("sales", "family=poisson&exposure=size"),
+    ],
+)
+def test_a_generalised_model_equals_the_one_in_memory(large, path, cluster, target, more):
+    spec = spec_of(target, "price region", more)
+    ours, theirs = fit_large(large, spec, cluster), in_memory(path, spec)
+    assert standardized(ours) == pytest.approx(standardized(theirs), rel=1e-7)
+    assert raw(ours, "error") == pytest.approx(raw(theirs, "error"), rel=1e-7)
+    assert (ours.summary.aic, ours.summary.r2) == pytest.approx((theirs.summary.aic, theirs.summary.r2), rel=1e-8)
+    assert ours.cv.model.by_name == pytest.approx(theirs.cv.scores.by_name, rel=2e-3)  # the AUC is from bins
+    assert ours.test.baseline.by_name == pytest.approx(theirs.test.baseline.by_name, rel=1e-8)
+
+
+def test_an_effect_is_that_of_all_rows_though_the_sample_is_small(path, cluster, monkeypatch):
+    monkeypatch.setattr(large_table, "SAMPLE_ROWS", 60)
+    large, spec = (
+        open_large(str(path), Reading(), cluster),
+        spec_of("sales", "price size", "effect=price&interact=price:size"),
+    )
+    analysis = fit_large(large, spec, cluster).over(analyse(large.sample.table, spec))
+    sentence, record = spec.question.answerer.of_coefficients(analysis)
+    theirs = smf.ols("sales ~ price * center(size)", FRAME).fit(cov_type="HC3")
+    assert (record["effect"]["estimate"], record["effect"]["std_error"]) == pytest.approx(
+        (theirs.params["price"], theirs.bse["price"]), rel=1e-8
+    )
+    assert "price goes with" in sentence
+
+
 @pytest.mark.parametrize("more", ["", "&range=year:2000:2000"])
 def test_all_rows_count_though_the_sample_lacks_most_levels(path, cluster, monkeypatch, more):
     monkeypatch.setattr(large_table, "SAMPLE_ROWS", 12)
@@ -128,10 +161,10 @@ def test_the_split_has_the_shares_asked_for_and_follows_the_seed():
 @pytest.mark.parametrize(
     ("more", "reason"),
     [
-        ("time=day", "not a split by time"),
+        ("time=day", "a split by time"),
         ("estimator=lasso", "not .*lasso"),
-        ("family=poisson", "not the poisson family"),
-        ("absorb=branch", "not absorbed"),
+        ("estimator=ridge", "by ridge"),
+        ("absorb=branch", "absorbed"),
         ("keep=region:nowhere", "at least 3 rows, and 0 can be used"),
         ("feature=trust&log=trust", "In shop.parquet: “trust” is zero or less"),
     ],

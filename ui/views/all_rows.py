@@ -28,7 +28,7 @@ def show(analysis: Analysis) -> None:
             place.empty()
             found = progress.watched(key, "Going through all rows, a few times", fitted)
             text.heading("On all rows")
-            text.say(answer.headline(found))
+            text.say(answer.headline(found, analysis))
             draw.table(answer.coefficient_rows(found, analysis))
             if len(scores := answer.score_rows(found, analysis)):
                 draw.table(scores)

@@ -114,12 +114,15 @@ class Categorical(Encoder):
 
     def positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """A level that is not among `levels` gives -1."""
-        column = table[self.column]
+        return self._by_code(table[self.column]).take(self.codes_of(table[self.column], rows))
+
+    def _by_code(self, column: Column) -> np.ndarray:
+        """Returns the position of each of the column's labels, and last that of a gap."""
         if column not in self._lookups:
             places = {level: place for place, level in enumerate(self.levels)}
             self._lookups[column] = np.array([places.get(label, -1) for label in self.labels_of(column)], np.int16)
         gap = np.int16(-1 if self.fill is None else self.fill)
-        return np.append(self._lookups[column], gap).take(self.codes_of(column, rows))
+        return np.append(self._lookups[column], gap)
 
     def unknown(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns a mask of the rows whose level the model did not learn from."""
@@ -150,7 +153,7 @@ class Categorical(Encoder):
         places = np.full(len(self.levels) + 1, len(indices))
         places[indices] = range(len(indices))
         places[np.append(self.shares == 0, True)] = -1
-        codes = places.take(self.positions(table, rows))
+        codes = places.take(self._by_code(table[self.column])).take(self.codes_of(table[self.column], rows))
         return None if codes.min(initial=0) < 0 else codes
 
     def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:

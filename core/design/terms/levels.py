@@ -53,7 +53,8 @@ class Levels(Categorical):
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         encoder = self
         if self.fewest:
-            counted = rows if self.blank else rows[~table[self.column].missing[rows]]
+            column = table[self.column]
+            counted = rows if self.blank or column.count == len(table) else rows[~column.missing[rows]]
             counts = table.counts(counted, replace(self, pooled=()).positions(table, counted), len(self.levels))
             few = np.flatnonzero(counts[:-1] < self.fewest).tolist()
             encoder = replace(self, pooled=tuple(k for k in few if k != self.reference))
@@ -74,9 +75,9 @@ class Levels(Categorical):
     def codes_of(cls, column: Column, rows: np.ndarray) -> np.ndarray:
         return column.levels.codes.take(rows)
 
-    def positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
+    def _by_code(self, column: Column) -> np.ndarray:
         """With a pool, a level that the model never saw is a rare one too."""
-        positions = super().positions(table, rows)
+        positions = super()._by_code(column)
         if self.fewest:
             positions[np.isin(positions, [-1, *self.pooled])] = len(self.levels) - 1
         return positions

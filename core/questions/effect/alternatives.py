@@ -19,14 +19,14 @@ _MOST_HUBER_CELLS = 2_000_000
 def alternatives(answer: Answer) -> tuple[Contrast, ...]:
     """Of many controls, only the strongest are left out in turn."""
     strongest = list(found.bounds) if (found := answer.once(sensitivity)) else answer.controls
-    tried = (Contrast(label, answer.under(spec)) for label, spec in _specs(answer, strongest[:_MOST_LEFT_OUT]))
+    tried = [Contrast(f"Without {name}", answer.without(name)) for name in strongest[:_MOST_LEFT_OUT]]
+    tried += [Contrast(label, answer.under(spec)) for label, spec in _other_models(answer)]
     return tuple(each for each in tried if np.isfinite(each.change.value))
 
 
-def _specs(answer: Answer, controls: list[str]) -> Iterator[tuple[str, Spec]]:
+def _other_models(answer: Answer) -> Iterator[tuple[str, Spec]]:
     analysis = answer.analysis
     spec = curved = analysis.spec
-    yield from ((f"Without {name}", spec.without_feature(name)) for name in controls)
     yield from ((f"Without the groups of {name}", spec.releasing(name)) for name in spec.absorb)
     for name, number in analysis.design.numbers.items():
         varied = len(np.unique(number.positions(analysis.table, answer.effects.rows))) > 2 * _CURVE_TERMS

@@ -17,7 +17,8 @@ from core.questions.effect.controls import screen
 from core.questions.effect.decomposition import explained
 from core.questions.effect.estimate import Answer
 from core.questions.effect.fragility import fragility
-from core.questions.effect.record import effect_record
+from core.questions.effect.means import adjusted_means
+from core.questions.effect.record import effect_record, estimate_record
 from core.questions.effect.sensitivity import sensitivity
 from core.questions.regression import ALARM, APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
 from core.search.first_model import FirstModel, first_model
@@ -51,6 +52,11 @@ class EffectAnswerer(RegressionAnswerer):
 
     def record(self, result: Analysis) -> dict[str, Any]:
         return super().record(result) | {"effect": effect_record(result)}
+
+    def of_coefficients(self, result: Analysis) -> tuple[str, dict[str, Any]]:
+        said = Answer(result)
+        record = estimate_record(Answer(result, derivative=True), said)
+        return sentences.headline(said, adjusted_means(said)), {"effect": record}
 
     def brief(self, result: Analysis, memo: Memo) -> Brief:
         answer = memo(Answer, result)

@@ -4,8 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from core.explain.effects import Effects
-from core.questions.effect.estimate import Answer, alone
+from core.questions.effect.estimate import Answer
 
 REMAINDER = "(the form of the model)"
 
@@ -20,7 +19,7 @@ def explained(answer: Answer) -> dict[str, float]:
         return {}
     effects, feature = answer.least_squares, answer.estimand.feature
     design, table, rows = effects.design, effects.analysis.table, effects.analysis.in_sample.rows
-    coefficients, plain = effects.analysis.model.coefficients, _alone(answer, effects)
+    coefficients, plain = effects.analysis.model.coefficients, answer.alone(effects.analysis.spec)
 
     # The unadjusted figure of any column is its sum with these weights.
     inverse, weights = plain.analysis.model.solution.inverse, plain.analysis.in_sample.weights
@@ -42,8 +41,3 @@ def explained(answer: Answer) -> dict[str, float]:
     if abs(remainder := gap - sum(parts.values())) > 1e-7 * (abs(gap) + abs(answer.estimate.value)):
         parts[REMAINDER] = remainder
     return dict(parts)
-
-
-def _alone(answer: Answer, effects: Effects) -> Effects:
-    spec = alone(effects.analysis.spec)
-    return Effects(effects.analysis.refitted(answer.with_same_errors(spec)))

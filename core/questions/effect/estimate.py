@@ -11,10 +11,11 @@ import numpy as np
 from core.analysis import Analysis
 from core.errors import SlopewiseError
 from core.estimators import OLS
+from core.evaluate.inference import infer
 from core.explain.averages import Held
 from core.explain.effects import Contrast, Effects
 from core.explain.steps import Step, step_for
-from core.fit.covariance import Estimate
+from core.fit.covariance import Estimate, estimates
 from core.lazy import cached_property
 from core.questions.effect.question import EffectQuestion
 from core.spec.reading import Kind
@@ -63,6 +64,7 @@ class Answer:
     def __init__(self, analysis: Analysis, derivative: bool = False) -> None:
         self.analysis, self.effects = analysis, Effects(analysis)
         self._results: dict[Callable, Any] = {}
+        self._alone: dict[Spec, Effects] = {}
         self.estimand = replace(
             _estimand(self.effects, EffectQuestion.of(analysis.spec).feature), derivative=derivative
         )
@@ -108,13 +110,31 @@ class Answer:
             return self.estimand.of(Effects(self.analysis.refitted(self.with_same_errors(spec))))
         return Estimate(np.nan)
 
+    def without(self, control: str) -> Estimate:
+        """Returns the estimate with a control left out. A line is then solved from the factor that it has already."""
+        analysis, design = self.analysis, self.analysis.design
+        if design.working or not (analysis.spec.estimator.least_squares and design.intercept and self.stands):
+            return self.under(analysis.spec.without_feature(control))
+        model, spec = analysis.model.without(design.terms_of(control)), self.with_same_errors(analysis.spec)
+        covariance, row = infer(model, analysis.table, spec, analysis.in_sample.rows).covariance, self.margin[None, :-1]
+        return estimates(row @ model.coefficients, row, covariance, spec.confidence)[0]
+
     def with_same_errors(self, spec: Spec) -> Spec:
         """An absorbed column goes on clustering the errors after it is taken out of the model."""
         return spec.but(errors=self.analysis.errors.kind, cluster=self.analysis.errors.cluster)
 
     @cached_property
     def unadjusted(self) -> Estimate:
-        return self.under(alone(self.analysis.spec))
+        with suppress(SlopewiseError):
+            return self.estimand.of(self.alone(self.analysis.spec))
+        return Estimate(np.nan)
+
+    def alone(self, spec: Spec) -> Effects:
+        """Returns the effects of such a model with nothing allowed for."""
+        spec = self.with_same_errors(spec.with_features(spec.question.features).absorbing(()))
+        if spec not in self._alone:
+            self._alone[spec] = Effects(self.analysis.refitted(spec))
+        return self._alone[spec]
 
     @cached_property
     def least_squares(self) -> Effects:
@@ -133,11 +153,6 @@ class Answer:
             rows = np.array([self.estimand.margin(effects, {effects.place(partner): at.position}) for at in conditions])
             found[partner] = list(map(Contrast, (at.label for at in conditions), effects.estimate(rows)))
         return found
-
-
-def alone(spec: Spec) -> Spec:
-    """Returns the Spec with nothing allowed for."""
-    return spec.with_features(spec.question.features).absorbing(())
 
 
 def _estimand(effects: Effects, feature: str) -> Estimand:

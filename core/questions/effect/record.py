@@ -21,15 +21,21 @@ def _numbered(analysis: Analysis, rows: tuple[int, ...] | None) -> list[int] | N
     return (analysis.table.in_file(rows) + 1).tolist() if rows else None
 
 
-def effect_record(analysis: Analysis) -> dict[str, Any]:
-    answer, said = Answer(analysis, derivative=True), Answer(analysis)
-    sensitive, fragile, means = answer.once(sensitivity), fragility(answer), adjusted_means(answer)
-    record: dict[str, Any] = {
+def estimate_record(answer: Answer, said: Answer) -> dict[str, Any]:
+    """`answer` has the average slope, and `said` the change over the step that the sentences speak of."""
+    return {
         **_with_interval(answer.estimate),
         "std_error": answer.estimate.error,
         "p_value": answer.estimate.p,
         "levels": answer.estimand.levels,
         "over_step": {"step": said.estimand.step.size, **_with_interval(said.stepped(said.estimate))},
+    }
+
+
+def effect_record(analysis: Analysis) -> dict[str, Any]:
+    answer = Answer(analysis, derivative=True)
+    sensitive, fragile, means = answer.once(sensitivity), fragility(answer), adjusted_means(answer)
+    record = estimate_record(answer, Answer(analysis)) | {
         "unadjusted": answer.unadjusted.value,
         "explained": explained(answer),
         "robustness_value": sensitive and sensitive.robustness_value,
