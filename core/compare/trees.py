@@ -23,7 +23,7 @@ from core.evaluate.folds import Tick
 from core.spec.spec import Spec
 
 _LIBRARIES = ThreadpoolController()
-FOREST_TREES = 60
+FOREST_TREES = 120
 _MOST_TRIED = 30
 _TREE_CELLS = 12_000
 _BOOSTING_LEAF = 20
