@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,9 @@ from core.analysis import analyse
 from core.data.read import read
 from core.data.table import Table
 from core.errors import SlopewiseError
+from core.evaluate.evaluation import evaluate
+from core.explain.curves import effect_curve
+from core.explain.effects import Effects
 from core.predict.predictor import Predictor
 from core.search.first_model import first_model
 from core.search.improve import improve
@@ -26,15 +29,21 @@ from core.threads import use_one_thread
 
 FOLDER = Path(__file__).parents[2] / "shared/tables"
 RUNS = 100
+CURVES: dict[str, Callable[[pd.Series], pd.Series]] = {
+    "wave": lambda x: np.sin(2 * np.pi * x),
+    "plateau": lambda x: 4 * np.minimum(x, 0.5),
+    "growth": lambda x: np.exp(2 * x) / 2,
+    "line": lambda x: 2 * x,
+}
 
 
 def measured(table: Table, target: str, training_rows: int, boosting_rmse: float) -> list[float]:
-    """Returns three errors over boosting's, two times, the terms, the coverage, and the negative predictions."""
+    """Returns three errors over boosting's, two times, the pairs, the coverage, and the negative predictions."""
     spec = Spec(target, shuffle=False, test_size=(len(table) - training_rows - 0.5) / len(table))
     first, frame = analyse(table, first_model(table, spec).spec), table.frame()
     started = time.perf_counter()
-    *_, search = improve(first)
-    ours, best = time.perf_counter() - started, analyse(table, search.best)
+    spec = improve(first).spec
+    ours, best = time.perf_counter() - started, analyse(table, spec)
     assert first.test and best.test
     found, actual = Predictor(best.on_training).predict(table, best.test.rows), best.test.actual
     covered = ((found.low <= actual) & (actual <= found.high)).mean()
@@ -44,7 +53,7 @@ def measured(table: Table, target: str, training_rows: int, boosting_rmse: float
     theirs = time.perf_counter() - started
     rmse = np.sqrt(np.mean((machine.predict(frame[training_rows:]) - y[training_rows:]) ** 2))
     errors = np.array([first.test.scores.rmse, best.test.scores.rmse, rmse]) / boosting_rmse
-    return [*errors, ours, theirs, len(best.design.terms), covered, (found.estimate < 0).sum()]
+    return [*errors, ours, theirs, len(spec.interactions), covered, (found.estimate < 0).sum()]
 
 
 def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
@@ -52,8 +61,22 @@ def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
     x = rng.uniform(1, 10, (rows, 8))
     frame = pd.DataFrame(x, columns=[*"abcdefgh"]).assign(y=20 + x[:, :3] @ [2, -1, 0.5] + rng.normal(0, 2, rows))
     first = analyse(table := Table.from_frame(frame), first_model(table, Spec("y")).spec)
-    *_, search = improve(first)
-    return not search.best.interactions and all(f.degree == 1 and not f.category for f in search.best.features)
+    spec = improve(first).spec
+    return not (spec.interactions or spec.log_target or spec.root_target) and spec == spec.straightened()
+
+
+def band_holds(rng: np.random.Generator, rows: int) -> float:
+    """Returns the share of the true curves that lies inside their bands, over the middle 98% of each feature."""
+    frame = pd.DataFrame(rng.uniform(0, 1, (rows, len(CURVES))), columns=list(CURVES))
+    parts = {name: curve(frame[name]) for name, curve in CURVES.items()}
+    frame["y"] = sum(parts.values()) + rng.normal(0, 0.5 + frame["wave"], rows)
+    spec = improve(analyse(table := Table.from_frame(frame), Spec("y").adding(*CURVES))).spec
+    effects, inside = Effects(analyse(table, spec)), []
+    for name, curve in CURVES.items():
+        line = effect_curve(effects, name).lines.query("0.01 < x < 0.99")
+        truth = curve(line["x"]) + sum(own.mean() for other, own in parts.items() if other != name)
+        inside.append(truth.between(line["low"], line["high"]).mean())
+    return float(np.mean(inside))
 
 
 def changes(each: Labelled) -> Iterator[float]:
@@ -66,17 +89,21 @@ def changes(each: Labelled) -> Iterator[float]:
         spec = first_model(table, Spec(target, test_size=0.33, seed=seed)).spec
         with suppress(SlopewiseError):  # too few rows to search
             first = analyse(table, spec.with_features(name for name in spec.feature_names if name not in other_forms))
-            *_, search = improve(first)
-            if first.test and (test := analyse(table, search.best).test) and first.test.scores.rmse > 1e-9:
+            if (
+                first.test
+                and (test := evaluate(table, improve(first).spec, scored=False).test)
+                and first.test.scores.rmse > 1e-9
+            ):
                 yield test.scores.rmse / first.test.scores.rmse
 
 
 def run() -> None:
     use_one_thread()
-    header("rows", "runs", "no term added")
+    header("rows", "runs", "a true line stays a line", "the curves' 95% bands hold")
     rng = np.random.default_rng(0)
     for rows in (60, 300, 3_000):
-        row(f"{rows:,}", RUNS, sum(adds_nothing(rng, rows) for _ in range(RUNS)))
+        lines, bands = ([each(rng, rows) for _ in range(RUNS)] for each in (adds_nothing, band_holds))
+        row(f"{rows:,}", RUNS, sum(lines), f"{np.mean(bands):.1%}")
     print()
     header("splits", "median", "over 2% better", "over 2% worse", "over 10% worse", "worst")
     ratios = np.array([ratio for each in from_rdatasets("test") for ratio in changes(each)])
@@ -86,7 +113,7 @@ def run() -> None:
         print("\nSkipped the rest: the tables are not in ../shared/tables.")
         return
     print()
-    header("table", "first model", "Improve", "EBM", "Improve, s", "EBM, s", "terms", "95% intervals hold", "negative")
+    header("table", "first model", "Improve", "EBM", "Improve, s", "EBM, s", "pairs", "95% intervals hold", "negative")
     results = []
     for name, about in json.loads((FOLDER / "predict/targets.json").read_text()).items():
         results.append(each := measured(read((FOLDER / f"predict/{name}.csv").read_bytes()).table, **about))

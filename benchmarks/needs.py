@@ -66,7 +66,7 @@ def _compare(analysis: Analysis) -> None:
 _WORK: dict[str, tuple[Callable[[Analysis], object], Callable[[Analysis], int]]] = {
     "the pages": (_pages, lambda analysis: 0),
     "Improve": (
-        lambda analysis: list(improve(analysis)),
+        improve,
         lambda analysis: memory.of_search(analysis.table, analysis.spec),
     ),
     "Compare": (_compare, lambda analysis: max(memory_of(shared_folds(analysis), name) for name in ("lad", "forest"))),

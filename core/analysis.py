@@ -17,7 +17,9 @@ from core.evaluate.folds import Folds
 from core.evaluate.holdout import Holdout
 from core.evaluate.in_sample import InSample
 from core.evaluate.inference import Inference, infer
+from core.evaluate.later import Later, on_later_rows
 from core.evaluate.model import FittedModel
+from core.evaluate.parts import ModelPart, model_parts
 from core.evaluate.scores import Scores
 from core.evaluate.summary import Summary, summarise
 from core.evaluate.time_pattern import TimePattern, time_pattern
@@ -96,6 +98,10 @@ class Analysis:
         )
 
     @cached_property
+    def parts(self) -> dict[tuple[str, ...], ModelPart]:
+        return model_parts(self.model, self.covariance)
+
+    @cached_property
     def summary(self) -> Summary:
         return summarise(self.model, self.inference, self.table, self.spec.estimator.least_squares)
 
@@ -122,6 +128,11 @@ class Analysis:
     def cv_baseline(self) -> Scores | None:
         """The scores of guessing the mean, on the same folds."""
         return self.evaluation.cv_baseline
+
+    @cached_property
+    def later(self) -> Later | None:
+        """How a model that a search chose does on the latest rows, if its own test rows were drawn at random."""
+        return on_later_rows(self.evaluation.trainer) if self.spec.searched and self.test else None
 
     # Related analyses
 

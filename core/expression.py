@@ -3,7 +3,9 @@
 An expression is only ever printed or matched, never evaluated as code.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,22 @@ class PositivePart:
     """max(of, 0)"""
 
     of: "Expression"
+
+
+@dataclass(frozen=True)
+class Clipped:
+    of: "Expression"
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Cubic:
+    """A cubic from each break to the next, in the distance from the first of them. It is level beyond the breaks."""
+
+    of: "Expression"
+    breaks: tuple[float, ...]
+    pieces: tuple[tuple[float, ...], ...]  # for each power from the third down, its coefficient in each piece
 
 
 @dataclass(frozen=True)
@@ -89,7 +107,7 @@ class ByLevel:
     values: tuple[float, ...]
 
 
-Expression = ByLevel | Value | IfMissing | Log | Minus | Power | PositivePart | Indicator
+Expression = ByLevel | Value | IfMissing | Log | Minus | Power | PositivePart | Clipped | Cubic | Indicator
 
 # A sum of products, each with its coefficient. The empty product is the constant 1.
 Sum = dict[tuple[Expression, ...], float]
@@ -105,3 +123,18 @@ def power(of: Expression, exponent: int) -> Expression:
 
 def column_of(node: Expression) -> str:
     return node.column if isinstance(node, ByLevel | Value | IfMissing | Indicator) else column_of(node.of)
+
+
+def with_curves_merged(total: Sum) -> Sum:
+    """Returns the sum with one `Cubic` for all those of a column that multiply the same factors."""
+    merged: Sum = {}
+    curves: dict[tuple[tuple[Expression, ...], Cubic], np.ndarray] = {}
+    for factors, weight in total.items():
+        if curve := next((each for each in factors if isinstance(each, Cubic)), None):
+            key = tuple(each for each in factors if each is not curve), replace(curve, pieces=())
+            curves[key] = curves.get(key, 0) + weight * np.array(curve.pieces)
+        else:
+            merged[factors] = weight
+    for (others, curve), pieces in curves.items():
+        merged[*others, replace(curve, pieces=tuple(map(tuple, pieces.tolist())))] = 1.0
+    return merged

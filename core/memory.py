@@ -1,7 +1,10 @@
 """The bytes that each kind of work may take. The server admits work by them, and `benchmarks/needs.py` checks them."""
 
+import numpy as np
+
 from core import limits
 from core.data.table import Table, is_category
+from core.design.terms.smooth import COARSE
 from core.spec.spec import Spec
 
 _SAMPLED_CELLS = 4_000_000  # the effects and the checks look at no more of the design matrix than this
@@ -37,10 +40,16 @@ def of_export(table: Table, spec: Spec) -> int:
 
 def terms_at_most(table: Table, spec: Spec) -> int:
     """Returns a bound on the number of terms, without learning any."""
-    sizes = {}
+    sizes, multiplied = {}, {}
     for feature in (each for each in spec.features if each.column in table):
         column = table[feature.column]
         own = len(column.levels.labels) - 1 if is_category(column, feature) else feature.degree
-        sizes[feature.column] = own + 11 * feature.month + 6 * feature.weekday + (spec.fill or spec.blank_level)
-    products = sum(sizes.get(a, 0) * sizes.get(b, 0) for a, b in spec.interactions)
+        if feature.pool and is_category(column, feature):
+            sizes_of_levels = table.counts(np.arange(len(table)), column.levels.codes + 1)[1:]
+            own = min(own, int(np.count_nonzero(sizes_of_levels >= feature.pool)) + 1)
+        gaps = (spec.fill or spec.blank_level) and column.count < len(table)
+        sizes[feature.column] = own + 11 * feature.month + 6 * feature.weekday + gaps
+        coarse = spec.estimator.by_block and not is_category(column, feature)
+        multiplied[feature.column] = min(own, COARSE) if coarse else own + gaps
+    products = sum(multiplied.get(a, 0) * multiplied.get(b, 0) for a, b in spec.interactions)
     return min(1 + sum(sizes.values()) + products, limits.MAX_TERMS)

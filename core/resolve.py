@@ -4,7 +4,7 @@ The dashboard, the command line, a link and Dask all come through here, so the s
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.data.table import Table
 from core.errors import SpecError
@@ -54,6 +54,8 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
     spec = _with(wishes.start, others)
     answerer = spec.question.answerer
     if target and target != spec.target:
+        if spec.searched:
+            spec, wishes = _with(_reopened(spec, False).start, others), replace(wishes, choose_features=True)
         spec = answerer.targeting(table, spec, target)
     spec = _with(spec.with_features(features) if features else spec, others)
 
@@ -97,6 +99,8 @@ def revised(table: Table, before: Spec, after: Spec, new_table: Table | None = N
     """Returns a Spec whose question, target or table has just changed, with any first choice made again."""
     if not (before.question.by_regression and after.question.by_regression):
         return after
+    if before.searched and before.target != after.target:  # Improve's choices were for the old target
+        return resolve(new_table or table, _reopened(after, False)).spec
     for choose_rows in (True, False):
         if resolve(table, _reopened(before, choose_rows)).spec == before:
             return resolve(new_table or table, _reopened(after, choose_rows)).spec
@@ -109,6 +113,8 @@ def left_out(table: Table, spec: Spec) -> tuple[tuple[str, str], ...]:
 
 
 def _reopened(spec: Spec, choose_rows: bool) -> Wishes:
+    if spec.searched:
+        spec = spec.with_estimator(Spec.estimator)
     spec = spec.with_features(spec.question.features).but(fill=False, blank_level=False, searched=False)
     if choose_rows:
         spec = spec.but(**{name: getattr(Spec, name) for name in _OF_ROWS})

@@ -30,9 +30,12 @@ TERM_SPECS = {basis: BASE.with_curve("a", 4, basis).with_curve("b", 2, basis) fo
 TERM_SPECS["pooled"] = spec_of(
     "y", "a b town team", "spline=a:4&log=b&category=team&pool=team:13&pool=town:18&blank-level=yes"
 )
+TERM_SPECS["additive"] = TERM_SPECS["spline"].with_estimator(ESTIMATORS["additive"])
 RARE = {name: (n := FRAME[name].value_counts()).index[n < least] for name, least in (("team", 13), ("town", 18))}
 TARGETS = [spec_of(target, "a b kind", more) for target in ("y", "yes") for more in ("", "log=y" * (target == "y"))]
+TARGETS += [spec_of("y", "a b kind", "root=yes")]
 TARGETS += [spec_of("yes", "a b kind", "family=logistic"), spec_of("team", "a b kind", "family=poisson")]
+PRINTED = {name: spec for name, spec in TERM_SPECS.items() if not spec.estimator.by_block}
 
 terms = pytest.mark.parametrize("spec", TERM_SPECS.values(), ids=TERM_SPECS)
 estimators = pytest.mark.parametrize("estimator", ESTIMATORS.values(), ids=str)
@@ -97,7 +100,7 @@ def test_a_term_that_varies_by_fold_says_so(spec):
     assert changed and all(design.encoders[place].varies_by_fold(TABLE, ROWS) for place in changed)
 
 
-@terms
+@pytest.mark.parametrize("spec", PRINTED.values(), ids=PRINTED)
 @pytest.mark.parametrize("intercept", [True, False])
 def test_the_printed_equation_and_the_script_give_a_terms_fit(spec, intercept, tmp_path):
     assert reproduces(analyse(TABLE, spec.but(intercept=intercept)), tmp_path)
@@ -116,18 +119,21 @@ def test_a_curves_effect_and_picture_are_those_of_its_predictions(spec):
 
     effect = effects.of("b")
     slope = (mean_prediction(b=FRAME.b * np.exp(1e-5)) - mean_prediction(b=FRAME.b * np.exp(-1e-5))) / 2e-5
-    assert effects.margins.slope(analysis.design.numbers["b"], {})[-1] == pytest.approx(slope, rel=1e-6)
+    assert effects.margins.slope(analysis.design.numbers["b"], {})[-1] == pytest.approx(
+        slope, rel=1e-3 if spec.estimator.by_block else 1e-6
+    )  # a penalised curve has a kink at each end
     if not analysis.design.numbers["b"].swings_out:
         change = mean_prediction(b=FRAME.b * np.exp(effect.step.size)) - mean_prediction()
         assert effect.changes[0].change.value == pytest.approx(change)
     point = effect_curve(effects, "a").lines.iloc[20]
     assert point.y == pytest.approx(mean_prediction(a=point.x))
-    assert "joint test of 4 terms" in describe(analysis, effects.of("a"))
+    words = "As a goes up, y rises" if analysis.design.numbers["a"].is_smooth else "joint test of 4 terms"
+    assert words in describe(analysis, effects.of("a"))
     assert parse(Link(spec=spec).query())[0].spec == spec
 
 
 @estimators
-@terms
+@pytest.mark.parametrize("spec", PRINTED.values(), ids=PRINTED)
 def test_every_estimator_fits_every_term_and_its_script_reproduces_it(estimator, spec, tmp_path):
     spec = spec.with_features(["a", "b", "kind"]).with_estimator(estimator).but(weights="w", folds=2)
     analysis = analyse(TABLE, spec)

@@ -1,6 +1,7 @@
 """Work that is abandoned stops at its next fit, or its next few blocks of rows."""
 
 import itertools
+import threading
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ TABLE, LINE = table_of(mixed_frame().assign(yes=lambda frame: frame.y > 38)), sp
 WORK = {
     "a ranking": (rank_features, 4 * 5),
     "the checks": (findings, 9),
-    "Improve": (lambda analysis: list(improve(analysis)), 5),
+    "Improve": (improve, 5),
     "the degree curve": (lambda analysis: degree_curve(shared_folds(analysis), "a"), 10 * 5),
     "trees": (lambda analysis: result_of(shared_folds(analysis), "tree"), 5),
     "a logistic model": (lambda _: analyse(TABLE, spec_of("yes", "b", "family=logistic")).cv, 7),
@@ -46,9 +47,11 @@ class Abandoned(BaseException):
 @pytest.mark.parametrize("name", WORK)
 def test_work_asks_before_each_fit_and_stops_when_told(monkeypatch, name):
     (work, fits), analysis, asked = WORK[name], analyse(TABLE, LINE), itertools.count(1)
+    own = threading.current_thread()
 
     def hook():
-        if next(asked) >= fits:
+        # As in the app, only the visitor's own thread is stopped, and not those that work for it.
+        if threading.current_thread() is own and next(asked) >= fits:
             raise Abandoned
 
     monkeypatch.setattr(pacing, "_hooks", [hook])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from core.charts import base
@@ -11,7 +12,14 @@ from core.explain.curves import Curve
 from core.spec.reading import Kind
 
 
-def effect_chart(curve: Curve) -> base.Chart:
+def effect_chart(curve: Curve, scale: tuple[float, float] | None = None) -> base.Chart:
+    """`scale` is a range of the target to show. It widens to hold the lines, but not the points."""
+    if scale:
+        scale = min(scale[0], curve.lines["y"].min()), max(scale[1], curve.lines["y"].max())
+        ends = {end: curve.lines[end].clip(*scale) for end in ("low", "high")}
+        curve = replace(
+            curve, lines=curve.lines.assign(**ends), points=curve.points[curve.points["y"].between(*scale)], rows=0
+        )
     categorical, lines = curve.kind is Kind.CATEGORY, curve.lines
     size, opacity = base.dot_style(len(curve.points))
     description = _effect(
@@ -23,6 +31,7 @@ def effect_chart(curve: Curve) -> base.Chart:
         tuple(lines["line"].unique()) if curve.partner else (),
         (size, 0.2 if (categorical or curve.partner) and len(curve.points) > 60 else opacity),
         bool(lines["low"].notna().any()),
+        scale,
     )
     return Filled(
         description, {"points": curve.points, "lines": lines}, base.sample_note(len(curve.points), curve.rows)
@@ -39,6 +48,7 @@ def _effect(
     names: tuple[str, ...],
     style: tuple[int, float],
     banded: bool,
+    scale: tuple[float, float] | None,
 ) -> alt.LayerChart:
     """`values` are the feature's levels or a stand-in for its numbers, and `names` are those of the lines."""
     if categorical := kind is Kind.CATEGORY:
@@ -47,7 +57,8 @@ def _effect(
         x = alt.X("x:N", title=base.title(feature), scale=alt.Scale(domain=list(values)), axis=axis)
     else:
         x = base.date_x("x", feature) if kind is Kind.DATE else base.x("x", feature, values)
-    y, low = base.y("y", target), base.y("low", target)
+    fixed: dict[str, Any] = {"domain": list(scale), "nice": False} if scale else {}
+    y, low = base.y("y", target, **fixed), base.y("low", target, **fixed)
 
     # With an interaction, shape and dash repeat what colour says.
     colour: dict[str, Any] = {}

@@ -13,6 +13,7 @@ from core.charts.filled import Filled, described, named
 from core.charts.intervals import interval_plot
 from core.design.terms.category import Categorical
 from core.evaluate.coefficients import Coefficient
+from core.explain.folded import folded_coefficients
 from core.rows.sampling import thin
 
 _MOST_POINTS = 1_000
@@ -44,7 +45,7 @@ def _against_actual(name: str, values: tuple[int, ...], style: tuple[int, float]
 
 def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
     """The terms that move the predictions most, and any that is asked about, in the table's order."""
-    terms = [c for c in analysis.coefficients if c.term.parts and c.repeats is None]
+    terms = [c for c in folded_coefficients(analysis) if c.term.parts and np.isfinite(c.raw.value)]
     order = [
         (
             set(analysis.spec.question.features).isdisjoint(c.term.features),

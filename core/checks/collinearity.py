@@ -39,7 +39,7 @@ def collinearity(analysis: Analysis) -> Finding:
     if worst.vif < CAUTION:
         message = f"No feature is largely a repeat of the others (the highest VIF is {vif}, for {name})."
         return Finding("collinearity", Status.OK, message, statistics=statistics)
-    if spec.estimator.penalised:
+    if spec.estimator.shrinks:
         message = f"{name} overlaps other features, and the penalty already steadies their coefficients."
         return Finding("collinearity", Status.OK, message, statistics=statistics)
     if analysis.in_sample.dof < 3 and np.isfinite(worst.vif):

@@ -13,7 +13,7 @@ def events(analysis: Analysis) -> Finding:
     actual = target.actual(table, analysis.in_sample.rows)
     rarer, terms = int(min(actual.sum(), (1 - actual).sum())), max(1, analysis.in_sample.rank - analysis.spec.intercept)
     statistics, sentences = {"events_per_term": rarer / terms}, []
-    too_few = rarer < CAUTION * terms and not analysis.spec.estimator.penalised
+    too_few = rarer < CAUTION * terms and not analysis.spec.estimator.shrinks
     if too_few:
         sentences.append(
             f"The rarer answer has {count(rarer, 'row')} to determine {count(terms, 'term')}, so the "

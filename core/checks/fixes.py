@@ -55,7 +55,7 @@ def can_be_fitted(analysis: Analysis, spec: Spec) -> bool:
     if spec.holds_matrix and len(rows) * terms > limits.sizes().matrix_cells:
         return False
     learnt_from = len(analysis.in_sample.rows) + len(rows) - len(analysis.split.rows)
-    return spec.estimator.penalised or learnt_from >= terms
+    return spec.estimator.shrinks or learnt_from >= terms
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def normality(analysis: Analysis) -> Finding:
         )
     fixes = [*(log_fix(analysis, spec.target) if skew > 0 else ()), *huber_fix(analysis)]
     message += " " + _ranges(residuals, bool(lopsided.raised))
-    if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
+    if spec.estimator.has_sandwich and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " With classical errors, the Predict page gives such ranges."
         fixes += errors_fix(analysis)
     gist = "the misses are lopsided" if lopsided.raised else "a few misses are far larger than the rest"

@@ -42,13 +42,13 @@ def overfit(analysis: Analysis) -> Finding:
     spec, in_sample = analysis.spec, analysis.in_sample
     # A held-out row may lack its group's intercept, and would then miss by more although nothing is overfitted.
     by_score = spec.question.judged_by_score and not analysis.model.unlisted
-    measured, terms = errors(analysis) if by_score else None, max(1, analysis.model.solution.rank)
+    measured, terms = errors(analysis) if by_score else None, max(1, analysis.model.rank - analysis.model.unlisted)
     rows = in_sample.dof + terms
     statistics, ratio = {"rows_per_term": rows / terms}, 1.0
     if measured and measured[1] > 1e-9 * in_sample.spread:
         ratio = statistics["cv_over_training_rmse"] = measured[1] / max(measured[0], 1e-12 * measured[1])
-    if spec.estimator.penalised and spec.penalty is None:
-        message = "The penalty is chosen by cross-validation, which already guards against this."
+    if spec.estimator.shrinks and spec.penalty is None:
+        message = "The penalty is chosen from the rows, which already guards against this."
         return Finding("overfit", Status.OK, message, statistics=statistics)
 
     simpler = [*_lower_degree(analysis)]

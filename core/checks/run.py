@@ -88,7 +88,7 @@ class Checklist:
     def _threat(self, spec: Spec, finding: Finding) -> Threat:
         by_score = spec.question.judged_by_score
         if finding.name in ("variance", "normality"):
-            if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
+            if spec.estimator.has_sandwich and spec.error_kind is StandardErrorKind.CLASSICAL:
                 return Threat("the intervals", finding.name == "variance" or by_score)
             return Threat("the precision of some predictions, but not the answer", False)
         if finding.plot and finding.plot.view is View.HISTOGRAM:

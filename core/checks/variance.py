@@ -70,10 +70,10 @@ def variance(analysis: Analysis) -> Finding:
         "does not describe every row."
     )
     fixes = list(log_fix(analysis, spec.target)) if worst.feature or worst.widest != "low" else []
-    if spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL:
+    if spec.estimator.has_sandwich and spec.error_kind is StandardErrorKind.CLASSICAL:
         message += " Classical intervals assume one size, and cannot be trusted here."
         fixes += errors_fix(analysis)
-    elif spec.estimator.least_squares:
+    elif spec.estimator.has_sandwich:
         message += " The coefficients' intervals already allow for this."
     plot = Plot(View.SPREAD, (worst.feature,) if worst.feature else ())
     gist = f"the misses are larger for {worst.widest} {what}"

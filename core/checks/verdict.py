@@ -62,7 +62,7 @@ def huber_fix(analysis: Analysis) -> Iterator[Fix]:
 
 
 def ridge_fix(analysis: Analysis) -> Iterator[Fix]:
-    if not analysis.spec.estimator.penalised:
+    if not analysis.spec.estimator.shrinks:
         yield Fix("Steady the coefficients, and lose their intervals (ridge)", analysis.spec.with_estimator(Ridge()))
 
 

@@ -18,12 +18,12 @@ from core.cli.shaping import Shaper
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import SpecError
-from core.explain.search import outcome, step_phrase
+from core.explain.search import choices, line_kept, verdict
 from core.explain.shares import shares
 from core.predict.new_rows import read_new_rows
 from core.predict.solve import solvable
 from core.search.improve import improve
-from core.share.records import previewed_checks
+from core.share.records import parts_record, previewed_checks
 from core.spec.link import Link
 from core.words import percent
 
@@ -84,21 +84,20 @@ def _answered(dataset: Dataset, link: Link, options: Namespace) -> tuple[Any, di
     given = [name for name in _NEED_A_REGRESSION if getattr(options, name, None)]
     if given and not question.by_regression:
         raise SpecError(f"--{given[0]} does not go with a {question.name}; leave one of them out.")
-    result, record = question.answerer.answer(dataset.table, link.spec), {}
+    result, record = question.answerer.answer(dataset.table, link.spec), dict[str, Any]()
     if options.improve:
-        result, record["improve"] = _improved(result)
+        result, record = _improved(result)
     note(*question.answerer.notes(result))
     return result, record
 
 
 def _improved(start: Analysis) -> tuple[Analysis, dict[str, Any]]:
-    """Returns the analysis of the best model found, and the search as JSON. The steps go to the notes."""
-    *_, search = improve(start)
-    best = analyse(start.table, search.best) if search.steps else start
-    note(*(f"{place}. {step_phrase(step)}." for place, step in enumerate(search.steps, 1)))
-    note(outcome(search, start, best))
-    steps = [{"changes": s.labels, "terms": s.terms, "cv_error": s.error, "gain": s.gain} for s in search.steps]
-    return best, {"steps": steps, "rows": search.rows, "test_before": start.test and start.test.scores.by_name}
+    """Returns the analysis of the model that Improve gives, and what it adds to the JSON."""
+    found = improve(start)
+    best = start if found.spec == start.spec else analyse(start.table, found.spec)
+    note(line_kept(found) if best is start else f"{choices(best)} {verdict(start, best)}")
+    about = {"cv_gain": found.gain, "rows": found.rows, "test_before": start.test and start.test.scores.by_name}
+    return best, {"improve": about, "parts": parts_record(best)}
 
 
 def _new_rows(analysis: Analysis, link: Link, options: Namespace) -> Table | None:

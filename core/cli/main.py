@@ -103,7 +103,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             help=f"a new column; may repeat. OP: {', '.join(Operation)}",
         )
         add("--no-counts", action="store_true", help="take no column for the number of cases that a row stands for")
-        add("--improve", action="store_true", help="search for better terms, and report the model found")
+        add("--improve", action="store_true", help="look for curves and pairs, and report the additive model found")
         groups = {
             "the question": QUESTION,
             "the kind of model": MODEL,

@@ -57,8 +57,10 @@ def side_by_side(current: Analysis, pinned: Analysis, tick: Tick = unwatched) ->
         notes.append("The pinned model had another split; here it has this model's.")
     if ours.weights != theirs.weights:
         notes.append("Each is fitted with its own weights, and both are scored with this model's.")
-    if ours.log_target != theirs.log_target:
-        notes.append(f"Both errors are in the units of {ours.target}, but one model's coefficients are for its log.")
+    if (ours.log_target, ours.root_target) != (theirs.log_target, theirs.root_target):
+        notes.append(
+            f"Both errors are in the units of {ours.target}, but one model's coefficients are for its log or root."
+        )
     notes += [f"{which}: {r.note}" for which, r in (("Pinned", before), ("Current", after)) if r.note]
     return SideBySide(_sentence(shared, before, after), tuple(notes), (before, after))
 

@@ -35,7 +35,11 @@ def as_trees_see_it(spec: Spec) -> Spec:
     spec = spec.with_offsets_as_features()
     for name in spec.feature_names:
         spec = spec.with_feature(name, log=False, reference=None)
-    return spec.straightened().with_estimator(OLS).but(log_target=False, interactions=(), intercept=True)
+    return (
+        spec.straightened()
+        .with_estimator(OLS)
+        .but(log_target=False, root_target=False, interactions=(), intercept=True)
+    )
 
 
 class StepScaler:

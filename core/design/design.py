@@ -16,7 +16,7 @@ from core.design.terms.base import Encoder, Fault
 from core.design.terms.category import Categorical
 from core.design.terms.numeric import Numeric
 from core.design.working import Working
-from core.expression import Log, Sum, Value
+from core.expression import Log, Sum, Value, with_curves_merged
 from core.extended import Extended
 from core.fit.matrix import Dummies, Matrix
 from core.lazy import cached_property
@@ -45,6 +45,7 @@ class Design:
     weight_column: str | None
     intercepts: Intercepts
     exposure: str | None
+    asked: tuple[str, ...] = ()  # the features whose effect is asked for
     working: Working | None = None  # of a generalised linear model, once its fit has begun
 
     @property
@@ -269,4 +270,4 @@ class Design:
                 for choice in product(*(self.encoders[p].expression(k, raw).items() for p, k in term.parts)):
                     factors = tuple(factor for factors, _ in choice for factor in factors)
                     total[factors] += coefficient * prod(weight for _, weight in choice)
-        return dict(total)
+        return with_curves_merged(total)

@@ -29,7 +29,8 @@ def learn(table: Table, spec: Spec, rows: np.ndarray) -> Design:
 
 def assemble(target: Target, encoders: list[Encoder], spec: Spec) -> Design:
     intercepts = Absorbed(spec.absorb) if spec.absorb else Intercepts()
-    return Design(target, tuple(encoders), _terms(spec, encoders), spec.weights, intercepts, spec.exposure)
+    terms = _terms(spec, encoders)
+    return Design(target, tuple(encoders), terms, spec.weights, intercepts, spec.exposure, spec.question.features)
 
 
 def _terms(spec: Spec, encoders: list[Encoder]) -> tuple[Term, ...]:

@@ -4,6 +4,7 @@ To add one, write its file and list it below; `ridge.py` and `huber.py` are shor
 scikit-learn and statsmodels only when they fit, because the command line reads this list just to print its help.
 """
 
+from core.estimators.additive import Additive
 from core.estimators.base import Estimator
 from core.estimators.huber import Huber
 from core.estimators.lasso import Lasso
@@ -14,6 +15,7 @@ from core.estimators.ridge import Ridge
 
 # Simplest first: of models that predict equally well, Compare prefers the earlier.
 ESTIMATORS: dict[str, Estimator] = {
-    each.name: each for each in (LeastSquares(), NonNegative(), Ridge(), Lasso(), Huber(), LeastAbsoluteDeviations())
+    each.name: each
+    for each in (LeastSquares(), NonNegative(), Ridge(), Lasso(), Huber(), LeastAbsoluteDeviations(), Additive())
 }
 OLS = ESTIMATORS["ols"]

@@ -11,8 +11,46 @@ if TYPE_CHECKING:
     from core.fit.solve import Solution
 
 
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Columns that can share a penalty: a feature's line, its curve, a category's levels, or a pair's product."""
+
+    features: tuple[str, ...]  # none for the intercept
+    basis: np.ndarray  # terms by any: its columns are X @ basis, and their coefficients are alike beforehand
+    free: bool = False  # it takes no penalty
+    curved: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """A quadratic penalty, |root @ coefficients|², which stands for a normal prior."""
+
+    root: np.ndarray
+    dropped: np.ndarray  # a mask of the terms that it holds at zero
+    scale: float  # the variance of the noise that it was chosen with
+
+
 class Problem(Protocol):
     """The rows to fit. Rows and residuals are multiplied by the square roots of their weights."""
+
+    @property
+    def r(self) -> np.ndarray:
+        """The triangular factor of [X y]."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        """Together their bases span all the terms."""
+
+    @property
+    def cases(self) -> int:
+        """The number of observations, less any intercepts that are not among the terms."""
+
+    @property
+    def known_scale(self) -> float | None:
+        """The variance of the noise, if the family fixes it."""
+
+    def solution_under(self, root: np.ndarray) -> "Solution":
+        """Returns the least-squares solution under the penalty of a `Prior`."""
 
     @property
     def solution(self) -> "Solution":
@@ -48,6 +86,8 @@ class EstimatorResult:
     kept: np.ndarray  # a mask of the terms that have a coefficient
     converged: bool = True
     covariance: np.ndarray | None = None  # on the orthonormal columns, if the estimator has one of its own
+    prior: Prior | None = None
+    solution: "Solution | None" = None  # under the prior
 
 
 @dataclass(frozen=True)
@@ -89,7 +129,9 @@ class Estimator(ABC):
     phrase: ClassVar[str]  # within a sentence
     advantage: ClassVar[str] = ""  # what it means when this estimator predicts better than least squares
 
-    least_squares: ClassVar[bool] = False  # least-squares theory holds: sandwich errors, F, AIC, exact leverage
+    least_squares: ClassVar[bool] = False  # least-squares theory holds: F, AIC, exact leverage
+    has_sandwich: ClassVar[bool] = False  # it takes every kind of standard error
+    by_block: ClassVar[bool] = False  # it chooses a penalty for each `Block`, and its terms are made for that
     no_intervals: ClassVar[str] = ""  # the reason, if it never has any
     penalties: ClassVar[tuple[float, ...]] = ()  # those to choose among, strongest first
     reweights: ClassVar[bool] = False  # refitted with new weights in turn, it gives a generalised linear model
@@ -103,6 +145,15 @@ class Estimator(ABC):
     @property
     def penalised(self) -> bool:
         return bool(self.penalties)
+
+    @property
+    def shrinks(self) -> bool:
+        """Whether it holds coefficients back, and so has an answer even with more terms than rows."""
+        return self.penalised or self.by_block
+
+    def settled(self, prior: Prior | None) -> "Estimator":
+        """Returns the estimator that keeps to this prior, so that the rounds of a generalised model can converge."""
+        return self
 
     def memory(self, rows: int, terms: int) -> int:
         """Returns the bytes that a fit takes, beyond those of least squares and of holding the matrix."""

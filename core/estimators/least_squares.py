@@ -5,7 +5,7 @@ from core.estimators.base import Estimator, EstimatorResult, Problem, ScriptCont
 
 class LeastSquares(Estimator):
     name, label, phrase = "ols", "Least squares", "least squares"
-    least_squares = reweights = True
+    least_squares = has_sandwich = reweights = True
 
     def fit(self, problem: Problem, penalty: float | None) -> EstimatorResult:
         return EstimatorResult(problem.solution.coefficients, problem.solution.kept)

@@ -53,7 +53,9 @@ def _in_basis(
         null = matrix @ model.solution.null
         onward = null @ np.linalg.inv(null[dropped])
         values, matrix = values - onward @ values[dropped], matrix - onward @ matrix[dropped]
-    return estimates(np.where(dropped, np.nan, values), matrix, covariance, confidence)
+    found = estimates(np.where(dropped, np.nan, values), matrix, covariance, confidence)
+    # A block that a prior holds at zero has no spread left to give it an interval.
+    return [Estimate(0.0) if model.prior and not each.value else each for each in found]
 
 
 def _repeats(model: FittedModel, place: int) -> tuple[str, ...]:

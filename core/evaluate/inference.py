@@ -40,7 +40,7 @@ def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray) -> Inf
     precise = refine(model, blocks, (0,), len(rows)) if spec.estimator.least_squares else None
     in_sample, sandwich = residual_pass(model, precise, spec.error_kind, table, rows)
     errors, covariance = choose_errors(model, table, spec, rows), None
-    if not spec.estimator.least_squares:
+    if not spec.estimator.has_sandwich:
         # An estimator's own covariance takes the rows to be independent.
         covariance = None if errors.kind.for_related_rows else model.own_covariance
     elif in_sample.dof and model.solution.rank:

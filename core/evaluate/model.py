@@ -11,13 +11,14 @@ from core.data.table import Table
 from core.design.basis import Change, standardizing, to_standardized
 from core.design.design import Design
 from core.design.terms.base import Encoder
-from core.estimators.base import Estimator
+from core.estimators.base import Estimator, Prior
 from core.evaluate.blocks import Block, Blocks, Parts
 from core.evaluate.regression import Regression
 from core.evaluate.totals import Totals
 from core.expression import Sum
 from core.fit.covariance import Covariance, square_root
 from core.fit.solve import Solution, solve
+from core.lazy import cached_property
 from core.pacing import checkpoint
 
 
@@ -25,18 +26,21 @@ from core.pacing import checkpoint
 class FittedModel:
     design: Design
     coefficients: np.ndarray  # of the design's matrix
-    solution: Solution  # least squares on the same rows: leverage and redundancy, whatever the estimator
+    solution: Solution  # least squares on the same rows, under any prior: leverage and redundancy
     kept: np.ndarray  # a mask of the terms that have a coefficient
     penalty: float | None
     converged: bool
     own_covariance: Covariance | None  # from an estimator that brings one
-    mean_factor: float = 1.0  # see `Family.mean_factor`
+    r: np.ndarray  # the factor of [X y], without any prior
+    prior: Prior | None
+    smearing: float = 1.0  # see `Family.smearing`
 
     @classmethod
     def fit(cls, regression: Regression, estimator: Estimator, penalty: float | None) -> Self:
         checkpoint()
-        fit, design, solution = estimator.fit(regression, penalty), regression.design, regression.solution
-        model = cls(design, fit.coefficients, solution, fit.kept, penalty, fit.converged, None)
+        fit, design = estimator.fit(regression, penalty), regression.design
+        solution = fit.solution or regression.solution
+        model = cls(design, fit.coefficients, solution, fit.kept, penalty, fit.converged, None, regression.r, fit.prior)
         if fit.covariance is None:
             return model
         dof = len(regression.rows) - model.rank
@@ -49,8 +53,18 @@ class FittedModel:
 
     @property
     def rank(self) -> int:
-        """How many parameters it estimated."""
-        return self.solution.rank + self.unlisted
+        """How many parameters it estimated. Under a prior that is their effective number, rounded."""
+        return round(self.solution.rank - np.trace(self._held_back)) + self.unlisted
+
+    @cached_property
+    def _held_back(self) -> np.ndarray:
+        """The prior's part of the penalised Gram matrix, on the orthonormal columns."""
+        root = self.prior.root @ self.solution.inverse if self.prior else np.zeros((0, self.solution.rank))
+        return root.T @ root
+
+    def with_prior(self, filling: np.ndarray) -> np.ndarray:
+        """Returns the root of a sandwich's filling, plus the expected square of the bias from any prior (Wood 2006)."""
+        return square_root(filling + self.prior.scale * self._held_back if self.prior else filling)
 
     def covariance(self, root: np.ndarray, blind: np.ndarray | None, dof: int) -> Covariance:
         """Returns the covariance of its coefficients, given the parts that `Covariance` explains."""
@@ -72,18 +86,18 @@ class FittedModel:
     def column_means(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns the weighted mean of each column of the design, over the rows that it learnt from."""
         if self._factor_has_moments:
-            return self.solution.whole[0, :-1] / self.solution.whole[0, 0]
+            return self.r[0, :-1] / self.r[0, 0]
         weights = np.ones(len(rows)) if (given := self.design.weights(table, rows)) is None else given
         return self.design.sums(table, rows, weights / weights.sum())
 
     def without(self, terms: np.ndarray) -> Self:
         """Returns the least-squares fit without the masked terms. It needs no rows, only the factor."""
-        solution = solve(self.solution.whole, np.where(terms, 0, self.design.tolerances))
+        solution = solve(self.r, np.where(terms, 0, self.design.tolerances))
         return replace(self, coefficients=solution.coefficients, solution=solution, kept=solution.kept)
 
     def standardizing(self, table: Table, rows: np.ndarray) -> Change:
         """Returns `to_standardized` for the rows that it learnt from. Where it can, it spares a pass over them."""
-        design, r = self.design, self.solution.r
+        design, r = self.design, self.r
         if not self._factor_has_moments or not self.solution.kept.all():
             return to_standardized(design, table, rows)
 
@@ -99,7 +113,8 @@ class FittedModel:
 
     def back_transform(self, centred: np.ndarray) -> np.ndarray:
         """Returns the mean of the target, in its own units, that goes with values on the fitted scale."""
-        return self.design.target.back_transform(centred) * self.mean_factor
+        target = self.design.target
+        return target.family.mean(centred + target.centre, self.smearing)
 
     def predict(self, table: Table, rows: np.ndarray) -> np.ndarray:
         return self.back_transform(self.centred(table, rows))
@@ -136,16 +151,16 @@ def fit_lines(
     models = {parts: FittedModel.fit(each, estimator, penalty) for parts, each in regressions.items()}
     if all(each.design.target.family.identity_link for each in models.values()):
         return models
-    sums = blocks.total(partial(_mean_factors, models), "Undoing the log")
-    return {parts: replace(each, mean_factor=float(np.divide(*sums[parts]))) for parts, each in models.items()}
+    sums = blocks.total(partial(_smearings, models), "Learning the way back")
+    return {parts: replace(each, smearing=float(np.divide(*sums[parts]))) for parts, each in models.items()}
 
 
-def _mean_factors(models: Mapping[Parts, FittedModel], block: Block) -> Totals:
-    """Returns each model's `mean_factor` on its own rows here, times their weight, and then that weight."""
+def _smearings(models: Mapping[Parts, FittedModel], block: Block) -> Totals:
+    """Returns each model's `smearing` on its own rows here, times their weight, and then that weight."""
     found = Totals()
     for parts, model in models.items():
         if len(rows := block.split.of(parts)):
             weights, residuals = model.design.weights(block.table, rows), model.residuals(block.table, rows)[1]
             total = len(rows) if weights is None else weights.sum()
-            found[parts] = total * np.array([model.design.target.family.mean_factor(residuals, weights), 1])
+            found[parts] = total * np.array([model.design.target.family.smearing(residuals, weights), 1])
     return found

@@ -12,9 +12,11 @@ from core import limits
 from core.data.table import Table
 from core.design.basis import to_standardized
 from core.design.design import Design
+from core.design.penalties import blocks_of
+from core.estimators.base import Block as PenaltyBlock
 from core.evaluate.blocks import Block, Blocks, Parts, TableBlocks
 from core.evaluate.totals import Factor, Totals, added
-from core.fit.factor import factor, is_worth_a_gram, of_gram
+from core.fit.factor import extend, factor, is_worth_a_gram, of_gram
 from core.fit.matrix import Matrix
 from core.fit.rotated import Rotated
 from core.fit.solve import Solution, solve
@@ -62,6 +64,26 @@ class Regression:
     @property
     def total_weight(self) -> float:
         return len(self.rows) if (weights := self.weights) is None else float(weights.sum())
+
+    @property
+    def blocks(self) -> list[PenaltyBlock]:
+        return blocks_of(self.design, self.r[0] / self.r[0, 0])
+
+    @property
+    def cases(self) -> int:
+        return self.table.cases(self.rows) - self.design.intercepts.parameters
+
+    @property
+    def known_scale(self) -> float | None:
+        """Real counts spread more than Poisson's law says, so only a yes or no has one."""
+        if not self.design.target.family.predicts_chance:
+            return None
+        return self.total_weight / self.table.cases(self.rows)
+
+    def solution_under(self, root: np.ndarray) -> Solution:
+        """The penalty is as more rows, whose target is zero. Only terms that it leaves free can be redundant."""
+        tolerances = np.where(root.any(axis=0), 1e-14, self.design.tolerances)
+        return solve(extend(self.r, np.pad(root, ((0, 0), (0, 1)))), tolerances)
 
     def standardized(self) -> tuple[np.ndarray, np.ndarray]:
         change = to_standardized(self.design, self.table, self.rows).matrix

@@ -18,6 +18,7 @@ _MOST_ROUNDS, _MOST_FIRTH_ROUNDS = 40, 300
 # fit goes further, since its standard errors come from the weights before the last step.
 _PRECISE, _FOR_SCORES, _ON_MANY_ROWS = 1e-7, 2e-4, 3e-2
 _PILOT_ROWS = 20_000
+_SETTLED = 1e-2  # after a step this small, an estimator keeps the penalties that it has chosen
 _FIRST_FIRTH_STEP = 2 / 3  # a full step would swing to and fro for a level of one row
 _FIRTH_PRECISE, _FIRTH_FOR_SCORES = 1e-14, 1e-2  # the squared length of the next step, in standard errors
 
@@ -70,17 +71,20 @@ class Reweighter:
     def _iterate(
         self, design: Design, parts: Parts, penalty: float | None, start: np.ndarray | None, tolerance: float
     ) -> FittedModel:
+        estimator = self._estimator
         for done in range(_MOST_ROUNDS):
-            if self._near and self._first and start is self._first.coefficients:
+            if self._near and self._first and start is self._first.coefficients and not estimator.by_block:
                 regression = self._near.on(parts)
             else:
                 regression = self._regression(design, parts, start)
-            model = FittedModel.fit(regression, self._estimator, penalty)
+            model = FittedModel.fit(regression, estimator, penalty)
             if start is not None:
                 step = model.coefficients - start
                 size, gain = _size(step, start), np.sum((model.solution.r @ step[model.solution.kept]) ** 2)
                 if size < tolerance or (gain < 1e-14 and size < 1e-4):
                     return model
+                if size < _SETTLED or done > 6:
+                    estimator = estimator.settled(model.prior)
                 # Where a feature separates the answers, coefficients keep growing while the fit no longer improves.
                 if not np.isfinite(gain) or (
                     done > 5 and gain < 1e-5 and size > 5e-3 and self._estimator.least_squares

@@ -15,7 +15,7 @@ from core.evaluate.regression import orthonormal
 from core.evaluate.scores import dense_codes
 from core.evaluate.spells import thin_spells, unjudged_levels
 from core.fit import clusters, sandwich
-from core.fit.covariance import Covariance, square_root
+from core.fit.covariance import Covariance
 from core.fit.matrix import Matrix
 from core.fit.rotated import Rotated
 from core.rows.split import units
@@ -74,7 +74,7 @@ def of_independent_rows(
     if kind is StandardErrorKind.CLASSICAL:
         return model.covariance(noise * np.eye(model.solution.rank), None, for_tests)
     correction = rows / dof if kind is StandardErrorKind.HC1 else 1
-    return model.covariance(square_root(sandwich.filling * correction), sandwich.blind.T, for_tests)
+    return model.covariance(model.with_prior(sandwich.filling * correction), sandwich.blind.T, for_tests)
 
 
 def of_clusters(
@@ -88,7 +88,7 @@ def of_clusters(
     jackknife = errors.kind is StandardErrorKind.JACKKNIFE
     filling, blind = clusters.filling_and_blind(batches, model.solution.rank, jackknife)
     correction = 1 if jackknife else (rows - 1) / dof
-    return model.covariance(square_root(filling * correction), blind, count - 1)
+    return model.covariance(model.with_prior(filling * correction), blind, count - 1)
 
 
 def _clustered(
@@ -148,4 +148,4 @@ def _newey_west(
         levels = [by_group(codes, jackknife=False) for codes in unjudged_levels(design, table, rows, spells)]
     blind = np.concatenate([each.blind for each in (steps, *levels)]).T
     filling = sandwich.newey_west(steps.scores, np.arange(len(steps.scores)))
-    return model.covariance(square_root(filling), blind, min(dof, len(steps.scores) - 1))
+    return model.covariance(model.with_prior(filling), blind, min(dof, len(steps.scores) - 1))

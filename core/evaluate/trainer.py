@@ -33,7 +33,7 @@ class Trainer:
 
     def can_learn_from(self, rows: int) -> bool:
         """A penalty gives an answer even with more terms than rows."""
-        return rows >= (2 if self.spec.estimator.penalised else max(2, len(self.design.terms)))
+        return rows >= (2 if self.spec.estimator.shrinks else max(2, len(self.design.terms)))
 
     def on(self, parts: tuple[int, ...]) -> FittedModel:
         spec, penalty = self.spec, None
@@ -52,7 +52,8 @@ class Trainer:
     def folds(self) -> Folds:
         """The folds that can judge this model. Every estimator gets the same, unless only a penalty can fit."""
         split, rows = self.split, self._rows_learnt_from
-        usable = [fold for fold in split.folds if rows(fold) >= max(2, len(self.design.terms))]
+        design = self._straight.design if self.spec.estimator.by_block else self.design
+        usable = [fold for fold in split.folds if rows(fold) >= max(2, len(design.terms))]
         if not enough(split, usable):
             usable = [fold for fold in split.folds if self.can_learn_from(rows(fold))]
         elif split.forward:

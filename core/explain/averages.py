@@ -12,15 +12,17 @@ import numpy as np
 from core.analysis import Analysis
 from core.design.design import Part
 from core.design.terms.numeric import Numeric
+from core.rows.sampling import sample
 
 # An encoder's place in the design -> the position that it is held at, or an array of positions to get many rows.
 Held = Mapping[int, float | np.ndarray]
+_MOST_ROWS = 100_000  # that a curve's slope is averaged over
 
 
 class Averages:
     def __init__(self, analysis: Analysis) -> None:
-        self.design, self._table, self._rows = analysis.design, analysis.table, analysis.in_sample.rows
-        self.mean = analysis.model.column_means(self._table, self._rows)
+        self.design, self._table, rows = analysis.design, analysis.table, analysis.in_sample.rows
+        self.mean, self._rows = analysis.model.column_means(self._table, rows), rows[sample(len(rows), _MOST_ROWS)]
         # What remains of a term when a part is taken out is always a term too, or the constant.
         self._means = {term.parts: mean for term, mean in zip(self.design.terms, self.mean, strict=True)} | {(): 1.0}
 

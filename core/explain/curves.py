@@ -1,5 +1,6 @@
 """The picture of an effect: the average prediction as one feature varies, with the partial residuals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,8 +28,11 @@ class Curve:
     rows: int  # how many the points were drawn from; 0 if they are averages
 
 
-def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
-    """Returns the curve in the target's own units. With one feature, the points are the data themselves."""
+def effect_curve(effects: Effects, feature: str, partner: str | None = None, marks: int = 500) -> Curve:
+    """Returns the curve in the target's own units, with a line for each of some values of any `partner`.
+
+    With one feature, the points are the data themselves.
+    """
     analysis, design, place = effects.analysis, effects.design, effects.place(feature)
     table, model, in_sample, category = (
         analysis.table,
@@ -42,7 +46,6 @@ def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
         shown = sample(len(positions), _BINNED_ROWS)
     rows, residuals, values = in_sample.rows[shown], in_sample.residuals[shown], positions[shown]
 
-    partner = next(iter(effects.partners(feature)), None)
     conditions = effects.conditions(partner) if partner else [Condition("", 0)]
     member = _members(effects, partner, conditions, rows)
     lines, points = [], []
@@ -56,6 +59,8 @@ def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
             # A line stops where its own rows do.
             span = values[own] if own.any() else values
             grid = np.linspace(span.min(), span.max(), _GRID)
+            if design.numbers[feature].is_smooth:  # its knots are where the rows are
+                grid = np.union1d(grid, np.quantile(span, np.linspace(0, 1, _GRID)))
         y, low, high = effects.margins.in_own_units(_band(effects, effects.margins.prediction({**held, place: grid})))
         lines.append(pd.DataFrame({"x": grid, "y": y, "low": low, "high": high, "line": condition.label}))
         if design.target.generalised:
@@ -80,6 +85,16 @@ def effect_curve(effects: Effects, feature: str, marks: int = 500) -> Curve:
     return Curve(
         feature, target, kind, partner, frames[0], frames[1], 0 if design.target.generalised else len(in_sample.rows)
     )
+
+
+def common_scale(curves: Sequence[Curve]) -> tuple[float, float]:
+    """Returns a range of the target that holds all their lines, and the bands but for their widest ends."""
+    lines = pd.concat([curve.lines for curve in curves])
+    low, high = lines["y"].min(), lines["y"].max()
+    if len(curves) == 1 and len(points := curves[0].points["y"]):
+        return min(low, points.min()), max(high, points.max())
+    room = max(0.1 * (high - low), np.nan_to_num((lines["high"] - lines["low"]).median() / 2)) or 1.0
+    return float(low - room), float(high + room)
 
 
 def _band(effects: Effects, predictions: np.ndarray) -> np.ndarray:

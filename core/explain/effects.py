@@ -14,6 +14,7 @@ from core.evaluate.inflation import inflation
 from core.evaluate.summary import JointTest
 from core.explain.averages import Averages, Held
 from core.explain.margins import margins_of
+from core.explain.shapes import shape
 from core.explain.steps import Step, step_for
 from core.fit.covariance import Estimate, estimates
 from core.lazy import cached_property
@@ -67,6 +68,7 @@ class Effect:
     seasons: tuple[Variation, ...] = ()  # a date's months or weekdays, against their references
     reversal: Reversal | None = None
     joint: JointTest | None = None  # of a curve: whether all its terms could be zero together
+    shape: tuple[str, float] | None = None  # of a smooth curve: its words, and its height
     twins: tuple[str, ...] = ()  # the features that it cannot be told apart from; it then has no `changes`
 
 
@@ -92,7 +94,7 @@ class Effects:
 
     @cached_property
     def _near_copies(self) -> dict[str, tuple[str, ...]]:
-        if self.analysis.spec.estimator.penalised or self.analysis.in_sample.exact:
+        if self.analysis.spec.estimator.shrinks or self.analysis.in_sample.exact:
             return {}
         return {each.feature: each.partners for each in inflation(self.analysis.model) if each.vif >= _TWIN_VIF}
 
@@ -113,11 +115,11 @@ class Effects:
         """Returns each row of `margins` with its interval."""
         return estimates(margins[:, -1], margins[:, :-1], self.analysis.covariance, self.analysis.spec.confidence)
 
-    def shown(self, number: Numeric, position: float) -> str:
+    def shown(self, number: Numeric, position: float, digits: int = 3) -> str:
         """Returns a position as the user would write it."""
         if self.analysis.table[number.column].kind is Kind.DATE:
             return str(as_date(position).date())
-        return short(float(number.back_transform(np.asarray(position))), 3)
+        return short(float(number.back_transform(np.asarray(position))), digits)
 
     def conditions(self, feature: str) -> list[Condition]:
         """Returns a category's commonest levels, or a number's low, middle and high value."""
@@ -147,12 +149,30 @@ class Effects:
         step = step_for(number, values, self.analysis.table[feature].kind is Kind.DATE)
         if not (changes := self._rise(number, step, {})):
             return Effect(feature, step, ())
-        bend, turns = self._shape(number, step, values) if number.size > 1 else (None, ())
+        bend, turns = self._bend(number, step, values) if number.size > 1 and not number.is_smooth else (None, ())
         seasons = tuple(self._season(season) for season in self.design.categoricals if season.column == feature)
         variations = self._variations(feature, lambda held: self._rise(number, step, held))
         reversal = self._reversal(feature, values, changes[0].change)
         joint = self._joint_test(feature, lambda places: self.design.place(number) in places) if bend else None
+        if number.is_smooth:
+            return Effect(
+                feature, step, changes, variations=variations, seasons=seasons, shape=self._shape(number, values)
+            )
         return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal, joint)
+
+    def _shape(self, number: Numeric, values: np.ndarray) -> tuple[str, float]:
+        """The words are those of its picture, but for the few rows at either end."""
+        grid = np.unique(np.quantile(values, np.linspace(0.02, 0.98, 97)))
+        grid = np.union1d(grid, np.linspace(grid[0], grid[-1], 30)) if grid[1:].size else np.unique(values)
+        heights = self.margins.prediction({self.design.place(number): grid})[:, -1]
+        x, y = number.back_transform(grid), self.margins.in_own_units(heights)
+        if np.ptp(y) <= 1e-9 * np.abs(y).max():
+            return "stays level", 0.0
+
+        def nearest_seen(at: float) -> str:
+            return self.shown(number, values[np.abs(number.back_transform(values) - at).argmin()], 2)
+
+        return shape(x, y, nearest_seen), float(np.ptp(heights))
 
     def _season(self, season: Categorical) -> Variation:
         reference = Contrast(season.levels[self.reference(season)], Estimate(0.0))
@@ -198,7 +218,7 @@ class Effects:
             variations.append(Variation(partner, tuple(changes), self._clear(self.place(feature), other)))
         return tuple(variations)
 
-    def _shape(self, number: Numeric, step: Step, values: np.ndarray) -> tuple[tuple[float, float], tuple[str, ...]]:
+    def _bend(self, number: Numeric, step: Step, values: np.ndarray) -> tuple[tuple[float, float], tuple[str, ...]]:
         """Returns the effect of a step at both ends of a curve, and the values at which the curve turns."""
         place = self.design.place(number)
 

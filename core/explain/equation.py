@@ -27,12 +27,25 @@ def equation(analysis: Analysis) -> str:
     if max(digits, default=0) >= _MOST_DIGITS:
         raw = {factors: value for factors, value in model.expression().items() if factors not in offsets}
         digits = _digits_needed(analysis, raw)
+    curves = dict.fromkeys(_columns(factors) for factors in raw if _has_curve(factors))
     text = ""
     for (factors, value), own in zip(raw.items(), digits, strict=True):
+        if _has_curve(factors):
+            continue
         signs = (" + ", " − ") if text else ("", "−")
         text += signs[value < 0] + " × ".join([short(abs(value), own), *map(_printed, factors)])
+    text += "".join(f" + s({', '.join(columns)})" for columns in curves)
     text += "".join(f" + {_printed(factor)}" for (factor,) in offsets)
     return f"{design.target.label} = {text or '0'}"
+
+
+def _has_curve(factors: tuple[ex.Expression, ...]) -> bool:
+    """A penalised curve has too many pieces to print, so it stands as s(x), and a pair as s(x, z)."""
+    return any(isinstance(each, ex.Cubic) for each in factors)
+
+
+def _columns(factors: tuple[ex.Expression, ...]) -> tuple[str, ...]:
+    return tuple(sorted(map(ex.column_of, factors)))
 
 
 def _digits_needed(analysis: Analysis, total: ex.Sum) -> list[int]:
@@ -69,7 +82,9 @@ def _largest(node: ex.Expression, table: Table, rows: np.ndarray) -> np.ndarray:
             return _largest(of, table, rows) ** exponent
         case ex.PositivePart(of):
             return np.maximum(_largest(of, table, rows), 0)
-        case ex.Indicator() | ex.ByLevel():
+        case ex.Clipped(of):
+            return _largest(of, table, rows)
+        case ex.Indicator() | ex.ByLevel() | ex.Cubic():
             return np.ones(len(rows))
 
 
@@ -87,6 +102,8 @@ def _printed(node: ex.Expression) -> str:
             return _printed(of) + superscript(exponent)
         case ex.PositivePart(of):
             return f"max(0, {_printed(of)})"
+        case ex.Clipped(of) | ex.Cubic(of):
+            return _printed(of)  # it holds within the range seen
         case ex.ByLevel(column):
             return f"the intercept of its {column}"
         case ex.Indicator(name=name):

@@ -16,7 +16,7 @@ from core.computed.table import calculation
 from core.data.table import Column, Table, as_date
 from core.design.design import Design
 from core.design.terms.category import Categorical
-from core.errors import SpecError
+from core.errors import LimitError, SpecError
 from core.spec.computed import Operand
 from core.spec.reading import Kind
 from core.spec.spec import Spec
@@ -99,6 +99,11 @@ class Printer:
                 return f"{self.printed(of)}^{exponent}"
             case ex.PositivePart(of):
                 return f"(({self.printed(of)}>0)*{self.printed(of)})"
+            case ex.Clipped(of, low, high):
+                x, bottom, top = self.printed(of), f"({formula_number(low)})", f"({formula_number(high)})"
+                return f"({x}*({x}>={bottom})*({x}<={top})+{bottom}*({x}<{bottom})+{top}*({x}>{top}))"
+            case ex.Cubic():
+                raise LimitError("One formula cannot hold this model's curves; download the workbook instead.")
             case ex.IsLevel(name, level=level):
                 return self._equals(self.table[name], level)
             case ex.NotAmong(name, levels=levels, or_missing=or_missing):

@@ -41,7 +41,7 @@ GLOSSARY = {
     "prediction interval": Entry("The range that one new row's actual value should fall in."),
     "average interval": Entry("The range for the average of many rows with these values."),
     "extrapolation": Entry("Predicting for values unlike any that the model learnt from.", "curve"),
-    "improve": Entry("Tries logs, curves and interactions on the training rows, and keeps those that help.", "curve"),
+    "improve": Entry("Lets features curve and act together, as far as the training rows support that.", "curve"),
     "family": Entry("A line suits amounts. Logistic keeps a chance between 0 and 1, and Poisson a count above 0."),
     "exposure": Entry("What a count grows in step with, such as people at risk or days observed."),
     "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),

@@ -100,8 +100,8 @@ class LinearMargins(Margins):
         return np.concatenate([rows, (rows @ self._model.coefficients)[..., None]], axis=-1)
 
 
-class ChanceMargins(Margins):
-    """For effects on a chance, which differ from row to row: average marginal effects."""
+class AverageMargins(Margins):
+    """For effects that differ from row to row, as those on a chance do: average marginal effects."""
 
     def prediction(self, held: Held) -> np.ndarray:
         return self._at_each(held, lambda rows, matrix, at, shares: self._average(matrix, shares))
@@ -115,18 +115,19 @@ class ChanceMargins(Margins):
                 slopes[:, design.main_terms[place, k]] = number.slope_at(k, positions)
             for term, a, b in design.products():
                 slopes[:, term] = slopes[:, a] * matrix[:, b] + matrix[:, a] * slopes[:, b]
-            chance, rise = design.target.back_transform(matrix @ coefficients), slopes @ coefficients
-            steepness = shares * chance * (1 - chance)
-            return np.append(steepness @ slopes + (steepness * (1 - 2 * chance) * rise) @ matrix, steepness @ rise)
+            first, second = design.target.family.derivatives(matrix @ coefficients + design.target.centre)
+            steepness, rise = shares * first, slopes @ coefficients
+            return np.append(steepness @ slopes + (shares * second * rise) @ matrix, steepness @ rise)
 
         return self._at_each(held, work)
 
     def in_own_units(self, predictions: np.ndarray) -> np.ndarray:
-        return np.clip(predictions, 0, 1)
+        return np.clip(predictions, 0, 1 if self._design.target.family.predicts_chance else None)
 
     def _average(self, matrix: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        chance = self._design.target.back_transform(matrix @ self._model.coefficients)
-        return np.append((shares * chance * (1 - chance)) @ matrix, shares @ chance)
+        target, centred = self._design.target, matrix @ self._model.coefficients
+        slopes = target.family.derivatives(centred + target.centre)[0]
+        return np.append((shares * slopes) @ matrix, shares @ self._model.back_transform(centred))
 
     def _at_each(
         self, held: Held, work: Callable[[np.ndarray, np.ndarray, Held, np.ndarray], np.ndarray]
@@ -147,6 +148,6 @@ class ChanceMargins(Margins):
 
 
 def margins_of(analysis: Analysis, averages: Averages) -> Margins:
-    if analysis.design.target.family.predicts_chance:
-        return ChanceMargins(analysis)
+    if analysis.design.target.family.average_effects:
+        return AverageMargins(analysis)
     return LinearMargins(analysis, averages)

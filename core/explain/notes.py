@@ -7,6 +7,8 @@ import numpy as np
 from core.analysis import Analysis
 from core.computed.sentences import divisions_by_zero, leak, leaking
 from core.data.table import as_date, label
+from core.explain.folded import folded_coefficients
+from core.explain.performance import fails_later
 from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted, short
 
@@ -25,7 +27,9 @@ def model_notes(analysis: Analysis) -> list[str]:
 
 
 def dropped_terms(analysis: Analysis) -> Iterator[str]:
-    dropped = [c for c in analysis.coefficients if c.repeats is not None]
+    dropped = [
+        c for c in analysis.coefficients if c.repeats is not None and not (analysis.model.prior and not c.repeats)
+    ]
     for coefficient in dropped[:5]:
         others = listing(map(quoted, coefficient.repeats or ()))
         why = f"it only repeats {others}" if others else f"it {constancy(analysis)}"
@@ -74,10 +78,10 @@ def warnings(analysis: Analysis) -> Iterator[str]:
     if analysis.model.firth:
         yield "A feature separates the answers perfectly, so Firth's correction is used. Diagnostics says more."
     if analysis.spec.searched:
-        yield (
-            "A search chose these terms, so the coefficients' intervals and the cross-validated score are too "
-            "hopeful. The test score is fair."
-        )
+        if later := fails_later(analysis):
+            yield later
+        elif not analysis.spec.estimator.by_block:
+            yield "A search chose these terms, so the intervals and the cross-validated score are too hopeful."
     if analysis.nonstationary:
         yield (
             "The misses drift slowly over time, so these series may only share a trend. No effect is claimed, "
@@ -98,6 +102,8 @@ def coefficient_basis(analysis: Analysis) -> str:
             else "chosen by cross-validation"
         )
         penalty = f", with a penalty of {short(analysis.model.penalty, 3)} {chosen}"
+    if analysis.model.prior:
+        penalty = f", with penalties chosen by REML that leave it worth {count(analysis.model.rank, 'term')}"
     method = spec.family.method(spec.estimator)
     if analysis.design.working:
         method = f"{spec.family.capitalize()} regression ({method.lower()})"
@@ -109,11 +115,10 @@ def _intervals(analysis: Analysis) -> str:
     if spec.estimator.no_intervals:
         return spec.estimator.no_intervals
     if analysis.covariance is None:
-        if not spec.estimator.least_squares and spec.error_kind.for_related_rows:
+        if not spec.estimator.has_sandwich and spec.error_kind.for_related_rows:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
         return "There are no intervals: too few rows are left over to measure the noise."
-    kind = analysis.errors.kind.label if spec.estimator.least_squares else f"{spec.estimator.label}'s own"
-
+    kind = analysis.errors.kind.label if spec.estimator.has_sandwich else f"{spec.estimator.label}'s own"
     by = f", by {quoted(analysis.errors.cluster)}" if analysis.errors.cluster else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
     return f"Intervals are {level}; standard errors are {kind}{by}."
@@ -124,6 +129,8 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
     spec, design = analysis.spec, analysis.design
     notes = design.target.family.coefficient_notes(design.target.name)
     notes += dropped_terms(analysis)
+    if any(each.is_smooth for each in design.numbers.values()):
+        notes.append("A curve has one row, with the slope of a line through it and a p-value for its being flat.")
     interacting = {name for pair in spec.interactions for name in pair}
     for encoder in design.encoders:
         notes += [n for n in encoder.coefficient_notes(spec.intercept, encoder.column in interacting) if n not in notes]
@@ -138,7 +145,8 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
         notes.append(f"Levels are compared with {listing(references)}.")
     if dates := [f.column for f in spec.features if analysis.table[f.column].kind is Kind.DATE and not f.category]:
         notes.append(f"{listing(map(quoted, dates))}: the raw trend is per day, counted from 1 January 1970.")
-    blind = [quoted(c.term.name) for c in analysis.coefficients if c.repeats is None and np.isnan(c.raw.error)]
+    shown = (c for c in folded_coefficients(analysis) if np.nan_to_num(c.raw.value))
+    blind = [quoted(c.term.name) for c in shown if np.isnan(c.raw.error)]
     if analysis.covariance and blind:
         notes.append(f"There is no interval or p-value for {listing(blind, 4)}: {no_interval_reason(analysis)}.")
     return notes
@@ -148,7 +156,8 @@ def thinly_supported(analysis: Analysis) -> dict[str, int]:
     """Returns the names of the terms that rest on one or two rows, with that number."""
     design, rows = analysis.design, analysis.in_sample.rows
     support = [encoder.support(analysis.table, rows) for encoder in design.encoders]
-    counts = {design.terms[term].name: support[place][k] for (place, k), term in design.main_terms.items()}
+    shown = ((place, k, term) for (place, k), term in design.main_terms.items() if analysis.model.coefficients[term])
+    counts = {design.terms[term].name: support[place][k] for place, k, term in shown}
     return {name: count for name, count in counts.items() if 0 < count <= FEW_ROWS}
 
 

@@ -9,7 +9,7 @@ from core.rows.select import losses
 from core.words import count, listing, number, percent, spoken
 
 FEW_TEST_ROWS, _SOME_TEST_ROWS = 10, 100
-_MOST_WILD = 3
+_MOST_WILD, _WORSE_LATER = 3, 1.5
 _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
 
 
@@ -52,6 +52,18 @@ def headline(analysis: Analysis) -> str:
 def doubts(analysis: Analysis) -> list[str]:
     """Returns what could make the headline mislead."""
     return [*_wild_rows(analysis), *_other_splits(analysis)]
+
+
+def fails_later(analysis: Analysis) -> str:
+    """Returns why the test score does not hold for the future, or an empty text."""
+    later, test = analysis.later, analysis.test
+    if not later or not test or not later.rmse > _WORSE_LATER * test.scores.rmse > 0:
+        return ""
+    return (
+        f"The test score holds only for more rows from the same period. Asked to predict the latest rows by "
+        f"{later.time} from the earlier ones, this model is off by {spoken(later.rmse, 2)}: "
+        f"{number(later.rmse / test.scores.rmse, 2)} times as much."
+    )
 
 
 def _wild_rows(analysis: Analysis) -> list[str]:

@@ -1,35 +1,34 @@
-"""A search in words: what each step gained, and what the test rows make of the result."""
+"""What Improve found, in words."""
 
 from core.analysis import Analysis
-from core.search.improve import Improvement, Search
-from core.words import count, listing, number, percent, sentence_case
-
-_UNCONFIRMED = "So the gain is not confirmed, and the simpler model from before the search is as good a choice."
+from core.search.improve import Improvement
+from core.words import count, listing, number, percent
 
 
-def step_phrase(step: Improvement) -> str:
-    return f"{sentence_case('; '.join(step.labels))}: {percent(step.gain, int(step.gain < 0.095))} off the error"
+def line_kept(found: Improvement) -> str:
+    tried = f"saves only {percent(found.gain, 1)}, which could be luck" if found.gain > 0.0005 else "does no better"
+    return f"The model stays as it is: in cross-validation, the best one with curves and pairs {tried}."
 
 
-def smallest_phrase(search: Search, step: Improvement) -> str:
-    terms = f" in place of {search.steps[-1].terms:,}" if search.steps else ""
+def choices(analysis: Analysis) -> str:
+    """Returns what Improve chose, as the Spec shows it."""
+    spec, numbers = analysis.spec, analysis.design.numbers
+    curved = [name for name, number in numbers.items() if number.is_smooth and name not in spec.question.features]
+    made = [f"fits {analysis.design.target.label}"] if spec.log_target or spec.root_target else []
+    made += [f"lets {listing(curved, 4)} curve"] if curved else []
+    made += [f"lets {count(len(spec.interactions), 'pair')} of features act together"] if spec.interactions else []
+    return f"The improved model {listing([*made, 'holds back whatever the rows do not support'], 4)}."
+
+
+def verdict(before: Analysis, after: Analysis) -> str:
+    """Returns what the test rows make of an improved model, beside a plain line."""
+    if not (before.test and after.test):
+        return "There are no test rows to judge it, and its cross-validated score is a little hopeful."
+    old, new = before.test.scores.rmse, after.test.scores.rmse
+    judged = "So the gain is not confirmed, and the line is as good a choice."
+    if new < old:
+        judged = f"That is {percent(1 - new / old)} less."
     return (
-        f"The smallest model that is about as good, with {count(step.terms, 'term')}{terms}: {listing(step.labels, 4)}"
-    )
-
-
-def outcome(search: Search, start: Analysis, chosen: Analysis) -> str:
-    """Returns the test rows' verdict on one of the search's models, beside the one that it started from."""
-    if chosen.spec == start.spec:
-        if search.steps:
-            return "This is the model that the search started from."
-        found = "found nothing that" if search.finished else "was stopped before it found anything that"
-        return f"The search {found} clearly predicts better, so the model stays as it is."
-    if not (start.test and chosen.test):
-        return "There are no test rows to judge the result, and the search's own gains are too hopeful."
-    before, after = start.test.scores.rmse, chosen.test.scores.rmse
-    verdict = f"That is {percent(1 - after / before)} less." if after < before else _UNCONFIRMED
-    return (
-        f"On the {count(len(chosen.test.rows), 'test row')}, which the search never saw, this model's "
-        f"{chosen.design.target.family.error_name} is {number(after)}, against {number(before)} before. {verdict}"
+        f"On the {count(len(after.test.rows), 'test row')}, which Improve never saw, its "
+        f"{after.design.target.family.error_name} is {number(new)}, against {number(old)} for the plain line. {judged}"
     )

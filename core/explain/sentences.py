@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from core.analysis import Analysis
 from core.explain.amounts import Amounts
 from core.explain.effects import Contrast, Effect, Variation
+from core.explain.folded import is_by_feature
 from core.explain.notes import FEW_ROWS, constancy, no_interval_reason
+from core.spec.reading import Kind
 from core.words import count, listing, p_value, quoted, sentence_case
 
 _MOST_LEVELS, _MOST_PARTNERS = 3, 2
@@ -19,6 +21,19 @@ def describe(analysis: Analysis, effect: Effect) -> str:
 def gist(analysis: Analysis, effect: Effect) -> str:
     """Returns only the first thing that `describe` says."""
     return next(_EffectWriter(analysis, effect).sentences())
+
+
+def describe_pair(analysis: Analysis, effect: Effect, partner: str) -> str:
+    writer = _EffectWriter(analysis, effect)
+    variation = next((each for each in effect.variations if each.partner == partner), Variation(partner, (), None))
+    clear = not analysis.parts[
+        next(p for p in analysis.spec.interactions if {*p} == {effect.feature, partner})
+    ].p_value > (1 - analysis.spec.confidence)
+    opening = f"What {effect.feature} goes with {'depends' if clear else 'does not clearly depend'} on {partner}"
+    if not variation.changes:
+        return f"{opening}."
+    change = effect.step.phrase if effect.step else quoted(effect.changes[0].label)
+    return f"{opening}: on average, {change} is worth {writer.within(variation)}."
 
 
 def cannot_tell_apart(feature: str, twins: Sequence[str]) -> str:
@@ -47,6 +62,10 @@ class _EffectWriter:
             yield f"No effect is claimed: {self.feature} and {self.target.name} may only share a trend over time."
         elif not analysis.model.coefficients[analysis.design.terms_of(self.feature)].any():
             yield f"This estimator gives {self.feature} no part in the prediction."
+        elif is_by_feature(analysis):  # a pair has a card of its own
+            yield self._curve(*effect.shape) if effect.shape else self._number() if effect.step else self._category()
+            yield from map(self._season, effect.seasons)
+            yield from self._caveats()
         else:
             yield self._number() if effect.step else self._category()
             yield from self._shape()
@@ -56,6 +75,17 @@ class _EffectWriter:
                 yield f"It also acts together with {listing(each.partner for each in others)}."
             yield from map(self._season, effect.seasons)
             yield from self._caveats()
+
+    def _curve(self, shape: str, height: float) -> str:
+        analysis, chance = self.analysis, self.target.family.predicts_chance
+        target = f"the chance of {self.target.name}" if chance else self.target.name
+        if not height or analysis.parts[self.feature,].p_value > 1 - analysis.spec.confidence:
+            return f"The curve of {target} with {self.feature} cannot be told from a flat line."
+        moving = "goes on" if analysis.table[self.feature].kind is Kind.DATE else "goes up"
+        return (
+            f"As {self.feature} {moving}, {target} {shape}. "
+            f"The top goes with {self.amounts.plain(height)} than the bottom."
+        )
 
     def _number(self) -> str:
         (contrast,) = self.effect.changes
@@ -120,9 +150,11 @@ class _EffectWriter:
 
     def _variation(self, variation: Variation) -> str:
         verb = "It does not clearly differ" if variation.clear is False else "It differs"
+        return f"{verb} by {variation.partner}" + (f": {self.within(variation)}." if variation.changes else ".")
+
+    def within(self, variation: Variation) -> str:
         word = "for" if variation.partner in self.analysis.design.categories else "at"
-        each = listing(f"{self.amounts.signed(c.change.value)} {word} {c.label}" for c in variation.changes)
-        return f"{verb} by {variation.partner}" + (f": {each}." if each else ".")
+        return listing(f"{self.amounts.signed(c.change.value)} {word} {c.label}" for c in variation.changes)
 
     def _season(self, season: Variation) -> str:
         if season.clear is False or len(season.changes) < 2:

@@ -42,7 +42,7 @@ def spreadsheet_formula(analysis: Analysis) -> Formula:
     linear = printer.sum(model.expression())
 
     guard = printer.guard(design)
-    text = "=" + design.target.family.spreadsheet_mean(linear, formula_number(model.mean_factor)) + guard
+    text = "=" + design.target.family.spreadsheet_mean(linear, formula_number(model.smearing)) + guard
     if len(text) > MOST_CHARACTERS:
         raise LimitError("This model has too many terms for one spreadsheet formula; download the workbook instead.")
     return Formula(text, row, tuple((cell, name) for name, cell in cells.items()), bool(guard))

@@ -7,6 +7,7 @@ import pandas as pd
 
 from core.analysis import Analysis
 from core.evaluate.scores import Scores
+from core.explain.folded import folded_coefficients
 from core.explain.notes import thinly_supported
 from core.fit.covariance import Estimate
 from core.words import NO_NUMBER, count, decimals, number, p_value
@@ -19,8 +20,8 @@ def interval_text(estimate: Estimate) -> str:
 
 
 def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
-    rows, thin = [], thinly_supported(analysis)
-    for c in analysis.coefficients:
+    rows, thin, coefficients = [], thinly_supported(analysis), folded_coefficients(analysis)
+    for c in coefficients:
         # In an exact fit, what should be zero comes out as rounding.
         rounding = analysis.in_sample.exact and abs(c.standardized.value) < 1e-10 * analysis.in_sample.spread
         rounding = rounding and abs(c.raw.value) < 1e-10 * analysis.in_sample.spread
@@ -39,7 +40,7 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
     frame = pd.DataFrame(rows)
     if name := analysis.design.target.family.ratio_name:
         with np.errstate(over="ignore"):
-            ratios = np.exp([(c.raw.value, c.raw.low, c.raw.high) for c in analysis.coefficients]).tolist()
+            ratios = np.exp([(c.raw.value, c.raw.low, c.raw.high) for c in coefficients]).tolist()
         frame = frame.drop(columns="Beta")
         frame.insert(1, name, [_ratio(value) for value, _, _ in ratios])
         frame.insert(

@@ -9,6 +9,7 @@ from core.families.linear_probability import LinearProbability
 from core.families.log_linear import LogLinear
 from core.families.logistic import Logistic
 from core.families.poisson import Poisson
+from core.families.root_linear import RootLinear
 
 # The first that suits a target is taken.
-FAMILIES: tuple[Family, ...] = (Logistic(), Poisson(), LogLinear(), LinearProbability(), Linear())
+FAMILIES: tuple[Family, ...] = (Logistic(), Poisson(), LogLinear(), RootLinear(), LinearProbability(), Linear())

@@ -17,7 +17,8 @@ class Family(ABC):
     """The link between the target's own units and the fitted scale, and the words for a change on that scale."""
 
     identity_link: ClassVar[bool] = True  # the two scales are the same
-    predicts_chance: ClassVar[bool] = False  # predictions are probabilities, and effects are averaged on that scale
+    predicts_chance: ClassVar[bool] = False  # predictions are probabilities
+    average_effects: ClassVar[bool] = False  # effects are told in the target's own units, averaged over the rows
     ratio_name: ClassVar[str] = ""  # what the exponential of a coefficient is called, if it has a name
     error_name: ClassVar[str] = "typical miss"  # the RMSE, within a sentence
 
@@ -39,9 +40,17 @@ class Family(ABC):
     def inverse_link(self, fitted: np.ndarray) -> np.ndarray:
         return fitted
 
-    def mean_factor(self, residuals: np.ndarray, weights: np.ndarray | None) -> float:
-        """Returns what the inverse link must be multiplied by to give the target's mean."""
+    def smearing(self, residuals: np.ndarray, weights: np.ndarray | None) -> float:
+        """Returns the average over the residuals that `mean` needs (Duan 1983)."""
         return 1.0
+
+    def mean(self, fitted: np.ndarray, smearing: float) -> np.ndarray:
+        """Returns the target's mean. For a transformed target, the inverse link alone would be nearer the median."""
+        return self.inverse_link(fitted)
+
+    def derivatives(self, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the first two of the inverse link. Only a family with `average_effects` needs them."""
+        raise NotImplementedError
 
     def more_scores(self, actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> dict[str, float]:
         """Returns the scores that this family has beside R², RMSE and MAE."""
@@ -75,7 +84,7 @@ class Family(ABC):
         """Returns what a reader must know to understand the coefficients."""
         return []
 
-    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
+    def spreadsheet_mean(self, linear: str, smearing: str) -> str:
         """Returns the spreadsheet formula of the prediction, given that of the linear predictor."""
         return linear
 

@@ -38,8 +38,10 @@ class LogLinear(InPercent):
     def inverse_link(self, fitted: np.ndarray) -> np.ndarray:
         return np.exp(np.minimum(fitted, _LARGEST_LOG))
 
-    def mean_factor(self, residuals: np.ndarray, weights: np.ndarray | None) -> float:
-        """Returns Duan's (1983) smearing factor. Without it, the prediction would be nearer the median."""
+    def mean(self, fitted: np.ndarray, smearing: float) -> np.ndarray:
+        return self.inverse_link(fitted) * smearing
+
+    def smearing(self, residuals: np.ndarray, weights: np.ndarray | None) -> float:
         return float(np.average(np.exp(np.minimum(residuals, _LARGEST_CHANGE)), weights=weights))
 
     def label(self, name: str) -> str:
@@ -48,8 +50,8 @@ class LogLinear(InPercent):
     def coefficient_notes(self, name: str) -> list[str]:
         return [f"Coefficients are changes in {self.label(name)}: 0.01 is about 1% more."]
 
-    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
-        return f"{mean_factor}*EXP({linear})"
+    def spreadsheet_mean(self, linear: str, smearing: str) -> str:
+        return f"{smearing}*EXP({linear})"
 
     def script_link(self, values: str) -> str:
         return f"np.log({values})"

@@ -13,7 +13,7 @@ _LARGEST_LOG_ODDS = 30.0  # beyond it a chance rounds to 1, and its row would lo
 
 class Logistic(InPoints, Generalised):
     name, ratio_name, script_family = FamilyName.LOGISTIC, "Odds ratio", "Binomial"
-    predicts_chance, error_name = True, "error in the chances (root Brier score)"
+    predicts_chance, average_effects, error_name = True, True, "error in the chances (root Brier score)"
 
     def refusal(self, spec: Spec, values: np.ndarray) -> str:
         if not ((values == 0) | (values == 1)).all():
@@ -25,6 +25,10 @@ class Logistic(InPoints, Generalised):
 
     def inverse_link(self, fitted: np.ndarray) -> np.ndarray:
         return special.expit(np.clip(fitted, -_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS))
+
+    def derivatives(self, fitted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        slope = self.variance(chance := self.inverse_link(fitted))
+        return slope, slope * (1 - 2 * chance)
 
     def variance(self, mean: np.ndarray) -> np.ndarray:
         return mean * (1 - mean)
@@ -67,5 +71,5 @@ class Logistic(InPoints, Generalised):
     def coefficient_notes(self, name: str) -> list[str]:
         return ["Coefficients are changes in the log odds. An odds ratio of 2 doubles the odds, not the chance."]
 
-    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
+    def spreadsheet_mean(self, linear: str, smearing: str) -> str:
         return f"1/(1+EXP(-({linear})))"

@@ -71,5 +71,5 @@ class Poisson(InPercent, Generalised):
     def coefficient_notes(self, name: str) -> list[str]:
         return [f"Coefficients are changes in the {self.label(name)}: 0.01 is about 1% more."]
 
-    def spreadsheet_mean(self, linear: str, mean_factor: str) -> str:
+    def spreadsheet_mean(self, linear: str, smearing: str) -> str:
         return f"EXP({linear})"

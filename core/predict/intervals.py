@@ -53,7 +53,7 @@ class _Errors:
 def margins(analysis: Analysis) -> Margins:
     spec, in_sample = analysis.spec, analysis.in_sample
     tail, errors = (1 - spec.confidence) / 2, _errors(analysis)
-    classical = spec.estimator.least_squares and spec.error_kind is StandardErrorKind.CLASSICAL
+    classical = spec.estimator.has_sandwich and spec.error_kind is StandardErrorKind.CLASSICAL
     # Rows with a filled gap miss by more. The margins come from the others, and each gap then widens them.
     gaps = gaps_of(analysis, analysis.table, errors.rows)
     whole, gap_factor = ~gaps.any(axis=1), float(norm_isf(tail)) ** 2

@@ -19,7 +19,7 @@ _CODE_WORDS = set("code zip zipcode postcode postal fips phone sku isbn plz cep"
 _HOUR_WORDS = {"hr", "hh"}
 _CALENDAR_WORDS = _HOUR_WORDS | set("quarter qtr month mo mm week wk weekday wday dow day dd hour year yr".split())
 _YEAR_WORDS = set("year yr yyyy jahr ano año année anno".split())
-_STEP_WORDS = set("t time period wave round visit session occasion date season".split())
+_STEP_WORDS = set("t time trend period wave round visit session occasion date season".split())
 _COORDINATE_WORDS = set("lat latitude lon long lng longitude easting northing coord coordinate".split())
 
 

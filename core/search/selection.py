@@ -1,6 +1,7 @@
 """Forward selection, for a table that has too few rows for all its columns."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 
@@ -8,21 +9,19 @@ from core.data.table import Table
 from core.design.learn import learn
 from core.errors import SlopewiseError
 from core.evaluate.evaluation import usable_rows
-from core.evaluate.folds import Folds
-from core.rows.split import Split, draw_parts
-from core.search.screen import Neighbours, Screen
+from core.pacing import checkpoint
+from core.rows.sampling import sample
+from core.rows.split import TEST, draw_parts
 from core.spec.spec import Spec
 
 _MOST_ROWS = 2_000
 _MOST_STEPS = 30  # the room that is left after these is filled in the order of the last one
-_RETRIED = 40  # of the features, those that looked best are scored again after each step
-_PENALTY = 0.01  # keeps a fold's fit steady when its rows are hardly more than its terms
 
 
 def most_useful(table: Table, spec: Spec, terms: Mapping[str, int], most: int) -> set[str]:
-    """Returns the features of `spec` that do most for the cross-validated error, with at most `most` terms in all.
+    """Returns the features of `spec` that do most for a line on the training rows, with at most `most` terms in all.
 
-    `terms` has each feature's number of terms. If nothing can be cross-validated, the first in the table are taken.
+    `terms` has each feature's number of terms. If no line can be fitted, the first in the table are taken.
     """
     chosen = [name for name in terms if name in spec.question.features]
     waiting = [name for name in terms if name not in chosen]
@@ -30,28 +29,49 @@ def most_useful(table: Table, spec: Spec, terms: Mapping[str, int], most: int) -
     def fitting(names: list[str]) -> list[str]:
         return [name for name in names if terms[name] <= most - sum(map(terms.__getitem__, chosen))]
 
-    spec = spec.but(family=Spec.family, exposure=None)  # a line ranks the features well enough
-    if screen := _screen(table, spec):
-        penalised, errors = spec.but(penalty=_PENALTY), dict.fromkeys(waiting, 0.0)
-        first = len(chosen)
-        while len(chosen) < _MOST_STEPS and (waiting := fitting(waiting)):
-            present = Neighbours(screen, penalised.with_features(chosen))
-            for name in waiting[: _RETRIED if chosen[first:] else None]:
-                errors[name] = present.losses(penalised.with_features([*chosen, name])).sum() / present.own_losses.sum()
-            chosen.append(best := min(waiting[: _RETRIED if chosen[first:] else None], key=errors.__getitem__))
-            waiting = sorted((name for name in waiting if name != best), key=errors.__getitem__)
+    with suppress(SlopewiseError):
+        line = _GrowingLine(table, spec.but(family=Spec.family, exposure=None))
+        for name in chosen:
+            line.add(name)
+        while len(chosen) < _MOST_STEPS and (waiting := sorted(fitting(waiting), key=line.error_with)):
+            chosen.append(waiting.pop(0))
+            line.add(chosen[-1])
     for name in waiting:
         chosen += fitting([name])
     return set(chosen or [min(terms, key=terms.__getitem__)])
 
 
-def _screen(table: Table, spec: Spec) -> Screen | None:
-    try:
+class _GrowingLine:
+    """Keeps the target and every feature's columns orthogonal to those of the features that have been added."""
+
+    def __init__(self, table: Table, spec: Spec) -> None:
         selection = usable_rows(table, spec)
-    except SlopewiseError:
-        return None
-    whole = Split(selection.rows, draw_parts(table, spec, selection)[selection.rows], bool(spec.time))
-    split = whole.only(whole.train).sample(_MOST_ROWS)
-    design = learn(table, spec.with_features([]).but(intercept=True), selection.rows)
-    varies = len(split.rows) and np.ptp(design.target.actual(table, split.rows))
-    return Screen(Folds(table, design, split, split.folds), spec, selection.rows) if split.folds and varies else None
+        rows = selection.rows[draw_parts(table, spec, selection)[selection.rows] != TEST]
+        rows = rows[sample(len(rows), _MOST_ROWS)] if len(rows) else selection.rows
+        plain = spec.but(intercept=True, absorb=())
+        designs = {name: learn(table, plain.with_features([name]), selection.rows) for name in spec.feature_names}
+        parts = [each.matrix(table, rows)[:, 1:] for each in designs.values()]
+        ends = np.cumsum([0, *(each.shape[1] for each in parts)])
+        self._places = dict(zip(designs, map(slice, ends, ends[1:]), strict=True))
+        columns = np.column_stack([*parts, next(iter(designs.values())).target.transformed(table, rows)]).T
+        columns = columns - columns.mean(axis=1, keepdims=True)
+        self._columns = columns / np.maximum(np.linalg.norm(columns, axis=1, keepdims=True), 1e-300)
+        self._dof = len(rows) - 1
+
+    def _frame(self, name: str) -> np.ndarray:
+        own = self._columns[self._places[name]]
+        values, vectors = (
+            np.linalg.eigh(own @ own.T) if len(own) > 1 else ((own**2).sum(axis=1), np.ones((1, len(own))))
+        )
+        return (vectors[:, values > 1e-10] / np.sqrt(values[values > 1e-10])).T @ own
+
+    def error_with(self, name: str) -> float:
+        """Returns the generalised cross-validation score (Craven and Wahba 1979) if this feature were added."""
+        frame, target = self._frame(name), self._columns[-1]
+        return float(target @ target - np.sum((frame @ target) ** 2)) / max(1, self._dof - len(frame)) ** 2
+
+    def add(self, name: str) -> None:
+        checkpoint()
+        frame = self._frame(name)
+        self._columns -= self._columns @ frame.T @ frame
+        self._dof -= len(frame)

@@ -87,6 +87,7 @@ class Cards:
 
     names: Sequence[str]
     card: Callable[[str], Sequence["Block"]]  # a title, its words, and any picture
+    leading: int = 3  # how many a page shows unasked
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from core.analysis import Analysis
 from core.charts.bars import bar_chart
 from core.explain import shares as lmg
 from core.explain.effects import Effects
+from core.explain.folded import is_by_feature
 from core.explain.ranking import rank_features
-from core.explain.sentences import describe
+from core.explain.sentences import describe, describe_pair
 from core.sections import pictures
 from core.sections.blocks import Block, Cards, Memo, SideBySide, Text, Tone
-from core.words import number, percent
+from core.words import listing, number, percent
 
-_RANKED_UNASKED, _MOST_SHARES = 30, 6
+_RANKED_UNASKED, _MOST_SHARES, _MOST_CURVES = 30, 6, 6
 
 
 def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -35,9 +36,32 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
     def card(feature: str) -> list[Block]:
         words: list[Block] = [Text([feature], Tone.TITLE), Text([memo(sentence, analysis, feature)])]
-        return words if memo(Effects, analysis).twins(feature) else [*words, pictures.of_feature(feature)]
+        partner = None if together else next(iter(found.partners(feature)), None)
+        return words if found.twins(feature) else [*words, pictures.of_feature(feature, partner, together)]
 
-    yield Cards(memo(Effects, analysis).largest_first, card)
+    def card_of_pair(name: str) -> list[Block]:
+        first, second = pairs[name]
+        words = describe_pair(analysis, found.of(first), second)
+        return [Text([name], Tone.TITLE), Text([words]), pictures.of_feature(first, second)]
+
+    found = memo(Effects, analysis)
+    if is_by_feature(analysis):
+        parts = analysis.parts
+        names = [name for name in found.largest_first if parts[name,].effective_terms or found.partners(name)]
+        together = tuple(name for name in names if not found.twins(name))[:_MOST_CURVES]
+        # A pair's picture has a number across, where it can.
+        pairs = {
+            parts[pair].name: sorted(pair, key=lambda name: (name in analysis.design.categories, names.index(name)))
+            for pair in analysis.spec.interactions
+            if parts[pair].effective_terms
+        }
+        yield Cards(names, card, _MOST_CURVES)
+        if idle := [name for name in found.largest_first if name not in names]:
+            yield Text([f"The rows give no part to {listing(idle, 12, 'or')}."])
+        yield Cards(list(pairs), card_of_pair)
+    else:
+        together = ()
+        yield Cards(found.largest_first, card)
     adjusted = ", adjusted as if their other features were average" if len(analysis.spec.features) > 1 else ""
     bands = ["Brackets and bands give the plausible range."] if analysis.covariance else []
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"

@@ -1,5 +1,6 @@
 """The sections on the model as a whole: how well it predicts, and its coefficients."""
 
+import math
 from collections.abc import Iterator
 
 from core import limits
@@ -8,6 +9,7 @@ from core.charts.classification import calibration_plot, gains_curve
 from core.charts.model import coefficient_plot, predicted_against_actual
 from core.explain import classification, notes, performance, tables
 from core.explain.equation import equation
+from core.explain.folded import folded_coefficients
 from core.explain.rows import what_a_row_is, who_is_scored
 from core.sections import pictures
 from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
@@ -82,7 +84,7 @@ def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    terms = sum(1 for c in analysis.coefficients if c.term.parts and c.repeats is None)
+    terms = sum(1 for c in memo(folded_coefficients, analysis) if c.term.parts and math.isfinite(c.raw.value))
     if terms:
         yield SideBySide([[pictures.of_result(coefficient_plot, standardized)] for standardized in (False, True)])
     if terms > limits.MAX_BARS:

@@ -44,6 +44,10 @@ def coefficient_record(coefficient: Coefficient) -> dict[str, Any]:
     }
 
 
+def parts_record(analysis: Analysis) -> list[dict[str, Any]]:
+    return [asdict(part) for part in analysis.parts.values()]
+
+
 def regression_record(analysis: Analysis) -> dict[str, Any]:
     split, test, cv, baseline = analysis.split, analysis.test, analysis.cv, analysis.cv_baseline
     table = analysis.table
@@ -54,6 +58,7 @@ def regression_record(analysis: Analysis) -> dict[str, Any]:
         "family": analysis.spec.family,
         "coefficients": [coefficient_record(coefficient) for coefficient in analysis.coefficients],
         "fit": asdict(analysis.summary) | {"penalty": analysis.model.penalty, "converged": analysis.model.converged},
+        **({"parts": parts_record(analysis)} if analysis.model.prior else {}),
         "test": test
         and {
             "model": test.scores.by_name,

@@ -123,9 +123,15 @@ def _estimator_conflict(spec: Spec) -> str:
 def _errors_conflict(spec: Spec) -> str:
     if spec.estimator.no_intervals:
         return f"A fit by {spec.estimator.phrase} has no standard errors."
-    if not spec.estimator.least_squares and spec.errors in (StandardErrorKind.HC1, StandardErrorKind.HC3):
+    if not spec.estimator.has_sandwich and spec.errors in (StandardErrorKind.HC1, StandardErrorKind.HC3):
         return f"A fit by {spec.estimator.phrase} has standard errors of its own."
     return ""
+
+
+def _intercept_conflict(spec: Spec) -> str:
+    if spec.absorb:
+        return "Absorbed columns give each group an intercept, so the model needs one."
+    return "The additive model shrinks toward the average, so it needs an intercept." if spec.estimator.by_block else ""
 
 
 def _ranges(spec: Spec) -> list[str]:
@@ -150,6 +156,13 @@ TERMS = (
         _per_column("log", "COL", "the log of a feature or of the target"),
         lambda column: [column],
         unless(lambda spec: _is_line(spec) or not spec.log_target, "Only a line can be fitted to the target's log."),
+    ),
+    field_setting(
+        "root",
+        "root_target",
+        fields.yes,
+        Option("--root", None, "fit the target's square root"),
+        unless(lambda spec: _is_line(spec) and not spec.log_target, "Only a line without a log can have a root."),
     ),
     _feature_switch(
         "category",
@@ -292,7 +305,7 @@ FIT = (
         "intercept",
         fields.yes,
         Option("--no-intercept", None, "fit through zero", "no"),
-        unless(lambda spec: not spec.absorb, "Absorbed columns give each group an intercept, so the model needs one."),
+        _intercept_conflict,
     ),
     field_setting(
         "se",
@@ -330,7 +343,7 @@ FIT = (
         "penalty",
         float,
         Option("--penalty", "F", "left out: chosen by cross-validation"),
-        unless(lambda spec: spec.estimator.penalised, "Only ridge and the lasso have a penalty."),
+        unless(lambda spec: spec.estimator.penalised, "Only ridge and the lasso have a penalty to set."),
     ),
     field_setting("searched", "searched", fields.yes),
 )

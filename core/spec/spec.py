@@ -131,6 +131,7 @@ class Spec:
     target: str = ""  # empty until chosen
     features: tuple[Feature, ...] = ()
     log_target: bool = False
+    root_target: bool = False
     family: FamilyName = FamilyName.LINEAR
     yes: str | None = None  # the target's level that counts as 1, against all the others
     threshold: float = 0.5  # a row is flagged if its chance is at least this
@@ -311,11 +312,11 @@ class Spec:
         return self.without_feature(column).but(counts=column, weights=weights, out_of=None)
 
     def out_of_trials(self, column: str) -> Self:
-        return self.but(out_of=column, family=FamilyName.LOGISTIC, log_target=False, yes=None)
+        return self.but(out_of=column, family=FamilyName.LOGISTIC, log_target=False, root_target=False, yes=None)
 
     def with_family(self, family: FamilyName) -> Self:
         """The target goes back to its own scale."""
-        return self.but(family=family, log_target=False, exposure=None, threshold=Spec.threshold)
+        return self.but(family=family, log_target=False, root_target=False, exposure=None, threshold=Spec.threshold)
 
     def with_features(self, columns: Iterable[str]) -> Self:
         """Exactly these features. Those that stay keep their settings and interactions."""
@@ -363,7 +364,7 @@ class Spec:
         own_cluster = self.cluster if self.error_kind.grouped else None  # its gaps cost rows
         errors = StandardErrorKind.CLUSTER if own_cluster else None
         return self.but(
-            question=PREDICT,
+            question=self.question if self.estimator.by_block else PREDICT,  # it says which blocks are free
             independent=False,
             confidence=Spec.confidence,
             threshold=Spec.threshold,
@@ -388,7 +389,11 @@ class Spec:
         return self.but(features=tuple(replace(f, degree=1, basis=Feature.basis) for f in self.features))
 
     def with_log(self, column: str) -> Self:
-        return self.but(log_target=True) if column == self.target else self.with_feature(column, log=True)
+        return (
+            self.but(log_target=True, root_target=False)
+            if column == self.target
+            else self.with_feature(column, log=True)
+        )
 
     def with_interaction(self, first: str, second: str) -> Self:
         if {first, second} in map(set, self.interactions):
@@ -404,7 +409,16 @@ class Spec:
         return self.but(computed=tuple(dict.fromkeys([*self.computed, *columns])))
 
     def with_estimator(self, estimator: Estimator) -> Self:
-        return self.but(estimator=estimator, penalty=None)
+        """The curves and pairs that Improve found go with their penalties, since they would run wild without."""
+        spec = self
+        if self.searched and self.estimator.by_block and not estimator.by_block:
+            own = (
+                f if f.column in self.question.features else replace(f, degree=1, basis=Feature.basis)
+                for f in self.features
+            )
+            pairs = (pair for pair in self.interactions if set(pair) & set(self.question.features))
+            spec = self.but(features=tuple(own), interactions=tuple(pairs), searched=False)
+        return spec.but(estimator=estimator, penalty=None)
 
     def leaving_out(self, rows: Iterable[int]) -> Self:
         return self.but(left_out=self.left_out | set(map(int, rows)))

@@ -105,7 +105,7 @@ def test_with_one_feature_the_curve_is_the_fit_over_the_data():
 
 
 def test_an_interaction_has_a_line_per_level():
-    curve = effect_curve(Effects(analyse(table_of(FRAME), spec_of("y", "a kind", "interact=a:kind"))), "a")
+    curve = effect_curve(Effects(analyse(table_of(FRAME), spec_of("y", "a kind", "interact=a:kind"))), "a", "kind")
     theirs = smf.ols("y ~ a * kind", FRAME).fit().predict(curve.lines.rename(columns={"x": "a", "line": "kind"}))
     assert set(curve.lines.line) == set("pqr")
     assert_allclose(curve.lines.y, theirs)

@@ -163,9 +163,9 @@ def test_count_intervals_allow_for_extra_spread(spread):
 def test_compare_and_improve_find_a_bend_in_the_odds():
     frame = FRAME.assign(sold=1 * ((FRAME.a - 5) ** 2 + RNG.logistic(size=600) > 3))
     analysis = logistic(features="a b", table=table_of(frame))
-    comparison, (*_, search) = compare(analysis), improve(analysis)
+    comparison, found = compare(analysis), improve(analysis)
     assert comparison.verdict.missing and "huber" not in comparison.names
-    assert search.best.feature("a").degree > 1 and statuses(analysis)["linearity"] is Status.PROBLEM
+    assert found.spec.feature("a").degree > 1 and statuses(analysis)["linearity"] is Status.PROBLEM
 
 
 @pytest.mark.parametrize(

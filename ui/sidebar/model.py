@@ -117,6 +117,8 @@ def _logs(table: Table, spec: Spec) -> None:
         names.insert(0, spec.target)
     options = controls.including([name for name in names if name in table.named(Kind.NUMBER)], *logged)
     controls.on_spec(st.multiselect, "Take the log of", "logs", logged, set_logs, options=options, help=text.tip("log"))
+    if spec.target in names and not conflict(spec, "root"):
+        controls.on_field(st.checkbox, "Fit the target's square root", "root_target")
 
 
 def _interactions(spec: Spec) -> None:

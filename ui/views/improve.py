@@ -1,82 +1,52 @@
-"""The Improve button, its progress, and the steps that it found."""
+"""The Improve button, and what it found."""
+
+from contextlib import suppress
 
 import streamlit as st
 
 from core import memory
 from core.analysis import Analysis
-from core.explain.search import outcome, smallest_phrase, step_phrase
-from core.search.improve import Search, improve
-from ui import admission, analyses, controls, frame, progress, state, text
+from core.errors import SlopewiseError
+from core.explain.search import choices, line_kept, verdict
+from core.search.improve import improve, plain_line
+from ui import analyses, cache, frame, progress, state, text
 
 
 def offer(analysis: Analysis) -> None:
-    """For another page: the search runs on the Model page, where its result is shown."""
+    """For another page: it runs on the Model page, where its result is shown."""
     if st.button("Improve", type="primary", help=text.tip("improve")):
-        _ask(_identity(analysis))
+        _ask(cache.key_of(analysis, improve))
         frame.switch_page("Model")
 
 
 def show(analysis: Analysis) -> None:
-    if st.session_state.pop("improve", None) == _identity(analysis):
+    """What is said of an improved model follows from the link alone, so it survives a reload."""
+    key, spec = cache.key_of(analysis, improve), analysis.spec
+    if spec.searched and spec.estimator.by_block:
+        _found(analysis)
+    elif st.session_state.pop("improve", None) == key:
         with text.plain_errors():
-            _run(analysis)
-    digest, search = st.session_state.get("search", (None, None))
-    if digest == analysis.table.digest and analysis.spec in search.specs:
-        _result(search, analysis)
-        if search.finished:
-            return
-    if analysis.cv:
+            needs = memory.of_search(analysis.table, spec)
+            found = progress.watched(key, "Improving", lambda tick: improve(analysis, tick), needs)
+            if found.spec != spec:
+                state.change_spec(found.spec)
+                st.rerun()
+            st.info(text.literal(line_kept(found)))
+    elif analysis.cv:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Improve", type="primary", on_click=_ask, args=(_identity(analysis),), help=text.tip("improve"))
-            among = "among the controls " if analysis.spec.question.features else ""
-            text.aside(f"Search for curves and interactions {among}that predict better. Back undoes it.")
+            st.button("Improve", type="primary", on_click=_ask, args=(key,), help=text.tip("improve"))
+            among = "among the controls " if spec.question.features else ""
+            text.aside(f"Look for curves and interactions {among}that predict better.")
 
 
-def _identity(analysis: Analysis) -> object:
-    return analysis.table.digest, analysis.spec
+def _ask(key: object) -> None:
+    st.session_state.improve = key
 
 
-def _ask(identity: object) -> None:
-    st.session_state.improve = identity
-
-
-def _take_best() -> None:
-    state.change_spec(st.session_state.search[1].best)
-
-
-def _run(analysis: Analysis) -> None:
-    """Any click ends the run. The steps so far are kept in the session, so Stop has only to adopt them."""
-    st.session_state.search = analysis.table.digest, Search(analysis.spec, 0)
-    admission.need(memory.of_search(analysis.table, analysis.spec))
-    place = st.empty()
-    try:
-        with place.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                tick = progress.ticker(st.empty(), "Searching")
-                st.button("Stop", on_click=_take_best)
-            for search in improve(analysis, tick):
-                st.session_state.search = analysis.table.digest, search
-                if not search.finished:
-                    text.say(step_phrase(search.steps[-1]))
-    finally:
-        place.empty()
-    _take_best()
-    st.rerun()
-
-
-def _result(search: Search, analysis: Analysis) -> None:
+def _found(analysis: Analysis) -> None:
+    line, said = plain_line(analysis.table, analysis.spec), [choices(analysis)]
+    with suppress(SlopewiseError):  # the rows may be too few for a line without a penalty
+        said.append(verdict(analyses.of(analysis.table, line), analysis))
     with st.container(border=True):
-        text.say(outcome(search, analyses.of(analysis.table, search.start), analysis))
-        if len(specs := search.specs) == 1:
-            return
-        phrases = ["The model before the search", *(f"{k}. {step_phrase(s)}" for k, s in enumerate(search.steps, 1))]
-        phrases += [smallest_phrase(search, search.smallest)] if search.smallest else []
-        controls.on_spec(
-            st.radio,
-            "Each step builds on those above it. Choose where to stop:",
-            "search step",
-            specs.index(analysis.spec),
-            lambda spec, place: specs[place],
-            options=range(len(specs)),
-            format_func=lambda place: text.literal(phrases[place]),
-        )
+        text.say(*said)
+        st.button("Back to the plain line", on_click=state.change_spec, args=(line,))

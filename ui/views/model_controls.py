@@ -60,7 +60,7 @@ def to_diagnostics(result: Result) -> None:
 
 
 def classical_errors(analysis: Analysis) -> None:
-    if analysis.spec.estimator.least_squares and not analysis.model.firth:
+    if analysis.spec.estimator.has_sandwich and not analysis.model.firth:
         controls.on_spec(
             st.toggle,
             "Classical standard errors, as in Excel and R",

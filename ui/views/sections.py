@@ -11,7 +11,6 @@ from core.analysis import Result
 from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Section, SideBySide, Text, Tone
 from ui import cache, current, draw, layout, text
 
-_LEADING_CARDS = 3
 Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 
@@ -44,9 +43,9 @@ def _open(analysis: Result, section: Section) -> None:
         return
     if (blocks := _built(analysis, section)) and section.title:
         text.heading(section.title, help=text.tip(*section.tips) or None)
-    for block in blocks:
+    for place, block in enumerate(blocks):
         if isinstance(block, Cards):
-            _cards(analysis, section)
+            _cards(analysis, section, place)
         else:
             _blocks(analysis, [block])
 
@@ -62,10 +61,11 @@ def _folded(analysis: Result, section: Section) -> None:
 
 
 @current.fragment
-def _cards(analysis: Result, section: Section) -> None:
+def _cards(analysis: Result, section: Section, which: int) -> None:
     """The leading few, and any others that the user picks."""
-    cards = next(block for block in section.blocks(analysis, cache.result) if isinstance(block, Cards))
-    shown, rest, place = list(cards.names[:_LEADING_CARDS]), cards.names[_LEADING_CARDS:], st.container()
+    cards = list(section.blocks(analysis, cache.result))[which]
+    assert isinstance(cards, Cards)
+    shown, rest, place = list(cards.names[: cards.leading]), cards.names[cards.leading :], st.container()
     if rest:
         shown += st.multiselect(
             "Show more", rest, placeholder=f"Show any of the other {len(rest)}", label_visibility="collapsed"

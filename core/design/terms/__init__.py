@@ -10,9 +10,10 @@ from core.design.terms.levels import Levels
 from core.design.terms.missing import MissingIndicator
 from core.design.terms.numeric import Numeric
 from core.design.terms.polynomial import Polynomial
+from core.design.terms.smooth import Smooth
 from core.design.terms.spline import Spline
 
 CURVES: dict[str, type[Numeric]] = {kind.basis: kind for kind in (Polynomial, Spline)}
 SEASONS = {kind.period: kind for kind in (Month, Weekday)}
 # A feature gets an encoder of each kind that applies to it. The first stands for the feature itself.
-ENCODERS: tuple[type[Encoder], ...] = (Levels, *CURVES.values(), *SEASONS.values(), MissingIndicator)
+ENCODERS: tuple[type[Encoder], ...] = (Levels, *CURVES.values(), Smooth, *SEASONS.values(), MissingIndicator)

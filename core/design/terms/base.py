@@ -110,6 +110,14 @@ class Encoder(ABC):
     def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
         """Returns the reasons why new rows cannot be predicted. A later reason overrides an earlier one."""
 
+    def bases(self, size: int) -> list[np.ndarray]:
+        """Returns the `Block.basis` of its line or levels, and then that of any curve, over its own `size` columns."""
+        return [np.eye(size)]
+
+    def interacting_basis(self) -> np.ndarray:
+        """Returns the same over the columns that an interaction multiplies."""
+        return np.eye(len(self.interacting()))
+
     # Reporting
 
     def to_raw(self) -> BasisMap:

@@ -33,6 +33,7 @@ class Categorical(Encoder):
     reference: int
     fill: int | None  # the level that a gap gets; `None` if rows with a gap are not used
     shares: np.ndarray  # each level's share of the rows learnt from; one with none is unknown to the model
+    takes_any: bool = False  # a level that the model never saw gets the average effect, as a random intercept does
     _lookups: _Lookups = field(default_factory=_Lookups, repr=False)
 
     @classmethod
@@ -66,7 +67,9 @@ class Categorical(Encoder):
                 "category; pool its rare levels, filter it down, or take it out."
             )
         levels, commonest = tuple(counts) or ("",), int(np.argmax([*counts.values(), 0]))
-        return cls(column, levels, commonest, commonest if spec.fill else None, np.ones(len(levels)))
+        return cls(
+            column, levels, commonest, commonest if spec.fill else None, np.ones(len(levels)), spec.estimator.by_block
+        )
 
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         """The reference stays: under a penalty or a constraint it is part of the model."""
@@ -100,6 +103,13 @@ class Categorical(Encoder):
 
     def interacting(self) -> list[int]:
         return [k for k in range(len(self.levels)) if k != self.reference]
+
+    def bases(self, size: int) -> list[np.ndarray]:
+        """Every level has an effect of the same spread, the reference too. A coefficient is a difference of two."""
+        return [np.linalg.cholesky(np.eye(size) + 1)]
+
+    def interacting_basis(self) -> np.ndarray:
+        return self.bases(len(self.interacting()))[0]
 
     def name(self, k: int) -> str:
         return f"{self.label} = {self.levels[k]}"
@@ -158,7 +168,7 @@ class Categorical(Encoder):
 
     def faults(self, table: Table, rows: np.ndarray) -> list[Fault]:
         return [
-            (self.unknown(table, rows), f"{self.label} has a level that the model never saw"),
+            (self.unknown(table, rows) & (not self.takes_any), f"{self.label} has a level that the model never saw"),
             (table[self.column].missing[rows] & (self.fill is None), f"{self.column} is missing"),
         ]
 

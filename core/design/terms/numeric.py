@@ -9,8 +9,12 @@ import numpy as np
 
 from core.data.table import Column, Table, is_category
 from core.design.terms.base import Encoder, Fault
-from core.expression import Expression, IfMissing, Log, Value
-from core.spec.spec import Feature, Spec
+from core.expression import Clipped, Expression, IfMissing, Log, Value
+from core.roles.columns import tells_time
+from core.spec.spec import FamilyName, Feature, Spec
+
+_NO_BOUNDS = (-np.inf, np.inf)
+_MARGIN = 0.25  # past each end of the range seen, as a share of that range
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,12 @@ class Numeric(Encoder):
 
     basis: ClassVar[str]  # its name in a Feature
     is_power_basis: ClassVar[bool] = False  # column k is the k-th power, so a shift or a scale changes no fit
-
-    search_sizes: ClassVar[tuple[int, ...]]  # those that Improve tries
+    is_smooth: ClassVar[bool] = False  # its columns mean little one by one, so it is shown as a whole
 
     size: int  # how many columns it has
     log: bool
     fill: float | None  # `None` if rows with a gap are not used
+    bounds: tuple[float, float] | None = None  # positions beyond these count as these, so no wild row gets far
 
     @classmethod
     def applies(cls, column: Column, feature: Feature, spec: Spec, rows: np.ndarray) -> bool:
@@ -41,15 +45,23 @@ class Numeric(Encoder):
 
     @classmethod
     def learn(cls, table: Table, feature: Feature, spec: Spec, rows: np.ndarray) -> Self:
-        return cls(
-            feature.column, feature.degree, feature.log, _median(table[feature.column], rows) if spec.fill else None
-        )
+        column = table[feature.column]
+        # A straight line on the target's own scale needs no guard, and a trend in time must carry on.
+        bends = feature.degree > 1 or spec.log_target or spec.root_target or spec.family is FamilyName.POISSON
+        bounded = spec.estimator.by_block and bends and column.name != spec.time and not tells_time(column)
+        fill = _median(column, rows) if spec.fill else None
+        return cls(feature.column, feature.degree, feature.log, fill, _NO_BOUNDS if bounded else None)
 
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         """A column with no gap has its median only for new rows, so no score can depend on where it is from."""
-        if self.fill is None or table[self.column].count == len(table):
-            return self
-        return replace(self, fill=_median(table[self.column], rows))
+        own = self
+        if self.fill is not None and table[self.column].count < len(table):
+            own = replace(self, fill=_median(table[self.column], rows))
+        if self.bounds:
+            positions = replace(own, bounds=None).positions(table, rows)
+            low, high = float(positions.min()), float(positions.max())
+            own = replace(own, bounds=(low - _MARGIN * (high - low), high + _MARGIN * (high - low)))
+        return own
 
     @property
     def fills_gaps(self) -> bool:
@@ -86,7 +98,11 @@ class Numeric(Encoder):
 
     def positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
         values = self.actual(table, rows)
-        return np.log(values) if self.log else values
+        values = np.log(values) if self.log else values
+        return np.clip(values, *self.bounds) if self.bounds else values
+
+    def bases(self, size: int) -> list[np.ndarray]:
+        return [np.eye(size)[:, :1], np.eye(size)[:, 1:]][: min(size, 2)]
 
     def unit_positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """Returns the positions centred and scaled to lie within ±1, so that their powers cannot overflow."""
@@ -111,8 +127,11 @@ class Numeric(Encoder):
 
     @property
     def position_expression(self) -> Expression:
-        value = Value(self.column) if self.fill is None else IfMissing(self.column, self.fill, Value(self.column))
-        return Log(value) if self.log else value
+        value: Expression = (
+            Value(self.column) if self.fill is None else IfMissing(self.column, self.fill, Value(self.column))
+        )
+        value = Log(value) if self.log else value
+        return Clipped(value, *self.bounds) if self.bounds else value
 
 
 def _median(column: Column, rows: np.ndarray) -> float:

@@ -27,7 +27,6 @@ class Polynomial(Numeric):
     """It is fitted as powers of (x − centre) / scale. That changes no result, and keeps digits that raw powers lose."""
 
     basis, is_power_basis = "polynomial", True
-    search_sizes = (1,)  # a power runs wild beyond the training rows, where cross-validation cannot see it
 
     centre: float = 0.0
     scale: float = 1.0  # a power of two, so that dividing by it is exact

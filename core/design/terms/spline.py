@@ -1,7 +1,7 @@
 """A natural cubic spline, with the same knots and the same columns as R's `ns(x, df)`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import factorial
 from typing import Self
@@ -10,11 +10,11 @@ import numpy as np
 import scipy
 
 from core import limits
-from core.data.table import Table
+from core.data.table import Column, Table
 from core.design.terms.numeric import Numeric, Remedy
 from core.expression import PositivePart, Sum, minus, power
 from core.lazy import cached_property
-from core.spec.spec import Spec
+from core.spec.spec import Feature, Spec
 from core.words import quoted
 
 USUAL_SIZE = 4
@@ -24,10 +24,13 @@ USUAL_SIZE = 4
 class Spline(Numeric):
     """Cubic pieces that join smoothly at the knots, and go on as straight lines beyond the outer two."""
 
-    basis = "spline"
-    search_sizes = (2, 3, 5, 8, 13, 20)
+    basis, is_smooth = "spline", True
 
     knots: tuple[float, ...] = ()  # rising, from the lowest position to the highest
+
+    @classmethod
+    def applies(cls, column: Column, feature: Feature, spec: Spec, rows: np.ndarray) -> bool:
+        return super().applies(column, feature, spec, rows) and not spec.estimator.by_block
 
     def refit(self, table: Table, rows: np.ndarray, weights: np.ndarray | None) -> Self:
         """The knots are equally spaced quantiles. Where ties would put one on an end, those of the distinct values."""
@@ -57,11 +60,7 @@ class Spline(Numeric):
 
     @cached_property
     def _curve(self) -> "scipy.interpolate.BSpline":
-        """All its columns as one spline: the B-splines but the first, combined so that neither end bends."""
-        low, *inner, high = self.knots
-        knots, splines = np.array([low] * 4 + inner + [high] * 4), np.eye(self.size + 3)[:, 1:]
-        bends = scipy.interpolate.BSpline(knots, splines, 3)([low, high], nu=2)
-        return scipy.interpolate.BSpline(knots, splines @ np.linalg.qr(bends.T, mode="complete")[0][:, 2:], 3)
+        return natural_splines(self.knots)
 
     def _columns_at(self, positions: np.ndarray) -> np.ndarray:
         inside = np.clip(positions, self.knots[0], self.knots[-1])
@@ -94,5 +93,10 @@ class Spline(Numeric):
                 total[power(PositivePart(minus(x, knot)), order),] = float(after - before) / factorial(order)
         return total
 
-    def coefficient_notes(self, intercept: bool, interacts: bool) -> list[str]:
-        return [f"The ns terms make up the smooth curve of {quoted(self.column)}, and mean little one by one."]
+
+def natural_splines(knots: Sequence[float]) -> "scipy.interpolate.BSpline":
+    """Returns a basis as one spline with many values: the B-splines but the first, combined so that no end bends."""
+    low, *inner, high = knots
+    padded, splines = np.array([low] * 4 + inner + [high] * 4), np.eye(len(knots) + 2)[:, 1:]
+    bends = scipy.interpolate.BSpline(padded, splines, 3)([low, high], nu=2)
+    return scipy.interpolate.BSpline(padded, splines @ np.linalg.qr(bends.T, mode="complete")[0][:, 2:], 3)

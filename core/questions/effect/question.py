@@ -54,6 +54,8 @@ class EffectQuestion(Question):
             return "Gaps are not filled for an effect, since a filled control is only partly allowed for."
         if key in ("estimator", "penalty") and spec.estimator.penalised:
             return f"An effect is not estimated by {spec.estimator.phrase}, whose penalty would shrink it."
+        if key == "root":
+            return "An effect on a square root has no plain meaning."
         return ""
 
     def for_features(self, features: Collection[str], sources: Collection[str]) -> Question:

@@ -48,7 +48,9 @@ def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if not answer.stands or not (parts := answer.once(explained)):
         yield reminder
         if not answer.twins:
-            yield pictures.of_feature(answer.estimand.feature)
+            yield pictures.of_feature(
+                feature := answer.estimand.feature, next(iter(answer.effects.partners(feature)), None)
+            )
         return
     amounts, gap = sentences.amounts(answer), answer.unadjusted.value - answer.estimate.value
     start, end = (amounts.point("", answer.stepped(each))[1] for each in (answer.unadjusted, answer.estimate))

@@ -17,6 +17,7 @@ from core.spec.spec import Combine, FamilyName, Spec
 # A forecast has a model of its own, and is tested from earlier dates. By key, the settings that it has no use for.
 _UNUSED = {
     "family": "other family than the linear one",
+    "root": "square root",
     "threshold": "threshold",
     "exposure": "exposure",
     "absorb": "absorbed columns",

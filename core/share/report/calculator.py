@@ -53,7 +53,7 @@ def write(book: Book, analysis: Analysis, given: Mapping[str, str]) -> None:
     name = design.target.name if design.target.yes else with_unit(analysis.table[design.target.column])
     book.put(sheet, 2, 0, f"{'Chance of' if chance else 'Predicted'} {name}", book.result)
     style = book.rounded(now, bold=True, font_size=13)
-    formula = family.spreadsheet_mean(total, formula_number(model.mean_factor))
+    formula = family.spreadsheet_mean(total, formula_number(model.smearing))
     sheet.write_formula(2, 1, "=" + formula, style, now if np.isfinite(now) else "")
     warnings = xl_range_abs(_FIRST_INPUT, 3, _FIRST_INPUT + len(inputs) - 1, 3)
     sheet.write_formula(3, 0, f'=IF(SUMPRODUCT(LEN({warnings}))>0,"{_EXTRAPOLATES}","")', book.warning, "")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from xlsxwriter.utility import xl_range_abs
 from core import expression as ex
 from core.data.table import Column, Table
 from core.design.terms.category import Categorical
-from core.explain.formula import Printer
+from core.explain.formula import Printer, formula_number
 from core.share.report.sheet import Book
 from core.spec.spec import Spec
 
@@ -107,9 +108,22 @@ class LookupPrinter(Printer):
             numbers = pd.Series(node.values, node.levels).reindex(self._lookup(node).rows)
             known = self.looked_up(node.column, "known", 1.0 * numbers.notna().to_numpy())
             return f"{self.looked_up(node.column, 'adds', numbers.fillna(0).to_numpy())}/{known}"
+        if isinstance(node, ex.Clipped):
+            return f"MEDIAN({formula_number(node.low)},{self.printed(node.of)},{formula_number(node.high)})"
+        if isinstance(node, ex.Cubic):
+            return self._cubic(node)
         if self._is_level(node):
             return self.looked_up(ex.column_of(node), "1 or 0", self._lookup(node).values(node))
         return super().printed(node)
+
+    def _cubic(self, node: ex.Cubic) -> str:
+        """Looks up the coefficients of the piece that the input falls in."""
+        name, x = ex.column_of(node), self.printed(ex.Clipped(node.of, node.breaks[0], node.breaks[-1]))
+        # The first knot is written as the formula has it, so that no rounding can put an input below it.
+        knots = self._sheet.add(f"{name}: knots", [float(f"{knot:.15g}") for knot in node.breaks[:-1]])
+        powers = (self._sheet.add(f"{name}: power {3 - k}", own) for k, own in enumerate(node.pieces))
+        found = [f"LOOKUP({x},{knots},{own})" for own in powers]
+        return reduce(lambda higher, lower: f"({higher}*({x}-LOOKUP({x},{knots}))+{lower})", found)
 
     def among(self, column: str, levels: tuple[str, ...]) -> str:
         if column not in self._lookups:

@@ -68,6 +68,19 @@ class Terms:
         ]:
             yield f"X = X.drop(columns={names(dropped)})  # they only repeat other terms"
 
+    def penalty(self) -> Iterator[str]:
+        """Yields the root of the model's prior, with a row for each thing that it holds back. `X` is standardized."""
+        analysis, model = self.analysis, self.analysis.model
+        assert model.prior
+        root = model.prior.root @ np.linalg.inv(model.standardizing(analysis.table, analysis.in_sample.rows).matrix)
+        rows = (
+            {place: value for place, value in enumerate(row.tolist()) if abs(value) > 1e-13 * np.abs(row).max()}
+            for row in root[:, model.kept]
+        )
+        yield "# The penalties, as Slopewise chose them by REML. The fit adds |penalty @ coefficients|² to its loss."
+        yield f"penalty = pd.DataFrame({items(map(repr, rows), '[]')}, columns=range(X.shape[1]), dtype=float)"
+        yield "penalty = penalty.fillna(0).set_axis(X.columns, axis=1)"
+
     def _sum(self, total: ex.Sum, variables: dict[ex.Expression, str]) -> str:
         products = (
             [*([] if weight == 1 and factors else [real(weight)]), *(self._python(each, variables) for each in factors)]
@@ -88,6 +101,11 @@ class Terms:
                 return self._python(otherwise, variables)
             case ex.Log(of):
                 return f"np.log({self._python(of, variables)})"
+            case ex.Clipped(of, low, high):
+                return f"np.clip({self._python(of, variables)}, {real(low)}, {real(high)})"
+            case ex.Cubic(of, breaks, pieces):
+                inside = self._python(ex.Clipped(of, breaks[0], breaks[-1]), variables)
+                return f"PPoly({list(map(list, pieces))}, {list(breaks)})({inside})"
             case ex.Minus(of, constant):
                 return f"({self._python(of, variables)} {'+' if constant < 0 else '-'} {real(abs(constant))})"
             case ex.Power(of, exponent):

@@ -23,6 +23,7 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from scipy.interpolate import PPoly
 from sklearn import linear_model
 from sklearn import metrics
 from sklearn.model_selection import GroupShuffleSplit
@@ -132,6 +133,8 @@ class _Writer:
         kind = self.analysis.errors.kind
         if self.spec.estimator.penalised:
             yield f"penalty = {real(self.analysis.model.penalty or 0)}  # as Slopewise has it"
+        if self.analysis.model.prior:
+            yield from self.terms.penalty()
         errors = self._errors() if self.spec.estimator.least_squares else ""
         yield f"\n\ndef fit(rows{', **errors' if self.spec.estimator.least_squares else ''}):"
         yield indent("\n".join(self.fit.lines), "    ") + "\n\n"

@@ -125,11 +125,11 @@ def test_improve_only_adds_terms_among_the_controls():
     analysis = answer_of(
         features="b a w t", table=table_of(FRAME.eval("y = exp(y / 9) + 9 * (a - 5) ** 2 + b ** 2"))
     ).analysis
-    *_, search = improve(analysis)
-    best = search.best
-    assert best.feature("a").degree > 1 and search.smallest is None
+    best = improve(analysis).spec
+    assert best.feature("a").degree > 1
     assert (best.feature("b"), best.feature_names, best.log_target) == (analysis.spec.feature("b"), [*"bawt"], False)
-    assert best.estimator.least_squares and not any("b" in pair for pair in best.interactions)
+    assert analyse(analysis.table, best).parts["b",].effective_terms == pytest.approx(1)
+    assert not any("b" in pair for pair in best.interactions)
 
 
 @pytest.mark.parametrize(
