@@ -22,7 +22,7 @@ def equation(analysis: Analysis) -> str:
     then written in the centred values that were fitted.
     """
     design, model = analysis.design, analysis.model
-    raw = design.expression(np.array([c.raw.value for c in analysis.coefficients]), raw=True)
+    raw = design.expression(np.array([c.raw.value or np.nan for c in analysis.coefficients]), raw=True)
     digits, offsets = _digits_needed(analysis, raw), design.offsets_expression(model.coefficients)
     if max(digits, default=0) >= _MOST_DIGITS:
         raw = {factors: value for factors, value in model.expression().items() if factors not in offsets}

@@ -15,7 +15,7 @@ from core.explain.averages import Averages, Held
 from core.explain.steps import Step
 from core.rows.sampling import sample
 
-_MOST_CELLS, _ROWS_FOR_MANY = 4_000_000, 1_000
+_MOST_CELLS, _ROWS_FOR_MANY, _MANY_LEVELS = 4_000_000, 1_000, 25
 
 
 class Margins(ABC):
@@ -132,13 +132,17 @@ class AverageMargins(Margins):
     def _at_each(
         self, held: Held, work: Callable[[np.ndarray, np.ndarray, Held, np.ndarray], np.ndarray]
     ) -> np.ndarray:
-        """Returns `work` on the design matrix with the held positions put in. A whole curve gets fewer rows."""
+        """Returns `work` on the design matrix with the held positions put in. A curve or many levels get fewer rows."""
         design, grids = self._design, np.broadcast_arrays(*held.values())
         shape = grids[0].shape if held else ()
         along_curve = any(
             np.size(at) > 2 and design.encoders[place] in design.numbers.values() for place, at in held.items()
         )
-        rows = self._rows[sample(len(self._rows), _ROWS_FOR_MANY)] if along_curve else self._rows
+        rows = (
+            self._rows[sample(len(self._rows), _ROWS_FOR_MANY)]
+            if along_curve or np.prod(shape) > _MANY_LEVELS
+            else self._rows
+        )
         matrix, results = design.matrix(self._table, rows), np.empty((*shape, len(design.terms) + 1))
         shares = self._shares(rows)
         for index in np.ndindex(shape):

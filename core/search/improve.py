@@ -183,6 +183,8 @@ def _gain(analysis: Analysis, spec: Spec, tick: Tick) -> tuple[float, float]:
     before, after = (
         cross_validate(folds, Trainer(table, each, split, usable).on, tick) for each in (analysis.spec, spec)
     )
+    if not after.converged:
+        return 0.0, 0.0
     weights = 1 if (given := analysis.design.weights(table, before.rows)) is None else given
     # Rows of one group or one time are not separate pieces of evidence.
     column = spec.group or spec.time

@@ -14,7 +14,7 @@ from core.families.generalised import Generalised
 from core.fit.reml import Shrunk, reml
 from core.lazy import cached_property
 
-_TOLERANCE = 0.03  # effective terms; enough to choose by
+_TOLERANCE = 0.1  # in the log-likelihood; enough to choose by
 _FIRST_ROUNDS, _LATER_ROUNDS = 5, 2  # of a generalised model
 
 

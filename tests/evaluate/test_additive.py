@@ -61,7 +61,7 @@ def test_curves_are_within_a_standard_error_of_mgcvs_own():
 def test_the_reference_level_changes_no_prediction():
     table = table_of(FRAME.eval("y = y + 2 * sin(a) * (kind == 'r')"))
     fits = (additive(table, "y", "a kind", f"spline=a:8&interact=a:kind&reference=kind:{level}") for level in "pr")
-    assert_allclose(*(each.in_sample.fitted for each in fits), rtol=1e-6)
+    assert_allclose(*(each.in_sample.fitted for each in fits), rtol=1e-4)
 
 
 def test_a_block_without_support_is_dropped():

@@ -142,6 +142,17 @@ def test_the_calculator_looks_up_any_level_and_warns_outside_the_range(tmp_path)
     assert (sheets[-1]["A6"].value, sheets[-1]["D6"].value) == ("area (m²)", "Outside the range seen")
 
 
+def test_the_calculator_has_an_additive_models_curves_and_pairs(tmp_path):
+    frame = FRAME.eval("y = y + 2 * sin(a) * b + a * (kind == 'q')")
+    more = "spline=a:12&spline=b:8&interact=a:b&interact=a:kind&root=yes&estimator=additive"
+    analysis, new = analyse(table_of(frame), spec_of("y", "a b kind", more)), frame[:3].assign(a=[4.2, -50, 9.0])
+    books = [workbook(analysis) for _ in range(len(new))]
+    for book, row in zip(books, new.itertuples(), strict=True):
+        book["Calculator"]["B6"], book["Calculator"]["B7"], book["Calculator"]["B8"] = row.a, row.b, row.kind
+    expected = Predictor(analysis).predict(table_of(new)).estimate
+    assert_allclose([sheet["B3"].value for sheet in recalculated(books, tmp_path)], expected)
+
+
 def test_the_calculator_fills_gaps_and_pools_levels_as_the_app_does(tmp_path):
     frame = FRAME.assign(kind=FRAME.kind.mask(FRAME.index % 9 == 0).mask(FRAME.index < 3, "rare"))
     cases = [(more, level) for more in ("fill=yes", "blank-level=yes&pool=kind:5") for level in ("q", None, "rare")]

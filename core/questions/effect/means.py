@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import scipy
@@ -9,6 +10,8 @@ import scipy
 from core.explain.effects import Contrast
 from core.fit.covariance import Estimate
 from core.questions.effect.estimate import MOST_LEVELS, Answer
+
+_MOST_INTEGRALS = 45
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,27 @@ def adjusted_means(answer: Answer) -> Means | None:
     if analysis.covariance and len(labels) > 2:
         law = scipy.stats.studentized_range(len(labels), analysis.covariance.dof)
         reach = float(law.ppf(analysis.spec.confidence)) / np.sqrt(2)
+        ranges = np.array(
+            [np.sqrt(2) * abs(each.value) / each.error if each.error > 0 else np.nan for each in differences]
+        )
         differences = [
             replace(
                 each,
                 low=each.value - reach * each.error,
                 high=each.value + reach * each.error,
-                p=float(law.sf(np.sqrt(2) * abs(each.value) / each.error)) if each.error > 0 else each.p,
+                p=p if each.error > 0 else each.p,
             )
-            for each in differences
+            for each, p in zip(differences, _upper_tails(law, ranges).tolist(), strict=True)
         ]
     return Means(
         tuple(means), tuple(Pair(labels[a], labels[b], d) for (a, b), d in zip(pairs, differences, strict=True))
     )
+
+
+def _upper_tails(law: Any, ranges: np.ndarray) -> np.ndarray:
+    """Each is a slow integral, so those of more than ten levels are read off a curve, to about four decimals."""
+    known = np.nan_to_num(ranges)
+    if len(ranges) <= _MOST_INTEGRALS or not known.any():
+        return law.sf(known)
+    grid = np.linspace(0, np.log1p(known.max()), _MOST_INTEGRALS)
+    return scipy.interpolate.CubicSpline(grid, law.sf(np.expm1(grid)))(np.log1p(known)).clip(0, 1)

@@ -61,7 +61,10 @@ class Lookup:
     def known(self, category: Categorical) -> np.ndarray:
         """Returns 1 in each row that the model can predict for."""
         table = Table((Column(category.column, pd.Series(self.rows, dtype="str")),))
-        return 1.0 - np.logical_or.reduce([faulty for faulty, _ in category.faults(table, np.arange(len(table)))])
+        rows = np.arange(len(table))
+        return 1.0 - np.logical_or.reduce(
+            [category.unknown(table, rows), *(faulty for faulty, _ in category.faults(table, rows))]
+        )
 
 
 def _value(node: ex.Expression, level: str | None) -> float:
