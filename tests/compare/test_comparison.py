@@ -109,7 +109,7 @@ def test_the_command_prints_every_model(diabetes, capsys, monkeypatch):
     monkeypatch.setattr("core.cli.compare.compare", lambda analysis: diabetes)
     show(None, as_json=True)
     models = json.loads(capsys.readouterr().out)["models"]
-    names = "baseline ols nonnegative ridge lasso huber lad tree forest boosting"
+    names = "baseline ols nonnegative ridge lasso huber lad additive tree forest boosting"
     assert " ".join(model["name"] for model in models) == names
     assert models[1]["cv_rmse"] == pytest.approx(54.69, abs=0.005)
     show(None, as_json=False)

@@ -19,7 +19,7 @@ def press(app, label):
 def test_the_page_has_every_model_the_degree_curve_and_both_paths(open_page):
     app = open_page("compare", CARS)
     rows = app.dataframe[0].value
-    assert len(rows) == 10 and rows["RMSE"].str.fullmatch(r"[\d.]+").all()
+    assert len(rows) == 11 and rows["RMSE"].str.fullmatch(r"[\d.]+").all()
     assert "your line" in headline(app) and len(app.get("vega_lite_chart")) == 4
 
 
@@ -45,7 +45,7 @@ def test_pinning_then_using_a_degree_shows_both_models(open_page):
 
 def test_a_pin_from_another_table_leaves_the_rest_of_the_page(open_page):
     app = open_page("compare", CARS + "&pin.target=price&pin.feature=![](x)")
-    assert "“price” and “![](x)”, which this table lacks" in words(app) and len(app.dataframe[0].value) == 10
+    assert "“price” and “![](x)”, which this table lacks" in words(app) and len(app.dataframe[0].value) == 11
 
 
 def test_too_few_rows_get_a_sentence(open_page):
