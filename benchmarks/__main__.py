@@ -18,6 +18,7 @@ NAMES = [
     "roles",
     "improve",
     "effect",
+    "change",
     "families",
     "forecast",
     "large",

@@ -29,7 +29,7 @@ def judged(past: list[float], future: list[float], months: int = 1) -> tuple[flo
 def judged_daily(frame: pd.DataFrame, ahead: int, holidays: str) -> tuple[float, float]:
     """Returns the mean absolute error over the last days of `y`, and the share of them inside the band."""
     table, actual = Table.from_frame(frame[:-ahead]), frame["y"].to_numpy()[-ahead:]
-    band = forecast(table, Spec("y", time="day", question=ForecastQuestion(ahead, holidays=holidays))).band
+    band = forecast(table, Spec("y", time="day", holidays=holidays, question=ForecastQuestion(ahead))).band
     return np.abs(band.estimate[:-1] - actual).mean(), ((band.low[:-1] <= actual) & (actual <= band.high[:-1])).mean()
 
 

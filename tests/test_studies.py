@@ -29,3 +29,16 @@ def test_the_first_answer_is_a_statisticians(kind, place, shared, capsys, monkey
     assert set(right.get("amounts", ())) <= set(terms)
     assert all(name in spec.feature_names and name not in terms for name in right.get("levels", ()))
     assert not set(right.get("never", ())) & set(terms)
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_change_has_rs_estimate_and_error(place, shared, capsys, monkeypatch):
+    folder = shared / "tables/studies"
+    study = [each for each in json.loads((folder / "studies.json").read_text()) if each["kind"] == "change"][place]
+    monkeypatch.chdir(folder)
+    assert run(["fit", study["file"], *study["args"], "--json"]) == 0
+    found, right = json.loads(capsys.readouterr().out)["change"], study["right"]
+    if between := right.get("change_between"):
+        assert between[0] <= found["estimate"] <= between[1]
+    else:
+        assert {key: found[key] for key in right["change"]} == pytest.approx(right["change"], rel=1e-6)

@@ -32,6 +32,12 @@ TITLES = {
     "band": "The band",
     "unusual": "Unusual periods",
     "reach": "How far ahead",
+    # Of a change
+    "drift": "Moving together beforehand",
+    "earlier_date": "A made-up earlier date",
+    "one_group": "Single groups",
+    "history": "The time before",
+    "switching": "Groups that do not fit",
 }
 
 

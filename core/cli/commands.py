@@ -27,7 +27,7 @@ from core.share.records import parts_record, previewed_checks
 from core.spec.link import Link
 from core.words import percent
 
-_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "script", "previews")
+_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "previews")
 
 
 def fit(options: Namespace) -> None:

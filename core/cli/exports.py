@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.analysis import Analysis, Result
+from core.analysis import Result
 from core.cli.inputs import file_bytes, note
 from core.data.read import Dataset
 from core.errors import FileError
@@ -47,16 +47,13 @@ def write(result: Result, link: Link, files: Files, dataset: Dataset | None = No
             outputs.append((files.report, (as_word if files.report.suffix.lower() == ".docx" else as_html)(report)))
         if files.workbook:
             outputs.append((files.workbook, as_workbook(report)))
-    if script and isinstance(result, Analysis):
-        from core.share.script import data
-        from core.share.script.write import script as as_python
-
-        table_name = None
-        if not file or not data.can_use_own_file(result, file_bytes(file)):
-            table_name = f"{script.stem}-table.csv"
-            outputs.append((script.parent / table_name, data.rows_used(result)))
-            note(f"The script reads the table {script.parent / table_name}; keep the two together.")
-        outputs.append((script, as_python(result, table_name).encode()))
+    if script:
+        table = script.with_name(f"{script.stem}-table.csv")
+        written = result.spec.question.answerer.script(result, table.name, file_bytes(file) if file else None)
+        if written.table:
+            outputs.append((table, written.table()))
+            note(f"The script reads the table {table}; keep the two together.")
+        outputs.append((script, written.text.encode()))
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise FileError("Two of the outputs would be written to one file; give each a name of its own.")
     try:

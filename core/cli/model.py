@@ -47,7 +47,8 @@ def with_model(link: Link, table: Table, options: Namespace, unavailable: tuple[
 def asked_for(link: Link, options: Namespace) -> Spec:
     """Returns the question, the target and the time that the options name, before any table is known."""
     time = (setting for setting in SPLIT if setting.key == "time")
-    spec = applied(link, in_order(given(options, [*QUESTION, *time], Table(())))).spec
+    plain = (setting for setting in QUESTION if setting.option and not setting.option.to_pairs)
+    spec = applied(link, in_order(given(options, [*plain, *time], Table(())))).spec
     return spec.with_target(options.target or spec.target)
 
 

@@ -70,6 +70,13 @@ SAMPLES = {
         "Pace and Barry (1997), through scikit-learn.",
         _model("MedHouseVal", "MedInc HouseAge AveRooms AveBedrms Population AveOccup Latitude Longitude"),
     ),
+    "castle": Sample(
+        "Castle laws",
+        "Homicides for each 100,000 people in the 50 US states, from 2000 to 2010. From 2006, 21 of them widened the "
+        "right to use force in self-defence.",
+        "Cheng and Hoekstra (2013), from the FBI's Uniform Crime Reports; through R's causaldata, MIT.",
+        parse("?target=homicide_rate&change=castle_law&time=year&group=state&log=homicide_rate")[0].spec,
+    ),
     "equipment": Sample(
         "Monthly turnover",
         "An index of the turnover of the euro area's makers of electrical equipment, from 1995 to 2016.",
@@ -95,7 +102,7 @@ SAMPLES = {
 
 def sample(name: str) -> Sample:
     if name not in SAMPLES:
-        raise SpecError(f"There is no sample {quoted(name)}; choose {listing(SAMPLES, 12, 'or')}.")
+        raise SpecError(f"There is no sample {quoted(name)}; choose {listing(SAMPLES, len(SAMPLES), 'or')}.")
     return SAMPLES[name]
 
 

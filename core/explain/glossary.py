@@ -42,6 +42,7 @@ GLOSSARY = {
     "average interval": Entry("The range for the average of many rows with these values."),
     "extrapolation": Entry("Predicting for values unlike any that the model learnt from.", "curve"),
     "improve": Entry("Lets features curve and act together, as far as the training rows support that.", "curve"),
+    "change": Entry("Things move without any change too, so before against after is not enough.", "before-after"),
     "family": Entry("A line suits amounts. Logistic keeps a chance between 0 and 1, and Poisson a count above 0."),
     "exposure": Entry("What a count grows in step with, such as people at risk or days observed."),
     "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),

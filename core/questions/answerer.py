@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 
 from core.checks.finding import Finding
 from core.data.table import Table
+from core.errors import SpecError
 from core.evaluate.folds import Tick, unwatched
 from core.search.first_model import FirstModel
 from core.sections.blocks import Medium, Memo, Section
@@ -18,6 +20,12 @@ from core.spec.steps import ShapingStep
 
 if TYPE_CHECKING:
     from core.share.report.sheet import Book
+
+
+@dataclass(frozen=True)
+class Script:
+    text: str
+    table: Callable[[], bytes] | None  # makes the table that it reads; `None` if it reads the user's own file
 
 
 class Answerer(ABC):
@@ -115,6 +123,10 @@ class Answerer(ABC):
     @abstractmethod
     def rows(self, result: Any) -> pd.DataFrame:
         """Returns the rows and columns that are used, with the model's predictions."""
+
+    def script(self, result: Any, table_name: str, own_file: bytes | None) -> Script:
+        """Returns Python that repeats the answer, or raises why there is none. It may read `own_file`."""
+        raise SpecError(f"There is no script for a {result.spec.question.name}.")
 
     @abstractmethod
     def calculator(self, book: "Book", result: Any, inputs: Mapping[str, str]) -> None:

@@ -1,6 +1,7 @@
 """What the questions that are answered from one regression have in common."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -15,7 +16,7 @@ from core.computed.table import with_computed
 from core.data.table import Table
 from core.evaluate.folds import Tick, unwatched
 from core.explain.notes import dropped_terms, model_notes
-from core.questions.answerer import Answerer
+from core.questions.answerer import Answerer, Script
 from core.roles.roles import counts_for
 from core.rows.select import selection_of
 from core.search.first_model import FirstModel, first_model, targeting
@@ -90,6 +91,13 @@ class RegressionAnswerer(Answerer):
 
     def rows(self, result: Analysis) -> pd.DataFrame:
         return sheets.rows(result)
+
+    def script(self, result: Analysis, table_name: str, own_file: bytes | None) -> Script:
+        from core.share.script import data, write  # most visits never need these
+
+        if own_file and data.can_use_own_file(result, own_file):
+            return Script(write.script(result, None), None)
+        return Script(write.script(result, table_name), partial(data.rows_used, result))
 
     def calculator(self, book: "Book", result: Analysis, inputs: Mapping[str, str]) -> None:
         from core.share.report import calculator  # slow to import

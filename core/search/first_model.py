@@ -48,7 +48,15 @@ Screen = Callable[[Table, Spec, list[Column], np.ndarray], dict[str, str]]
 def guess_target(table: Table, spec: Spec, file_name: str) -> tuple[str, tuple[str, ...]]:
     """Returns the likeliest target, of which the file's name is a clue, and the runners-up."""
     table = with_computed(table, spec.but(counts=None, out_of=None))
-    taken = {*spec.question.features, *spec.offsets, spec.counts, spec.out_of, spec.group, spec.time}
+    taken = {
+        *spec.question.features,
+        *spec.question.columns,
+        *spec.offsets,
+        spec.counts,
+        spec.out_of,
+        spec.group,
+        spec.time,
+    }
     guesses = [name for name in target_guesses(table, file_name) if name not in taken]
     return next(iter(guesses), ""), runners_up(table, guesses)
 

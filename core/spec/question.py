@@ -44,6 +44,11 @@ class Question:
         """The features that are asked about. The model must keep them."""
         return ()
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that it names, other than features."""
+        return ()
+
     def conflict(self, spec: "Spec", key: str) -> str:
         """Returns why this question cannot have the Spec's setting with this key, or an empty text."""
         return ""

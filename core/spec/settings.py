@@ -227,8 +227,15 @@ MODEL = (
         Option("--period", "NAME", ", ".join(PeriodName), choices=list(map(str, PeriodName))),
         unless(
             lambda spec: spec.over_time or not spec.question.by_regression,
-            "Only a forecast, or a column that looks back, has a period.",
+            "Only a forecast, a change, or a column that looks back has a period.",
         ),
+    ),
+    field_setting(
+        "holidays",
+        "holidays",
+        str,
+        Option("--holidays", "COUNTRY[-REGION]", "with --ahead or a change: allow for its holidays, as US or AU-VIC"),
+        unless(lambda spec: not spec.question.by_regression, "Only a forecast or a change allows for holidays."),
     ),
 )
 ROWS = (

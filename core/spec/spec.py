@@ -140,7 +140,8 @@ class Spec:
     intercept: bool = True
     absorb: tuple[str, ...] = ()  # columns whose levels each get an intercept of their own, which is not reported
     question: Question = PREDICT
-    period: PeriodName | None = None  # of a lag or a forecast; None: found from the times
+    period: PeriodName | None = None  # of a lag, a forecast or a change; None: found from the times
+    holidays: str = ""  # a country's code, and perhaps a region's: AU-VIC
     computed: tuple[Computed, ...] = ()
 
     counts: str | None = None  # each row stands for this many identical cases
@@ -281,6 +282,7 @@ class Spec:
         """Every column that has a part in the analysis, whether it comes from the file or is computed."""
         roles = [
             *self.offsets,
+            *self.question.columns,
             self.counts,
             self.out_of,
             self.weights,
@@ -435,6 +437,8 @@ class Spec:
             return self.without_column(built_on_it).without_column(column)
         spec = self.with_target("") if column == self.target else self.without_feature(column).releasing(column)
         spec = spec.but(computed=tuple(each for each in spec.computed if each.name != column))
+        if column in spec.question.columns:
+            spec = spec.but(question=PREDICT)
         roles = {
             role: None
             for role in ("exposure", "counts", "out_of", "weights", "time", "group", "cluster")

@@ -1,4 +1,4 @@
-"""From an upload to a report, for the effect and the forecast."""
+"""From an upload to a report, for the effect, the forecast and the change."""
 
 import docx
 from playwright.sync_api import expect
@@ -22,6 +22,7 @@ def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
     for question, opening, drawn in (
         ("know the effect of", "goes with", "Unadjusted"),
         ("forecast", "next 12 months", "2022"),
+        ("know whether", "what was to be expected without it", "Without the change"),
     ):
         choose(page, "I want to", question)
         assert opening in (answer := headline(page))

@@ -10,9 +10,10 @@ from scipy import stats
 
 from core.checks.run import findings
 from core.estimators import ESTIMATORS, OLS
-from core.lessons import average, bad_point, by_hand, curve, downhill, galton, lookalikes, others_fixed
-from core.lessons.data import equation, line_of
+from core.lessons import average, bad_point, before_after, by_hand, curve, downhill, galton, lookalikes, others_fixed
+from core.lessons.data import equation, line_of, table
 from core.lessons.downhill import Outcome, descend
+from core.questions.change.answer import change
 
 
 @pytest.mark.parametrize(
@@ -184,3 +185,9 @@ def test_the_curves_sentence_has_the_errors_of_numpys_polynomial_at_every_degree
         fit = np.polynomial.Polynomial.fit(x[split.train], y[split.train], degree)
         training, test = (np.sqrt(np.mean((y[rows] - fit(x[rows])) ** 2)) for rows in (split.train, split.test))
         assert figures(curve.sentences(degree, 0)[0])[1::2] == pytest.approx([training, test], rel=0.05)
+
+
+def test_homicides_fell_after_the_law_but_by_less_than_elsewhere():
+    story = before_after.story()
+    assert story.rise(False) < story.rise(True) < 0
+    assert change(table("castle"), story.example.spec).effect.value > 0

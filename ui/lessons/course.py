@@ -34,6 +34,9 @@ LESSONS = {
         ("houses", "penguins"),
     ),
     "galton": Lesson("To the mean", "Do tall fathers have sons just as tall?", reading.to_the_mean, ("galton",)),
+    "before-after": Lesson(
+        "Before and after", "It fell after the change. Did the change work?", reading.before_and_after, ("castle",)
+    ),
 }
 
 

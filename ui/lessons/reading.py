@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.lessons import bad_point, galton, others_fixed
+from core.lessons import bad_point, before_after, galton, others_fixed
 from core.lessons.data import line_of
 from core.words import decimals, number
 from ui import text
@@ -35,6 +35,17 @@ def holding_fixed() -> None:
         stage.to_dashboard(story.example(fixed))
     with picture:
         stage.picture(others_fixed.picture(story, fixed))
+
+
+def before_and_after() -> None:
+    knobs, picture, words = stage.sides()
+    with knobs:
+        compared = st.toggle("Show the states without the law")
+    with words:
+        text.say(*before_after.sentences(compared))
+        stage.to_dashboard(before_after.story().example)
+    with picture:
+        stage.picture(before_after.picture(compared))
 
 
 def to_the_mean() -> None:

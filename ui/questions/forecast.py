@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 from core import limits
-from core.checks.run import summary
 from core.data.table import Table, label
 from core.data.write import to_csv
 from core.questions.forecast import asking, tables
@@ -101,15 +100,7 @@ def _take_edits(groups: list[str], edits: dict[int, dict[str, object]]) -> None:
 
 
 def _diagnostics_page(forecast: Forecast) -> None:
-    text.lead(summary(found := findings.of(forecast)))
-    findings.put_back(forecast)
-    for finding in (finding for finding in found if finding.status.raised):
-        with st.container(border=True):
-            findings.verdict(finding)
-            for fix in finding.fixes:
-                st.button(text.literal(fix.label), on_click=state.change_spec, args=(fix.spec,))
-                text.aside(fix.reason)
-    findings.passed(forecast)
+    findings.plain_page(forecast)
     sections.one(forecast, own.surprises, "The misses over time")
 
 
@@ -149,7 +140,7 @@ class ForecastControls(Controls):
             special_days.sentence(spec)
 
     def leave(self, table: Table, spec: Spec) -> Spec:
-        spec = super().leave(table, spec)
+        spec = super().leave(table, spec).but(holidays="")
         if not spec.over_time:
             spec = spec.but(group=None, period=None)
         return spec if spec.features else resolve(table, Wishes(spec)).spec

@@ -16,14 +16,13 @@ from core.analysis import Analysis, Result
 from core.data.read import Dataset
 from core.data.write import to_csv
 from core.errors import SpecError
+from core.questions.answerer import Script
 from core.share import sheets
-from core.share.script import data
-from core.share.script.write import require_script, script
 from core.spec.link import Link
 from ui import cache, controls, download, state, text, workspace
 from ui.upload import Upload
 
-_LONGEST_NAME = 60
+_LONGEST_NAME, _SCRIPT_TABLE = 60, "analysis-table.csv"
 
 
 def show(dataset: Dataset, result: Result | None) -> None:
@@ -47,13 +46,10 @@ def show(dataset: Dataset, result: Result | None) -> None:
     if result.spec.features:
         _csv("Coefficients", answerer.coefficients, "CSV, with every digit.")
     _rows(result)
-    if isinstance(result, Analysis):
-        try:
-            require_script(result)
-        except SpecError as error:
-            text.aside(str(error))
-        else:
-            _script(result, upload)
+    try:
+        _script(result, upload)
+    except SpecError as error:
+        text.aside(str(error))
 
 
 def _heading(link: Link) -> None:
@@ -110,17 +106,19 @@ def _rows(result: Result) -> None:
         _csv("Rows", make, f"{about}, as CSV, with the model's predictions.")
 
 
-def _script(analysis: Analysis, upload: Upload | None) -> None:
-    does, key = "Fits the same model in statsmodels or scikit-learn", cache.key_of(analysis, data.can_use_own_file)
-    if upload and cache.cached(key, lambda: data.can_use_own_file(analysis, upload.data)):
-        _offer("Python script", "analysis.py", lambda _, found: script(found, None), f"{does}, from your file.")
+def _script(result: Result, upload: Upload | None) -> None:
+    def written(result: Result) -> Script:
+        return result.spec.question.answerer.script(result, _SCRIPT_TABLE, upload.data if upload else None)
+
+    does = "Fits the same model in statsmodels or scikit-learn"
+    if cache.cached(cache.key_of(result, _script, bool(upload)), lambda: not written(result).table):
+        _offer("Python script", "analysis.py", lambda _, found: written(found).text, f"{does}, from your file.")
         return
 
-    def zipped(dataset: Dataset, analysis: Analysis) -> bytes:
-        file, table_name = io.BytesIO(), "analysis-table.csv"
-        with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-            archive.writestr("analysis.py", script(analysis, table_name))
-            archive.writestr(table_name, data.rows_used(analysis))
+    def zipped(dataset: Dataset, result: Result) -> bytes:
+        with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+            archive.writestr("analysis.py", (script := written(result)).text)
+            archive.writestr(_SCRIPT_TABLE, script.table() if script.table else b"")
         return file.getvalue()
 
     _offer("Python script", "analysis.zip", zipped, f"{does}. The rows used come with it, in a zip.")

@@ -104,6 +104,19 @@ def _fix(analysis: Analysis, finding: Finding, fix: Fix, best: bool) -> None:
         text.aside(*controls_of(analysis.spec.question).outcome(analysis, fix))
 
 
+def plain_page(result: Result) -> None:
+    """The Diagnostics page of a question whose checks have no pictures, and whose fixes need no trial."""
+    text.lead(summary(found := of(result)))
+    put_back(result)
+    for finding in (finding for finding in found if finding.status.raised):
+        with st.container(border=True):
+            verdict(finding)
+            for fix in finding.fixes:
+                st.button(text.literal(fix.label), on_click=state.change_spec, args=(fix.spec,))
+                text.aside(fix.reason)
+    passed(result)
+
+
 def passed(analysis: Result) -> None:
     rest = [finding for finding in of(analysis) if not finding.status.raised]
     if rest:

@@ -10,6 +10,7 @@ from core.questions.forecast.special_days import calendars, regions
 from core.spec.spec import Spec
 from core.words import listing
 from ui import controls, state, text
+from ui.internals import Place
 
 _OWN_COUNTRY = set("DE FR IT ES NL PL PT FI HU RO TR".split())  # languages whose code is also their main country's
 
@@ -20,15 +21,28 @@ def browsers_country() -> str:
     return next((part for part in reversed(parts) if part in calendars() and (parts[1:] or part in _OWN_COUNTRY)), "")
 
 
+def holidays_sentence(spec: Spec) -> None:
+    with _line():
+        _holidays(spec)
+
+
+def _line() -> Place:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="what a row is")
+
+
+def _holidays(spec: Spec) -> None:
+    (country, _, region), names = spec.holidays.upper().partition("-"), calendars()
+    st.markdown("Holidays:", width="content")
+    place = names.get(country, country or "none") + (region and f" ({region})")
+    with st.popover(f"**{text.literal(place)}**", type="tertiary", key="holidays word"):
+        _calendar(country if country in names else None, region)
+
+
 def sentence(spec: Spec) -> None:
-    question, names = ForecastQuestion.of(spec), calendars()
-    country, _, region = question.holidays.upper().partition("-")
+    question = ForecastQuestion.of(spec)
     events = list(dict.fromkeys(each.name for each in question.events))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="what a row is"):
-        st.markdown("Holidays:", width="content")
-        place = names.get(country, country or "none") + (region and f" ({region})")
-        with st.popover(f"**{text.literal(place)}**", type="tertiary", key="holidays word"):
-            _calendar(country if country in names else None, region)
+    with _line():
+        _holidays(spec)
         st.markdown("Events of your own:", width="content")
         with st.popover(f"**{text.literal(listing(events, 3) or 'none')}**", type="tertiary", key="events word"):
             _events(question.events)
@@ -41,7 +55,7 @@ def _calendar(country: str | None, region: str) -> None:
         "Country",
         "holidays",
         country,
-        lambda spec, code: changing(spec, holidays=code or ""),
+        lambda spec, code: spec.but(holidays=code or ""),
         options=sorted(names, key=names.__getitem__),
         format_func=names.get,
         index=None,
@@ -53,7 +67,7 @@ def _calendar(country: str | None, region: str) -> None:
             "Region",
             "region",
             region if region in known else None,
-            lambda spec, code: changing(spec, holidays=f"{country}-{code}" if code else country),
+            lambda spec, code: spec.but(holidays=f"{country}-{code}" if code else country),
             options=known,
             index=None,
             placeholder="The whole country",

@@ -134,7 +134,7 @@ class ForecastAnswerer(Answerer):
         averaged, groups = ", averaged" if logs[1:] else "", f", for each {result.by}" if result.by else ""
         yield "Target", result.target
         yield "Periods", f"{result.period.noun.capitalize()}s, by the column {spec.time}{groups}"
-        if special := SpecialDays.of(ForecastQuestion.of(spec)):
+        if special := SpecialDays.of(spec):
             yield "Holidays and events", special.in_words
         yield (
             "Kind of model",

@@ -81,7 +81,7 @@ def with_helpful_holidays(table: Table, spec: Spec, country: str) -> Spec:
     All groups are taken together. The periods that the trials are judged on play no part.
     """
     with suppress(SlopewiseError):
-        proposed = changing(spec, holidays=country)
+        proposed = spec.but(holidays=country)
         plain = proposed.with_features(()).but(group=None)
         found = periods(table := with_computed(table, plain), plain)
         if not found.period.days < _LONGEST_WITH_HOLIDAYS:

@@ -73,7 +73,7 @@ class Outlook:
     def holidays(self) -> pd.DataFrame:
         """See `holiday_effects`. Only a series that stands alone has them."""
         assert self.parts is not None
-        latest = SpecialDays.of(ForecastQuestion.of(self.inputs.spec)).latest(self.inputs.period, self.index)
+        latest = SpecialDays.of(self.inputs.spec).latest(self.inputs.period, self.index)
         return holiday_effects(self.parts, latest, self.index[self.sizes == 0].tolist())
 
     @property
@@ -138,7 +138,7 @@ class Forecaster:
         self._require_enough(self.features.shape[1])
         held_twice = (season for season in seasons_of(period) if season not in self.unfitted)
         self.seasons = tuple(season for season in held_twice if season.shows_in(self.y, self.index[:past]))
-        self.special = SpecialDays.of(self.question)
+        self.special = SpecialDays.of(spec)
         self.calendar = Calendar.of(period, self.index, self.seasons, self.special)
 
     def outlook(self, group: str, alone: bool) -> Outlook:
@@ -183,9 +183,9 @@ class Forecaster:
         return backtest(self.actual, int(self.index[0]), self.forecasts(starts, horizon).bands, repeatable)
 
     def forecasts(self, starts: Sequence[int], horizon: int) -> _Made:
-        sizes, borrowed = self._sizes(starts[0])
+        sizes, borrowed = self.sizes(starts[0])
         y = self.y / np.where(sizes > 0, sizes, np.nan)[: len(self.y)]
-        logs = self._scales(y, starts[0] == len(y))
+        logs = self.scales(y, starts[0] == len(y))
         if logs == [True]:
             y = np.where(y > 0, y, np.nan)
         found = members(y, self.calendar, starts, horizon, logs, self.features)
@@ -220,7 +220,7 @@ class Forecaster:
         with_them, without = (Member.of(y, each, [start], 1, log=bool(np.nanmin(y) > 0)).fit for each in calendars)
         return with_them - without
 
-    def _sizes(self, start: int) -> tuple[np.ndarray, bool]:
+    def sizes(self, start: int) -> tuple[np.ndarray, bool]:
         """Returns each period's size as it was known before `start`, and whether it has a borrowed season."""
         early = self.y[:start]
         sizes = self.inputs.lengths * ~always_zero(early, self.inputs.period, self.index, self.special)
@@ -237,7 +237,7 @@ class Forecaster:
     def _columns(self, table: Table) -> np.ndarray:
         return self.regressors.columns(table) if self.regressors else np.empty((len(table), 0))
 
-    def _scales(self, y: np.ndarray, from_today: bool) -> list[bool]:
+    def scales(self, y: np.ndarray, from_today: bool) -> list[bool]:
         """Returns whether each scale to try is the log."""
         spec, positive = self.inputs.spec, np.nanmin(y) > 0
         if spec.log_target and not positive and from_today:

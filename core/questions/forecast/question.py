@@ -144,7 +144,6 @@ class ForecastQuestion(Question):
     absent: Absent | None = None  # None: what the rows suggest
     keep_repeats: bool = False  # rows that stand twice are both real
     one_unit: bool = False  # the target is in one unit, whatever a column of currencies says
-    holidays: str = ""  # a country's code, and perhaps a region's: AU-VIC
     events: tuple[Event, ...] = ()
     future: tuple[Future, ...] = ()
 
@@ -175,7 +174,6 @@ class ForecastQuestion(Question):
         ),
         _own("keep-repeats", fields.yes, Option("--keep-repeats", None, "rows that stand twice are both real")),
         _own("one-unit", fields.yes, Option("--one-unit", None, "the target is in one currency or unit throughout")),
-        _own("holidays", str, Option("--holidays", "COUNTRY[-REGION]", "allow for its holidays: US, AU-VIC")),
         Setting(
             "event",
             _with_event,

@@ -256,7 +256,7 @@ def _past_change(forecast: Forecast, outlook: Outlook) -> str:
 
 
 def holiday_sentences(forecast: Forecast, outlook: Outlook) -> list[str]:
-    if not SpecialDays.of(ForecastQuestion.of(forecast.spec)):
+    if not SpecialDays.of(forecast.spec):
         return []
     moves = [
         f"{name} {'adds' if effect > 0 else 'takes off'} {_relative(outlook, abs(effect), usual)}"

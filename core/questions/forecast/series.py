@@ -113,7 +113,7 @@ def periods(table: Table, spec: Spec) -> Periods:
     absent = question.absent or (Absent.ZERO if events or (no_zeros and are_often_absent(own_sizes)) else None)
     present = places.assign(period=grain.index(rows.times))[in_past].drop_duplicates().groupby("group")["period"]
     by_month = _aggregated(rows.targets[used], rows.times[used], own_places[used], combine).iloc[:, 0]
-    coverage = Coverage(period, grain, SpecialDays.of(question), absent, events, dates_end(own, by_month))
+    coverage = Coverage(period, grain, SpecialDays.of(spec), absent, events, dates_end(own, by_month))
 
     found = []
     for code, start in sizes.index.to_frame(index=False).groupby("group")["period"].min().items():

@@ -13,6 +13,7 @@ from core.data.table import as_date
 from core.errors import SpecError
 from core.questions.forecast.question import Event, ForecastQuestion
 from core.rows.periods import Period
+from core.spec.spec import Spec
 from core.words import listing, quoted
 
 if TYPE_CHECKING:
@@ -29,8 +30,8 @@ class SpecialDays:
     events: tuple[Event, ...] = ()
 
     @classmethod
-    def of(cls, question: ForecastQuestion) -> Self:
-        return cls(question.holidays.upper(), question.events)
+    def of(cls, spec: Spec) -> Self:
+        return cls(spec.holidays.upper(), ForecastQuestion.of(spec).events)
 
     def __bool__(self) -> bool:
         return bool(self.country or self.events)

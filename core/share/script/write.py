@@ -66,11 +66,6 @@ def script(analysis: Analysis, table_name: str | None) -> str:
     return "\n".join([about, "", *imports, body]).replace("\n\n\nimport", "\n\nimport")
 
 
-def require_script(analysis: Analysis) -> None:
-    """Raises the reason if there can be no script of this analysis."""
-    _Writer(analysis)
-
-
 class _Writer:
     def __init__(self, analysis: Analysis) -> None:
         if not analysis.model.converged:

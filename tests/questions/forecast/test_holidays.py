@@ -51,7 +51,7 @@ def test_a_holiday_on_which_the_shop_is_always_shut_stays_zero():
 
 @pytest.mark.parametrize(("on_holidays", "country", "kept"), [(0.4, "DE", "DE"), (1, "DE", ""), (1, "US", "")])
 def test_a_country_is_kept_only_if_its_holidays_help(on_holidays, country, kept):
-    assert with_helpful_holidays(table_of(shop(on_holidays)[PAST]), spec(), country).question.holidays == kept
+    assert with_helpful_holidays(table_of(shop(on_holidays)[PAST]), spec(), country).holidays == kept
 
 
 def test_an_event_is_learnt_from_its_past_dates(tmp_path, capsys):

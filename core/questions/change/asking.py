@@ -1,0 +1,111 @@
+"""Proposing the time, the groups and the change from a table's roles."""
+
+import numpy as np
+import pandas as pd
+
+from core.data.table import Column, Table, as_date, label
+from core.data.yes_no import is_two_valued, likely_event
+from core.questions.change.panel import yes_of
+from core.questions.change.question import ChangeQuestion, changing
+from core.roles.columns import is_amount, tells_time, time_choices
+from core.roles.roles import roles_of
+from core.spec.reading import Kind
+from core.spec.spec import Spec
+
+_MOST_CANDIDATES = 30
+
+
+def times(table: Table) -> list[str]:
+    """Returns the columns that may be the time, the likeliest first."""
+    of_units = (unit.time for unit in roles_of(table).units if unit.time)
+    steps = (name for name in table.named(Kind.NUMBER) if tells_time(table[name]))
+    names = dict.fromkeys([*time_choices(table), *of_units, *steps])
+    return [name for name in names if table[name].kind in (Kind.NUMBER, Kind.DATE) and table[name].values.nunique() > 1]
+
+
+def group_choices(table: Table, spec: Spec) -> list[str]:
+    """Returns the columns that may say who a row is about, the likeliest first."""
+    units = [unit.column for unit in roles_of(table).units]
+    labels = (c.name for c in table.columns if c.kind is Kind.CATEGORY or (c.kind is Kind.NUMBER and not is_amount(c)))
+    taken = {spec.target, spec.time, spec.weights, spec.counts, *spec.feature_names, *times(table)}
+    return [name for name in dict.fromkeys([*units, *labels]) if name not in taken][:_MOST_CANDIDATES]
+
+
+def _switches_on(column: Column, time: Column, group: Column | None) -> bool:
+    """Returns whether it turns from no to yes in some groups, and hardly ever back."""
+    on = column.levels.codes == column.levels.labels.get_loc(yes_of(column, time))
+    frame = pd.DataFrame({"group": group.levels.codes if group else 0, "time": time.numbers, "on": on})
+    frame = frame[~column.missing]
+    first_on, last_off = (
+        frame[frame["on"] == way].groupby("group")["time"].agg(end) for way, end in ((True, "min"), (False, "max"))
+    )
+    waits = (first_on - last_off).dropna()
+    return bool(len(waits) and (waits > 0).mean() > 0.8)
+
+
+def marking_columns(table: Table, spec: Spec) -> dict[str, str | None]:
+    """Returns the columns that may mark a change, each with the column of the groups that it switches in."""
+    found: dict[str, str | None] = {}
+    time, groups = table[spec.time or ""], [spec.group] if spec.group else group_choices(table, spec)
+    two_valued = (c for c in table.columns if c.name not in (spec.target, spec.time) and is_two_valued(c))
+    for column in list(two_valued)[:_MOST_CANDIDATES]:
+        for group in [None, *groups[:5]]:
+            if group != column.name and _switches_on(column, time, table[group] if group else None):
+                found[column.name] = group
+                break
+    # A column that is the same for all at each time may only say "after", so those that differ by group come first.
+    return dict(sorted(found.items(), key=lambda pair: pair[1] is None))
+
+
+def with_group(table: Table, spec: Spec) -> Spec:
+    """Returns the Spec with the groups that its change calls for, where it names none."""
+    question = ChangeQuestion.of(spec)
+    if spec.group or spec.independent or spec.time not in table.names or not set(question.columns) <= set(table.names):
+        return spec
+    time, choices = table[spec.time or ""], [name for name in group_choices(table, spec) if name != question.column]
+    if question.column and is_two_valued(column := table[question.column]) and not _switches_on(column, time, None):
+        return spec.but(group=next((name for name in choices if _switches_on(column, time, table[name])), None))
+    if question.treated:
+        units = (unit for unit in roles_of(table).units if unit.sure and question.treated in unit.constant)
+        return spec.but(group=next((unit.column for unit in units if unit.column in choices), None))
+    return spec
+
+
+def time_labels(column: Column) -> list[str]:
+    """Returns the times at which a change could have come, as a link has them."""
+    moments = np.unique(column.numbers[~column.missing])[1:]
+    if column.kind is Kind.DATE:
+        return [str(as_date(day).date()) for day in np.unique(np.floor(moments))]
+    return list(map(label, moments.tolist()))
+
+
+def at_a_time(table: Table, spec: Spec) -> Spec:
+    """Returns the Spec with a change halfway through, for its user to correct."""
+    labels = time_labels(table[spec.time or ""])
+    return changing(spec, column="", at=labels[len(labels) // 2] if labels else "")
+
+
+def marked_by(table: Table, spec: Spec, column: str) -> Spec:
+    spec = changing(spec.without_feature(column), column=column, at="", treated="", levels=())
+    return with_group(table, spec.but(group=None if spec.group == column else spec.group))
+
+
+def given_to(table: Table, spec: Spec, column: str | None) -> Spec:
+    """Returns the Spec with a change for one level of this column, or else for everyone."""
+    if not column:
+        return changing(spec.but(group=None), treated="", levels=())
+    labels = table[column].levels.labels
+    first = likely_event(table[column]) if is_two_valued(table[column]) else labels[0]
+    return with_group(table, changing(spec.without_feature(column).but(group=None), treated=column, levels=(first,)))
+
+
+def asking_change(table: Table, spec: Spec) -> Spec:
+    """Returns the Spec as the question of a change, with no features. The one that is given asks for a prediction."""
+    time = next((name for name in [spec.time, *times(table)] if name and name != spec.target), None)
+    spec = spec.with_features(()).with_family(Spec.family).absorbing(()).with_estimator(Spec.estimator)
+    spec = spec.but(time=time, group=None, errors=None, cluster=None, together=False, independent=False)
+    spec = changing(spec.but(fill=False, blank_level=False, shuffle=True, searched=False))
+    if not time:
+        return spec
+    marking = marking_columns(table, spec)
+    return marked_by(table, spec, next(iter(marking))) if marking else at_a_time(table, spec)
