@@ -47,7 +47,7 @@ _MODELS = {
 
 def _pages(analysis: Analysis) -> None:
     memo = own_memo()
-    for section in analysis.spec.question.answerer.sections_for(Medium.PAGE):
+    for section in analysis.spec.question.answerer.sections_for(analysis, Medium.PAGE):
         for block in section.blocks(analysis, memo) if not section.folded else ():
             if isinstance(block, Cards):
                 for name in block.names[:3]:

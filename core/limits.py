@@ -13,6 +13,7 @@ MAX_DEGREE = 10
 MAX_SPLINE_TERMS = 24
 MAX_TERMS = 500
 MAX_FOLDS = 20
+MAX_LEFT_OUT_IN_TURN = 100
 MAX_COMPUTED = 50
 MAX_STEPS = 120  # that shape a table; each stacked file is one
 MAX_PERIODS = 1_000  # to look back, or to forecast ahead

@@ -8,17 +8,20 @@ from dataclasses import dataclass, field, replace
 
 from core.data.table import Table
 from core.errors import SpecError
+from core.questions.experiment.asking import as_experiment
 from core.search.first_model import guess_target
+from core.search.first_split import with_first_split
 from core.spec.conflicts import Conflict, conflict, reconcile
 from core.spec.link import Link, apply, in_order
 from core.spec.setting import Pair
-from core.spec.settings import SPEC_SETTINGS, TERMS
+from core.spec.settings import SPEC_SETTINGS, SPLIT, TERMS
 from core.spec.spec import Spec
 from core.words import quoted
 
 # The fields that the first choice of rows may set.
 _OF_ROWS = ("counts", "group", "absorb", "errors", "cluster", "time", "shuffle", "together")
 _TERMS = {setting.key: setting for setting in TERMS}
+_SPLIT = {setting.key for setting in SPLIT}
 _OPTIONS = {setting.key: setting.option.flag for setting in SPEC_SETTINGS if setting.option} | {"cluster": "--se"}
 
 
@@ -31,6 +34,7 @@ class Wishes:
     choose_counts: bool = True  # with `choose_rows`
     file_name: str = ""  # a clue to the target
     unavailable: tuple[Pair, ...] = ()  # the keys of settings that this route cannot serve, each with why
+    choose_question: bool = True  # with features and rows: a designed experiment is not taken for a prediction
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,9 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
     if wishes.choose_rows and wishes.choose_counts:
         spec = answerer.first_counts(table, spec)
     choosing = wishes.choose_features and not (features or set(spec.feature_names) - set(spec.question.features))
+    if choosing and wishes.choose_rows and wishes.choose_question and not any(key in _SPLIT for key, _ in others):
+        spec = _if_it_applies(as_experiment(table, spec), spec, wishes)
+        answerer = spec.question.answerer
     unused: tuple[tuple[str, str], ...] = ()
     if choosing:
         first = answerer.first_features(table, spec)
@@ -91,8 +98,23 @@ def resolve(table: Table, wishes: Wishes) -> Resolution:
             within = "it does not change within the rows that are compared"
             unused += tuple((name, within) for name in spec.feature_names if name not in chosen.columns)
             spec = chosen
+        if _split_is_open(spec, wishes):
+            spec = _if_it_applies(with_first_split(table, spec), spec, wishes)
     unused = tuple(pair for pair in unused if pair[0] not in spec.columns)
     return Resolution(spec, conflicts, guessing, runners_up, unused, _of_rows(spec) != _of_rows(asked_for))
+
+
+def _if_it_applies(chosen: Spec, otherwise: Spec, wishes: Wishes) -> Spec:
+    """Returns a choice of ours, unless it would cost a setting of the user's."""
+    lost, lost_anyway = (reconcile(each, dict(wishes.unavailable))[1] for each in (chosen, otherwise))
+    return chosen if lost == lost_anyway else otherwise
+
+
+def _split_is_open(spec: Spec, wishes: Wishes) -> bool:
+    """To ask for no test set leaves the kind of cross-validation open."""
+    stated = {key for key, _ in wishes.stated} - ({"test"} if not spec.test_size else set())
+    usual = spec.test_size in (0, Spec.test_size) and (spec.seed, spec.folds) == (Spec.seed, Spec.folds)
+    return usual and stated.isdisjoint(("test", "seed", "folds", "train-only")) and not spec.from_training
 
 
 def revised(table: Table, before: Spec, after: Spec, new_table: Table | None = None) -> Spec:
@@ -118,10 +140,14 @@ def _reopened(spec: Spec, choose_rows: bool) -> Wishes:
     spec = spec.with_features(spec.question.features).but(fill=False, blank_level=False, searched=False)
     if choose_rows:
         spec = spec.but(**{name: getattr(Spec, name) for name in _OF_ROWS})
-    return Wishes(spec, choose_rows=choose_rows)
+        if spec.leave_one_out and not spec.test_size:
+            spec = spec.but(leave_one_out=False, test_size=Spec.test_size)
+    return Wishes(spec, choose_rows=choose_rows, choose_question=False)
 
 
 def _of_rows(spec: Spec) -> tuple[object, ...]:
+    """The kind of standard error is part of it only where it allows for rows that go together."""
+    spec = spec if spec.error_kind.for_related_rows else spec.but(errors=None)
     return tuple(getattr(spec, name) for name in _OF_ROWS)
 
 

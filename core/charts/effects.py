@@ -12,7 +12,7 @@ from core.explain.curves import Curve
 from core.spec.reading import Kind
 
 
-def effect_chart(curve: Curve, scale: tuple[float, float] | None = None) -> base.Chart:
+def effect_chart(curve: Curve, scale: tuple[float, float] | None = None, height: int | None = None) -> base.Chart:
     """`scale` is a range of the target to show. It widens to hold the lines, but not the points."""
     if scale:
         scale = min(scale[0], curve.lines["y"].min()), max(scale[1], curve.lines["y"].max())
@@ -33,9 +33,8 @@ def effect_chart(curve: Curve, scale: tuple[float, float] | None = None) -> base
         bool(lines["low"].notna().any()),
         scale,
     )
-    return Filled(
-        description, {"points": curve.points, "lines": lines}, base.sample_note(len(curve.points), curve.rows)
-    )
+    properties = base.sample_note(len(curve.points), curve.rows) | ({"height": height} if height else {})
+    return Filled(description, {"points": curve.points, "lines": lines}, properties)
 
 
 @described

@@ -20,9 +20,12 @@ _MOST_POINTS = 1_000
 
 
 def predicted_against_actual(analysis: Analysis) -> base.Chart:
-    """For the test rows; without any, for the fitted rows."""
+    """For the test rows; without any, for the cross-validated rows; without those, for the fitted rows."""
     if test := analysis.test:
         rows, actual, predicted = test.rows, test.actual, test.actual - test.residuals
+    elif cv := analysis.cv:
+        rows, actual = cv.rows, analysis.design.target.actual(analysis.table, cv.rows)
+        predicted = actual - cv.residuals
     else:
         rows, target = analysis.in_sample.rows, analysis.design.target
         actual = target.actual(analysis.table, rows)

@@ -20,6 +20,7 @@ TITLES = {
     "variation": "What the estimate rests on",
     "leakage": "Leaks",
     "linearity": "Bends and interactions",
+    "lack_of_fit": "Against the repeats",
     "influence": "Influential rows",
     "independence": "Related rows",
     "overfit": "Overfitting",

@@ -118,16 +118,17 @@ def preview(analysis: Analysis, spec: Spec) -> Preview | None:
         return None
     if not len(common := np.intersect1d(before.rows, after.rows)):
         return None
-    old, new = (_fold_rmses(analysis, cv, splits[0], common) for cv in (before, after))
+    folds = splits[0].parts[np.searchsorted(splits[0].rows, common)] * (not before.pooled)
+    old, new = (_fold_rmses(analysis, cv, folds, common) for cv in (before, after))
     same_rows = len(common) == len(before.rows) == len(after.rows)
     return Preview(
         float(old.mean()), float(new.mean()), bool(np.median(new - old) < 0), len(common), sampled, same_rows
     )
 
 
-def _fold_rmses(analysis: Analysis, cv: CrossValidation, split: Split, rows: np.ndarray) -> np.ndarray:
+def _fold_rmses(analysis: Analysis, cv: CrossValidation, folds: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Returns the RMSE of `rows` in each of the present model's folds, as on the Model page."""
-    squares, folds = cv.residuals[np.searchsorted(cv.rows, rows)] ** 2, split.parts[np.searchsorted(split.rows, rows)]
+    squares = cv.residuals[np.searchsorted(cv.rows, rows)] ** 2
     weights = analysis.design.weights(analysis.table, rows)
     weights = np.ones(len(rows)) if weights is None else weights
     totals = np.bincount(folds, weights)

@@ -8,6 +8,7 @@ from core.analysis import Analysis
 from core.checks.finding import Finding, Fix, Plot, Status, View
 from core.checks.verdict import TOO_FEW, has_enough_rows, ridge_fix
 from core.design.terms import CURVES
+from core.roles.roles import roles_of, runs_were_set
 from core.words import count, number, quoted, short
 
 CAUTION, PROBLEM = 1.15, 1.25  # the cross-validated miss over the model's miss on its own rows
@@ -40,6 +41,9 @@ def errors(analysis: Analysis) -> tuple[float, float] | None:
 def overfit(analysis: Analysis) -> Finding:
     """Where the answer is not judged by how the model predicts, only the rows for each term count."""
     spec, in_sample = analysis.spec, analysis.in_sample
+    laid_out = runs_were_set(analysis.table, spec) or set(spec.feature_names) <= roles_of(analysis.table).set_columns
+    if laid_out and max(feature.degree for feature in spec.features) <= 2 and in_sample.dof > 2:
+        return Finding("overfit", Status.OK, "The runs were laid out to need only a few for each term.")
     # A held-out row may lack its group's intercept, and would then miss by more although nothing is overfitted.
     by_score = spec.question.judged_by_score and not analysis.model.unlisted
     measured, terms = errors(analysis) if by_score else None, max(1, analysis.model.rank - analysis.model.unlisted)

@@ -21,6 +21,7 @@ from core.checks.linearity import linearity
 from core.checks.missing import missing
 from core.checks.normality import normality
 from core.checks.overfit import overfit
+from core.checks.replicates import replicates
 from core.checks.separation import separation
 from core.checks.variance import variance
 from core.errors import SlopewiseError
@@ -40,6 +41,7 @@ CHECKS: tuple[Check, ...] = (
     separation,
     events,
     linearity,
+    replicates,
     calibration,
     influence,
     independence,

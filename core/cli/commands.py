@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from core.analysis import Analysis, analyse
-from core.cli import exports, predictions
+from core.cli import best, exports, predictions
 from core.cli.inputs import file_bytes, note, open_table
 from core.cli.model import asked_for, with_model
 from core.cli.output import print_json, print_sections, print_table, query
@@ -20,6 +20,7 @@ from core.data.table import Table
 from core.errors import SpecError
 from core.explain.search import choices, line_kept, verdict
 from core.explain.shares import shares
+from core.predict import best_sentences
 from core.predict.new_rows import read_new_rows
 from core.predict.solve import solvable
 from core.search.improve import improve
@@ -27,7 +28,7 @@ from core.share.records import parts_record, previewed_checks
 from core.spec.link import Link
 from core.words import percent
 
-_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "previews")
+_NEED_A_REGRESSION = ("predict", "solve", "shares", "improve", "previews", "best")
 
 
 def fit(options: Namespace) -> None:
@@ -35,6 +36,7 @@ def fit(options: Namespace) -> None:
         dataset, link = _opened(options)
         result, record = _answered(dataset, link, options)
         link, new = link.but(spec=result.spec), _new_rows(result, link, options)
+        settings = best.find(result, link, options) if result.spec.question.by_regression else None
         exports.write(result, link, exports.Files.of(options), dataset, options.row_labels)
     if options.json:
         record = result.spec.question.answerer.record(result) | record
@@ -42,10 +44,14 @@ def fit(options: Namespace) -> None:
             record["checks"] = previewed_checks(result)
         if options.shares:
             record["shares"] = shares(result).by_feature
+        if settings:
+            record["best"] = best.record(settings)
         lists = {"predictions": predictions.records(result, new, options.solve)} if new else {}
         print_json(record | {"link": query(link)}, **lists)
         return
     print_sections(result)
+    if settings:
+        print(*best_sentences.in_words(settings), "", sep="\n")
     if options.shares:
         rows = [(name, percent(share, 1)) for name, share in shares(result).by_feature.items()]
         print_table(pd.DataFrame(rows, columns=["Feature", "Share of R²"]))

@@ -23,13 +23,17 @@ from core.share.records import check_record, coefficient_record
 from core.spec.link import Link
 from core.spec.setting import Pair
 
-_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook", "previews")
-_UNAVAILABLE: tuple[Pair, ...] = tuple(
-    (setting.key, f"With --dask, Slopewise gives no {question.name}.")
-    for question in QUESTIONS
-    if not question.by_regression
-    for setting in question.settings
-) + tuple((key, "With --dask, each row is one case.") for key in ("counts", "out-of"))
+_NOT_WITH_DASK = ("predict", "solve", "shares", "improve", "script", "report", "workbook", "previews", "best")
+_UNAVAILABLE: tuple[Pair, ...] = (
+    *(
+        (setting.key, f"With --dask, Slopewise gives no {question.name}.")
+        for question in QUESTIONS
+        if not question.by_regression
+        for setting in question.settings
+    ),
+    *((key, "With --dask, each row is one case.") for key in ("counts", "out-of")),
+    *((key, "That is for a small table, and --dask for a large one.") for key in ("leave-one-out", "experiment")),
+)
 
 
 class _Progress:

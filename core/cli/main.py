@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from core.errors import SlopewiseError, SpecError
 from core.spec.computed import Operation
+from core.spec.goal import GOAL_SETTINGS
 from core.spec.link import REPORT_SETTINGS
 from core.spec.reading import READING_SETTINGS
 from core.spec.setting import Setting
@@ -127,6 +128,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             "--row-labels", action="store_true", help="let the report name rows by their labels, not just their numbers"
         )
         add("--script", metavar="OUT.py", type=Path, help="write a Python script that reproduces the numbers")
+        _add_options(parser, "the best settings", GOAL_SETTINGS)
         _add_options(parser, "the report", REPORT_SETTINGS)
     return parser
 

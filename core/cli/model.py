@@ -11,6 +11,7 @@ from core.resolve import Wishes, resolve
 from core.spec import fields
 from core.spec.computed import Computed
 from core.spec.conflicts import lapsed
+from core.spec.goal import GOAL_SETTINGS
 from core.spec.link import REPORT_SETTINGS, Link, in_order
 from core.spec.setting import Pair
 from core.spec.settings import QUESTION, SPEC_SETTINGS, SPLIT
@@ -37,11 +38,15 @@ def with_model(link: Link, table: Table, options: Namespace, unavailable: tuple[
     if found.rows_chosen:
         option = "--no-counts" if found.spec.counts else "--independent"
         note(f"{what_a_row_is(table, found.spec)} That is a guess, to which {option} says no.")
+    if found.spec.question.of_set_runs and not (spec.question.of_set_runs or options.experiment):
+        note("The table looks like a designed experiment, and gets the model of its design; --features overrules that.")
+    elif found.spec.leave_one_out and not (spec.leave_one_out or getattr(options, "leave-one-out")):
+        note("The rows are too few for a test set, so each is left out in turn; --test-size 0.2 takes one.")
     if trials := offered_trials(table, found.spec):
         note(f"{quoted(found.spec.target)} looks like successes out of {quoted(trials)}; --out-of fits it as that.")
     if weights := offered_weights(table, found.spec):
         note(f"This survey has weights, {listing(map(quoted, weights), last='or')}; --weights uses one.")
-    return applied(link.but(spec=found.spec), given(options, REPORT_SETTINGS, table))
+    return applied(link.but(spec=found.spec), given(options, [*REPORT_SETTINGS, *GOAL_SETTINGS], table))
 
 
 def asked_for(link: Link, options: Namespace) -> Spec:

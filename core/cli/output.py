@@ -80,7 +80,7 @@ def print_table(frame: pd.DataFrame) -> None:
 
 def print_sections(analysis: Result) -> None:
     memo = own_memo()
-    for section in analysis.spec.question.answerer.sections_for(Medium.TERMINAL):
+    for section in analysis.spec.question.answerer.sections_for(analysis, Medium.TERMINAL):
         if blocks := list(section.blocks(analysis, memo)):
             _print_blocks(blocks)
             print()

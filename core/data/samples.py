@@ -56,7 +56,7 @@ SAMPLES = {
         "Ten houses",
         "Ten house prices in thousands: few enough to check by hand.",
         "A made-up teaching table.",
-        _model("price", "sqft bedrooms age"),
+        _model("price", "sqft bedrooms age").but(test_size=0.0, leave_one_out=True),
     ),
     "diabetes": Sample(
         "Diabetes",

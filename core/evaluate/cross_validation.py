@@ -1,7 +1,7 @@
 """Cross-validation of any model: a regression, a tree or a baseline."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -30,9 +30,11 @@ class CrossValidation:
     rows: np.ndarray  # the rows predicted, rising
     residuals: np.ndarray  # each from a model that did not see the row, in the target's own units
     link_residuals: np.ndarray  # the same on the fitted scale
-    folds: tuple[Scores, ...]
+    folds: tuple[Scores, ...]  # each fold's or, if they are `pooled`, those of all the rows
     converged: bool
     training_rmse: float  # the mean over the folds' own training rows; NaN unless it was asked for
+    count: int  # of the folds
+    pooled: bool
 
     @property
     def scores(self) -> Scores:
@@ -64,11 +66,17 @@ def cross_validate(
         rows=rows,
         residuals=own_units,
         link_residuals=own_units if np.array_equal(own_units, on_link[rows]) else on_link[rows],
-        folds=tuple(folds.map(held_out_scores)),
+        folds=(folds.score(rows, own_units),) if folds.pooled else tuple(folds.map(held_out_scores)),
         converged=all(model.converged for model in models.values()),
         training_rmse=float(np.mean(folds.map(training_rmse))) if training else np.nan,
+        count=len(folds.folds),
+        pooled=folds.pooled,
     )
 
 
 def cross_validate_baseline(folds: Folds) -> CrossValidation:
-    return cross_validate(folds, lambda parts: MeanModel.fit(folds.design, folds.table, folds.split.of(parts)))
+    found = cross_validate(folds, lambda parts: MeanModel.fit(folds.design, folds.table, folds.split.of(parts)))
+    if not found.pooled or "auc" not in found.scores.more:
+        return found
+    # The mean without a yes is lower than that without a no, which would pass for a perfectly wrong ranking.
+    return replace(found, folds=(replace(found.scores, more={**found.scores.more, "auc": 0.5}),))

@@ -6,7 +6,7 @@ from core.computed.table import with_computed
 from core.data.table import Table
 from core.design.validate import validate_columns, validate_rows
 from core.errors import SpecError
-from core.evaluate.cross_validation import CrossValidation, cross_validate_baseline
+from core.evaluate.cross_validation import CrossValidation
 from core.evaluate.holdout import Holdout, hold_out
 from core.evaluate.scores import Scores
 from core.evaluate.trainer import Trainer
@@ -49,7 +49,7 @@ class Evaluation:
 
     @cached_property
     def cv_baseline(self) -> Scores | None:
-        return cross_validate_baseline(self.trainer.folds).scores if self.trainer.folds.folds else None
+        return found.scores if (found := self.trainer.cross_validate_baseline()) else None
 
 
 def evaluate(table: Table, spec: Spec, scored: bool = True) -> Evaluation:

@@ -1,7 +1,7 @@
 """Which folds of a split can judge a model, and the one loop over them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -30,6 +30,8 @@ class Folds:
     design: Design  # for its target and weights, which the scores use
     split: Split
     folds: tuple[Fold, ...]  # none if the rows are too few
+    # They are too small to score one by one, so their misses are scored together, as PRESS is.
+    pooled: bool = field(default=False, kw_only=True)
 
     def map(self, work: Callable[[Fold], T], tick: Tick = unwatched, threads: bool = False) -> list[T]:
         """Returns the result of `work` on each fold. Use `threads` only where no fold's work depends on another's."""

@@ -1,18 +1,20 @@
 """Training one Spec on any parts of a split."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.data.table import Table
 from core.design.learn import learn
 from core.evaluate.blocks import TableBlocks
-from core.evaluate.cross_validation import CrossValidation, cross_validate
+from core.evaluate.cross_validation import CrossValidation, cross_validate, cross_validate_baseline
 from core.evaluate.folds import Folds, enough
 from core.evaluate.model import FittedModel, fit_lines
 from core.evaluate.penalty import choose_penalty
 from core.evaluate.regression import SplitRegressions
 from core.evaluate.reweighting import Reweighter
 from core.lazy import cached_property
-from core.rows.split import TEST, Fold, Split
+from core.rows.split import TEST, Fold, Split, one_by_one
 from core.spec.spec import Spec
 
 _MOST_UNKNOWN = 0.1  # the share of a fold's held-out rows whose level it has not seen
@@ -27,7 +29,7 @@ class Trainer:
         the model, so picking it from other rows would score another model than the one reported.
         """
         self.table, self.spec, self.split, self.design = table, spec, split, learn(table, spec, usable)
-        self._regressions = SplitRegressions(self.design, TableBlocks(table, split))
+        self._usable, self._regressions = usable, SplitRegressions(self.design, TableBlocks(table, split))
         self._reweighter = Reweighter(self.design, self._regressions.blocks, spec.estimator)
         self._penalties: dict[tuple[int, ...], float] = {}
 
@@ -80,6 +82,19 @@ class Trainer:
             return self._regressions
         return SplitRegressions(learn(self.table, spec, self.split.rows), self._regressions.blocks)
 
+    @cached_property
+    def _one_by_one(self) -> "Trainer":
+        return Trainer(self.table, self.spec, one_by_one(self.table, self.spec, self.split), self._usable)
+
+    @property
+    def _scoring_folds(self) -> Folds:
+        """Those of the reported score. Choices and comparisons use `folds` in any case, which cost far less."""
+        return replace(self._one_by_one.folds, pooled=True) if self.spec.leave_one_out else self.folds
+
     def cross_validate(self) -> CrossValidation | None:
         """Returns `None` if the rows are too few for folds."""
-        return cross_validate(self.folds, self.on) if self.folds.folds else None
+        folds = self._scoring_folds
+        return cross_validate(folds, self._one_by_one.on if folds.pooled else self.on) if folds.folds else None
+
+    def cross_validate_baseline(self) -> CrossValidation | None:
+        return cross_validate_baseline(folds) if (folds := self._scoring_folds).folds else None

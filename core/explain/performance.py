@@ -6,9 +6,10 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.rows.select import losses
+from core.search.first_split import FEW_TEST_ROWS
 from core.words import count, listing, number, percent, spoken
 
-FEW_TEST_ROWS, _SOME_TEST_ROWS = 10, 100
+_SOME_TEST_ROWS = 100
 _MOST_WILD, _WORSE_LATER = 3, 1.5
 _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
 
@@ -26,6 +27,11 @@ def headline(analysis: Analysis) -> str:
         if analysis.cv is None or analysis.cv_baseline is None:
             return f"The model is fitted but has no score: {_why_untested(analysis)}."
         ours, theirs = _rounded_apart(analysis.cv.scores.rmse, analysis.cv_baseline.rmse)
+        if analysis.cv.pooled and not analysis.spec.test_size:
+            return (
+                f"Predictions of {target} are typically off by {ours}, when each {_left_out(analysis)} is predicted "
+                f"from the others. Guessing the average is off by {theirs}."
+            )
         return (
             f"In cross-validation, predictions of {target} are typically off by {ours}. Guessing the average is off "
             f"by {theirs}. There is no test score: {_why_untested(analysis)}."
@@ -47,6 +53,10 @@ def headline(analysis: Analysis) -> str:
     if not test.gain.clear and (column := analysis.spec.time or analysis.spec.group) and math.isfinite(test.gain.value):
         return f"{sentence} Those rows share one {column}, so the gap between the two has no interval."
     return sentence
+
+
+def _left_out(analysis: Analysis) -> str:
+    return analysis.spec.group or "row"
 
 
 def doubts(analysis: Analysis) -> list[str]:
@@ -86,7 +96,7 @@ def _wild_rows(analysis: Analysis) -> list[str]:
 def _other_splits(analysis: Analysis) -> list[str]:
     """With few test rows, one lucky or unlucky split could set the headline, so the other splits are given too."""
     test, cv = analysis.test, analysis.cv
-    if not test or not cv or analysis.in_sample.exact or analysis.design.target.family.predicts_chance:
+    if not (test and cv) or cv.pooled or analysis.in_sample.exact or analysis.design.target.family.predicts_chance:
         return []
     low, high = (pick(fold.rmse for fold in cv.folds) for pick in (min, max))
     disagree = high > _DISAGREE * low or not low / _APART < test.scores.rmse < high * _APART
@@ -100,6 +110,8 @@ def _other_splits(analysis: Analysis) -> list[str]:
 
 
 def _why_untested(analysis: Analysis) -> str:
+    if analysis.spec.leave_one_out and not analysis.cv:
+        return "no row can be spared, since the model has a term for each"
     if not analysis.spec.test_size:
         return "the test share is 0" + ("" if analysis.cv else ", and there are too few rows for folds")
     if len(analysis.split.test):
@@ -126,14 +138,19 @@ def score_details(analysis: Analysis) -> list[str]:
             f"Repeating the value of the time before is typically off by {spoken(test.last_value.rmse)}, though that "
             "looks only one step ahead. To look further, ask for a forecast."
         )
-    if cv and analysis.cv_baseline:
+    if cv and cv.pooled and not test:
+        sentences.append(
+            f"No rows are set aside for a test. Each {_left_out(analysis)} is left out in turn, and predicted by a "
+            "model of the others."
+        )
+    elif cv and analysis.cv_baseline:
         r2 = (
             f", with R² {cv.scores.r2:.3f}".replace("-", "−")
             if math.isfinite(cv.scores.r2) and not cv.scores.more
             else ""
         )
         sentences.append(
-            f"Cross-validated on the training rows ({count(len(cv.folds), 'fold')}), the error is "
+            f"Cross-validated on the training rows ({count(cv.count, 'fold')}), the error is "
             f"{number(cv.scores.rmse)}{r2}, and the baseline's is {number(analysis.cv_baseline.rmse)}."
         )
     elif test:

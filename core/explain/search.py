@@ -2,10 +2,13 @@
 
 from core.analysis import Analysis
 from core.search.improve import Improvement
+from core.spec.conflicts import conflict
 from core.words import count, listing, number, percent
 
 
 def line_kept(found: Improvement) -> str:
+    if reason := conflict(found.spec, "searched"):
+        return reason
     tried = f"saves only {percent(found.gain, 1)}, which could be luck" if found.gain > 0.0005 else "does no better"
     return f"The model stays as it is: in cross-validation, the best one with curves and pairs {tried}."
 

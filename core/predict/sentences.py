@@ -17,7 +17,7 @@ def _chance(share: float) -> str:
     return percent(share, int(min(share, 1 - share) < 0.1))
 
 
-def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
+def one_prediction(analysis: Analysis, found: Predictions, where: str = "For these values") -> list[str]:
     """The answer first; then the interval for the average, if there is one."""
     target, level = analysis.design.target.name, f"{100 * analysis.spec.confidence:g}%"
     value, low, high = found.estimate[0], found.low[0], found.high[0]
@@ -28,15 +28,15 @@ def one_prediction(analysis: Analysis, found: Predictions) -> list[str]:
         interval = f" The data leave {near} to {far} plausible ({level} interval)." if not math.isnan(low) else ""
         verdict = "is flagged" if value >= analysis.spec.threshold else "is not flagged"
         return [
-            f"For these values the chance of {target} is {chance}.{interval}",
+            f"{where}, the chance of {target} is {chance}.{interval}",
             f"At the threshold of {100 * analysis.spec.threshold:g}%, such a row {verdict}.",
         ]
     if math.isnan(high - low) or analysis.in_sample.exact:
-        return [f"For these values, {target} is predicted to be {short(value)}."]
+        return [f"{where}, {target} is predicted to be {short(value)}."]
     width = 0.15 * (high - low)  # a digit more than the interval supports, so that a small change of an input shows
     value, low, high, near, far = to_interval(width, value, low, high, found.average_low[0], found.average_high[0])
     sentences = [
-        f"For these values, {target} is predicted to be {value}. The real value is likely to lie between {low} "
+        f"{where}, {target} is predicted to be {value}. The real value is likely to lie between {low} "
         f"and {high} ({level} prediction interval)."
     ]
     if not math.isnan(found.average_low[0]) and not analysis.nonstationary:

@@ -87,8 +87,8 @@ class Answerer(ABC):
         """
         return None
 
-    def sections_for(self, medium: Medium) -> list[Section]:
-        return [section for section in self.sections if medium in section.media]
+    def sections_for(self, result: Any, medium: Medium) -> list[Section]:
+        return [section for section in self.sections if medium in section.media and section.suits(result)]
 
     # Handing on
 

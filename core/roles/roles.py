@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 from core.data.table import Table
 from core.roles.codes import find_codes, find_survey_weights
 from core.roles.counts import find_counts, is_count_of_rows
+from core.roles.experiment import Experiment, find_experiment, set_columns
 from core.roles.units import Unit, find_units
 from core.spec.spec import Spec
 
@@ -18,6 +19,8 @@ class Roles:
     counts: str | None  # the column that says how many cases each row stands for
     codes: frozenset[str]  # whole numbers that stand for levels
     survey_weights: tuple[str, ...]
+    experiment: Experiment | None
+    set_columns: frozenset[str]  # by an experimenter, so that none is the target
 
     def unit(self, column: str | None) -> Unit | None:
         return next((each for each in self.units if each.column == column), None)
@@ -35,9 +38,19 @@ def counts_for(table: Table, spec: Spec) -> str | None:
     return None if counts in spec.with_sources([spec.target, *spec.question.features]) else counts
 
 
+def runs_were_set(table: Table, spec: Spec) -> bool:
+    """Returns whether the features were set by an experimenter, and not only observed."""
+    experiment = roles_of(table).experiment
+    return spec.question.of_set_runs or bool(experiment and set(spec.feature_names) <= set(experiment.columns))
+
+
 def roles_of(table: Table) -> Roles:
     """Returns those of the file's own columns. They are worked out once for a table."""
     table = table.base or table
     if table not in _KNOWN:
-        _KNOWN[table] = Roles(find_units(table), find_counts(table), find_codes(table), find_survey_weights(table))
+        units, counts = find_units(table), find_counts(table)
+        experiment = None if counts else find_experiment(table, units)
+        _KNOWN[table] = Roles(
+            units, counts, find_codes(table), find_survey_weights(table), experiment, set_columns(table, experiment)
+        )
     return _KNOWN[table]

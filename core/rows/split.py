@@ -9,7 +9,9 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from core import limits
 from core.data.table import Table
+from core.errors import LimitError
 from core.lazy import cached_property
 from core.rows.sampling import sample
 from core.rows.select import Selection
@@ -116,6 +118,19 @@ def draw_folds(table: Table, spec: Spec, rows: np.ndarray) -> Split:
     return Split(rows, _parts(table, spec, rows, 0), bool(spec.time))
 
 
+def one_by_one(table: Table, spec: Spec, split: Split) -> Split:
+    """Returns the split with a part for each of its training rows, or for each of their groups."""
+    train = split.train
+    groups = _together(table, spec, train)
+    parts, distinct = pd.factorize(train if groups is None else groups)
+    if len(distinct) > limits.MAX_LEFT_OUT_IN_TURN:
+        raise LimitError(
+            f"At most {limits.MAX_LEFT_OUT_IN_TURN} rows or groups can be left out in turn, and there are "
+            f"{len(distinct):,}; turn that off under Test set."
+        )
+    return Split(train, parts.astype(np.int8), False)
+
+
 def units(table: Table, spec: Spec, rows: np.ndarray) -> np.ndarray | None:
     """Returns a code for what each row belongs to, if rows belong together.
 
@@ -127,14 +142,18 @@ def units(table: Table, spec: Spec, rows: np.ndarray) -> np.ndarray | None:
     return in_file if spec.out_of and np.count_nonzero(np.diff(in_file)) >= _MANY_ROWS_OF_TRIALS - 1 else None
 
 
+def _together(table: Table, spec: Spec, rows: np.ndarray) -> np.ndarray | None:
+    """Returns codes for the rows that no split may part."""
+    if not spec.together:
+        return units(table, spec, rows)
+    cells = table.frame([spec.target, *spec.feature_names]).iloc[rows]
+    return pd.factorize(pd.util.hash_pandas_object(cells, index=False))[0]
+
+
 def _parts(table: Table, spec: Spec, pool: np.ndarray, test_size: float) -> np.ndarray:
     if spec.time:
         return _by_time(table[spec.time].numbers[pool], spec.folds, test_size)
-    groups = units(table, spec, pool)
-    if spec.together:
-        cells = table.frame([spec.target, *spec.feature_names]).iloc[pool]
-        groups = pd.factorize(pd.util.hash_pandas_object(cells, index=False))[0]
-
+    groups = _together(table, spec, pool)
     train = _training(len(pool), groups, spec, test_size)
     parts = np.full(len(pool), TEST, np.int8)
     parts[train] = 0

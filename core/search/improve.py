@@ -23,7 +23,7 @@ from core.evaluate.trainer import Trainer
 from core.search.first_model import with_first_terms
 from core.search.pairs import with_pairs
 from core.search.trial import Columns, Trial
-from core.spec.conflicts import reconcile
+from core.spec.conflicts import conflict, reconcile
 from core.spec.reading import Kind
 from core.spec.spec import Feature, Spec
 
@@ -46,6 +46,8 @@ class Improvement:
 def improve(analysis: Analysis, tick: Tick = unwatched) -> Improvement:
     """Looks at the training rows alone. `tick` may raise, to stop it."""
     table, start = analysis.table, analysis.spec
+    if conflict(start, "searched"):
+        return Improvement(start, 0.0, 0)
     if start.searched:  # its choices are made afresh
         analysis = analysis.refitted(plain_line(table, start))
     split = analysis.split.only(analysis.split.train).sample(_MOST_ROWS)

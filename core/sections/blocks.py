@@ -123,4 +123,4 @@ class Section:
     # For a section that refits the model: why it is too slow to build unasked for this analysis, or an empty text.
     cost: Callable[[Any], str] | None = None
     folded: bool = False  # on the page
-    suits: Callable[[Any], object] = lambda result: True  # for a folded one, which is shown before it is built
+    suits: Callable[[Any], object] = lambda result: True  # whether this result has the section at all

@@ -8,10 +8,12 @@ from core.analysis import Analysis
 from core.charts.classification import calibration_plot, gains_curve
 from core.charts.model import coefficient_plot, predicted_against_actual
 from core.explain import classification, notes, performance, tables
+from core.explain.effects import Effects
 from core.explain.equation import equation
 from core.explain.folded import folded_coefficients
 from core.explain.rows import what_a_row_is, who_is_scored
-from core.sections import pictures
+from core.explain.sentences import describe
+from core.sections import line, pictures
 from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
 
 COEFFICIENT_TIPS = {
@@ -26,7 +28,9 @@ COEFFICIENT_TIPS = {
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    yield Text([_verdict(analysis, memo)], Tone.LEAD)
+    if formula := memo(line.headline, analysis):
+        yield Text([formula], Tone.LEAD)
+    yield Text([_verdict(analysis, memo)], Tone.PLAIN if formula else Tone.LEAD)
 
 
 def what_is_scored(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -49,9 +53,11 @@ def _verdict(analysis: Analysis, memo: Memo) -> str:
 
 
 def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    figures = []
-    if test := analysis.test:
-        ours, theirs = (tables.score_texts(each) for each in (test.scores, test.baseline))
+    test, cv, figures = analysis.test, analysis.cv, []
+    if pair := (test and (test.scores, test.baseline)) or (
+        cv and analysis.cv_baseline and (cv.scores, analysis.cv_baseline)
+    ):
+        ours, theirs = map(tables.score_texts, pair)
         figures = [Figure(label, ours[label], f"Baseline {theirs[label]}", tables.SCORE_TIPS[label]) for label in ours]
     table = Grid(tables.score_rows(analysis), figures=figures)
     details = Text(performance.score_details(analysis), Tone.ASIDE, ("baseline", "cross-validation"))
@@ -66,7 +72,13 @@ def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
             ]
         )
         return
-    rows = "a test row" if analysis.test else "a row that the model learnt from"
+    if line.is_one_line(analysis):
+        (name,) = analysis.spec.predictors
+        caption = Text(["The points are the rows, and the band is where the true line plausibly lies."], Tone.CAPTION)
+        words = Text([describe(analysis, memo(Effects, analysis).of(name))])
+        yield SideBySide([[pictures.of_line(name), caption], [words, table, details]])
+        return
+    rows = "a test row" if test else "a row that was left out" if cv else "a row that the model learnt from"
     caption = Text([f"Each point is {rows}; the dashed line is a perfect prediction."], Tone.CAPTION)
     yield SideBySide([[pictures.of_result(predicted_against_actual), caption], [table, details]])
 
@@ -75,7 +87,10 @@ def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text(
         ["This is no verdict on the estimate: a model can predict poorly and still measure an effect well."], Tone.ASIDE
     )
-    yield Grid(tables.score_rows(analysis))
+    if len(frame := tables.score_rows(analysis)):
+        yield Grid(frame)
+    else:
+        yield Text([performance.headline(analysis)])
 
 
 def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from core.analysis import Analysis, Result
-from core.charts.base import Chart
+from core.charts.base import HEIGHT, Chart
 from core.charts.effects import effect_chart
 from core.explain.curves import Curve, common_scale, effect_curve
 from core.explain.effects import Effects
@@ -23,6 +23,15 @@ def of_result(chart: Callable[..., Chart], *args: Hashable) -> Picture:
 def of_feature(name: str, partner: str | None, together: tuple[str, ...] = ()) -> Picture:
     """Returns the picture of what one feature does, on one scale with those of the features in `together`."""
     return Picture(_feature_chart, (name, partner, together))
+
+
+def of_line(name: str) -> Picture:
+    """Returns the picture of a model's only feature, at full height."""
+    return Picture(_line_chart, (name,))
+
+
+def _line_chart(analysis: Analysis, memo: Memo, name: str) -> Chart:
+    return effect_chart(memo(_curve, analysis, name, None), height=HEIGHT + 30)
 
 
 def _from_data(result: Result, memo: Memo, chart: Callable[..., Chart], *args: Hashable) -> Chart:

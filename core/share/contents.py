@@ -134,9 +134,8 @@ def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> 
     axes = {role: None for role, name in vars(link.scatter).items() if name and name not in names}
     source, scatter = Source(Origin.SHARED, entry_id), replace(link.scatter, **axes)
     solve = link.solve if link.solve and link.solve[0] in names else None
-    return link.but(
-        source=source, reading=Reading(), steps=(), inputs=inputs, solve=solve, scatter=scatter, lesson=None
-    )
+    link = link.but(inputs=inputs, solve=solve, scatter=scatter, goal=link.goal.for_columns(names))
+    return link.but(source=source, reading=Reading(), steps=(), lesson=None)
 
 
 def _on_stored(spec: Spec, names: Sequence[str]) -> Spec:

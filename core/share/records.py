@@ -66,6 +66,6 @@ def regression_record(analysis: Analysis) -> dict[str, Any]:
             "last_value": test.last_value and test.last_value.by_name,
             "gain": {"estimate": test.gain.value, "ci_low": test.gain.low, "ci_high": test.gain.high},
         },
-        "cv": cv and baseline and {"model": cv.scores.by_name, "baseline": baseline.by_name, "folds": len(cv.folds)},
+        "cv": cv and baseline and {"model": cv.scores.by_name, "baseline": baseline.by_name, "folds": cv.count},
         "checks": [check_record(finding, finding.fixes) for finding in findings(analysis)],
     }

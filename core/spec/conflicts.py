@@ -9,7 +9,12 @@ from core.spec.settings import SPEC_SETTINGS
 from core.spec.spec import Spec
 
 _SETTINGS = {setting.key: setting for setting in SPEC_SETTINGS}
-_SUPERSEDED = {"se", "cluster", "together"}  # where these cannot apply, another setting does their work
+_SUPERSEDED = {
+    "se",
+    "cluster",
+    "together",
+    "leave-one-out",
+}  # where these cannot apply, another setting does their work
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from core import limits
 from core.errors import LimitError, SlopewiseError, SpecError
 from core.spec import fields
 from core.spec.conflicts import lapsed, reconcile
+from core.spec.goal import GOAL_SETTINGS, Goal
 from core.spec.reading import READING_SETTINGS, Reading
 from core.spec.setting import Option, Pair, Setting, applied, field_setting, to_pairs
 from core.spec.settings import LEADING_KEYS, SPEC_SETTINGS
@@ -68,6 +69,7 @@ class Link:
     title: str = ""  # of the report
     note: str = ""
     steps: tuple[ShapingStep, ...] = ()  # that shape the table once it is read
+    goal: Goal = field(default_factory=Goal)  # of the search for the best settings
 
     def __post_init__(self) -> None:
         if len(self.title) > limits.MAX_TITLE_CHARACTERS or len(self.note) > limits.MAX_NOTE_CHARACTERS:
@@ -165,6 +167,7 @@ PAGE_SETTINGS = (
     *REPORT_SETTINGS,
     Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
     Setting("solve", _with_solve, lambda link: [fields.join(*link.solve)] if link.solve else []),
+    *GOAL_SETTINGS,
     *map(_scatter_setting, vars(ScatterChoice())),
     Setting("lesson", lambda link, text: link.but(lesson=text or None), lambda link: filter(None, [link.lesson])),
 )

@@ -21,6 +21,7 @@ class Question:
     settings: ClassVar[tuple[Setting, ...]] = ()  # the first one asks the question
     by_regression: ClassVar[bool] = True  # it is answered from an `Analysis`: one regression on the table's rows
     judged_by_score: ClassVar[bool] = True  # its answer is better if the model predicts better
+    of_set_runs: ClassVar[bool] = False  # it takes the rows for the runs of a designed experiment
 
     @classmethod
     def of(cls, spec: "Spec") -> Self:

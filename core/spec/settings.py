@@ -293,6 +293,13 @@ SPLIT = (
     field_setting("test", "test_size", float, Option("--test-size", "F", "default 0.2; 0 for none")),
     field_setting("seed", "seed", int, Option("--seed", "N", "default 42")),
     field_setting("folds", "folds", int, Option("--folds", "K", "default 5")),
+    field_setting(
+        "leave-one-out",
+        "leave_one_out",
+        fields.yes,
+        Option("--leave-one-out", None, "cross-validate by leaving out each row in turn"),
+        unless(lambda spec: not spec.time, "A split by time predicts only later rows, and cannot leave out each."),
+    ),
     field_setting("shuffle", "shuffle", fields.yes, Option("--no-shuffle", None, "split in the file's order", "no")),
     field_setting("time", "time", str, Option("--time", "COL", "the latest rows are the test set")),
     field_setting("group", "group", str, Option("--group", "COL", "no group straddles a split")),

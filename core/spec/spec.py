@@ -155,6 +155,7 @@ class Spec:
     test_size: float = 0.2
     seed: int = 42
     folds: int = 5
+    leave_one_out: bool = False  # the cross-validated score leaves out each row, or each group, in turn
     shuffle: bool = True
     time: str | None = None
     group: str | None = None

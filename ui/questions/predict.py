@@ -4,7 +4,7 @@ from core.data.table import Table
 from core.sections import checks, fit
 from core.spec.spec import Spec
 from ui.questions import Controls
-from ui.views import all_rows, improve, model_controls, rows
+from ui.views import all_rows, improve, model_controls, rows, what_if
 
 
 class PredictControls(Controls):
@@ -12,7 +12,7 @@ class PredictControls(Controls):
     below_sections = {
         checks.alarm: [model_controls.overruling_fix],
         fit.basis: [model_controls.left_out, all_rows.show],
-        fit.scores: [model_controls.threshold, improve.show],
+        fit.scores: [model_controls.threshold, what_if.solving_a_line, improve.show],
         checks.one_line: [model_controls.to_diagnostics],
         fit.coefficients: [model_controls.classical_errors],
     }

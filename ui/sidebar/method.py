@@ -63,6 +63,8 @@ def _split(spec: Spec) -> None:
     controls.on_field(
         st.number_input, "Folds", "folds", min_value=2, max_value=limits.MAX_FOLDS, help=text.tip("cross-validation")
     )
+    if not conflict(spec, "leave-one-out"):
+        controls.on_field(st.checkbox, "Leave out each row in turn", "leave_one_out", help=text.tip("cross-validation"))
     if not conflict(spec, "together"):
         controls.on_field(st.checkbox, "Keep identical rows together", "together")
     controls.on_field(st.checkbox, "Shuffle the rows first", "shuffle")

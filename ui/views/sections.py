@@ -16,11 +16,8 @@ Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 def show(analysis: Result, controls: Controls) -> None:
     """`controls` gives, for some sections' functions, what the page adds below them."""
-    places = {
-        section: st.container()
-        for section in analysis.spec.question.answerer.sections_for(Medium.PAGE)
-        if section.suits(analysis)
-    }
+    shown = analysis.spec.question.answerer.sections_for(analysis, Medium.PAGE)
+    places = {section: st.container() for section in shown}
     for section in sorted(places, key=lambda section: section.cost is not None):  # those that refit come last
         with places[section]:
             (_folded if section.folded else _open)(analysis, section)

@@ -20,6 +20,7 @@ from core.predict.predictor import Predictor, coverage
 from core.predict.profile import profile
 from core.predict.solve import solvable, solved_sentence
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row, values_of_row, waterfall
+from core.sections.line import is_one_line
 from core.spec.link import Link
 from core.spec.reading import Kind
 from core.spec.setting import Pair
@@ -129,6 +130,27 @@ def solving(analysis: Analysis) -> None:
             cache.result(solved_sentence, analysis, link.inputs, feature, float(wanted)),
             "The other inputs stay as set above." if analysis.spec.features[1:] else "",
         )
+
+
+def solving_a_line(analysis: Analysis) -> None:
+    """For the Model page: with one feature, a reading is all that it takes."""
+    if not is_one_line(analysis) or not (names := solvable(analysis)):
+        return
+    feature, asked = names[0], state.link().solve
+    wanted = float(asked[1]) if asked and asked[0] == feature else None
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.on_link(
+            st.number_input,
+            text.literal(f"Find {feature} where {analysis.design.target.name} is"),
+            "reading",
+            wanted,
+            lambda link, new: link.but(solve=None if new is None else (feature, label(float(new)))),
+            value=None,
+            format="%g",
+            width=260,
+        )
+        if wanted is not None:
+            text.say(cache.result(solved_sentence, analysis, (), feature, wanted))
 
 
 def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:

@@ -22,6 +22,7 @@ _UNUSED = {
     "cluster": "choice of clusters: they follow from the groups",
     "test": "test share",
     "folds": "folds",
+    "leave-one-out": "cross-validation",
     "together": "split to keep identical rows in",
     "train-only": "training rows",
     "searched": "searched terms",

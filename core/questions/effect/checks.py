@@ -17,7 +17,18 @@ from core.words import listing, number, quoted
 _ESTIMATE = Threat("the estimate", True)
 _AT_STAKE = {
     **dict.fromkeys(
-        ("counts", "controls", "leakage", "linearity", "influence", "missing", "separation", "events", "overlap"),
+        (
+            "counts",
+            "controls",
+            "leakage",
+            "linearity",
+            "lack_of_fit",
+            "influence",
+            "missing",
+            "separation",
+            "events",
+            "overlap",
+        ),
         _ESTIMATE,
     ),
     "independence": Threat("the estimate's interval", True),

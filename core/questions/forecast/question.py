@@ -31,6 +31,7 @@ _UNUSED = {
     "cluster": "clustered errors",
     "test": "test share: it is tried from earlier dates",
     "folds": "folds: it is tried from earlier dates",
+    "leave-one-out": "cross-validation: it is tried from earlier dates",
     "together": "split to keep identical rows in",
     "train-only": "training rows",
     "searched": "searched terms",

@@ -1,5 +1,7 @@
 """The answer to "how well can this column be predicted?"."""
 
+from dataclasses import replace
+
 from core.analysis import Analysis
 from core.checks.finding import Threat
 from core.checks.run import CHECKS, Checklist, findings
@@ -10,7 +12,7 @@ from core.explain.rows import what_a_row_is, who_is_scored
 from core.explain.sentences import gist
 from core.predict.predictor import coverage
 from core.questions.regression import ALARM, APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
-from core.sections import checks, features, fit
+from core.sections import checks, features, fit, line
 from core.sections.blocks import Medium, Memo, Section
 from core.sections.brief import LEADING, Brief, checked, first_picture, lead
 from core.words import listing, percent
@@ -20,6 +22,7 @@ _AT_STAKE = {
     "counts": Threat("every number", True),
     "leakage": Threat("the score", True),
     "linearity": _PREDICTIONS,
+    "lack_of_fit": _PREDICTIONS,
     "influence": _PREDICTIONS,
     "independence": Threat("the score and the intervals", True),
     "overfit": _PREDICTIONS,
@@ -43,7 +46,7 @@ class PredictAnswerer(RegressionAnswerer):
         Section(checks.one_line),
         SHARES,
         COEFFICIENTS,
-        CARDS,
+        replace(CARDS, suits=lambda analysis: not line.is_one_line(analysis)),
         Section(fit.threshold, "Acting on the chances", media=Medium.WRITTEN),  # the page has a slider for this
         Section(
             features.ranking,

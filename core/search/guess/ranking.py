@@ -30,16 +30,18 @@ def target_guesses(table: Table, file_name: str = "") -> list[str]:
     found, weights = clues(table, file_name), pd.Series(json.loads(WEIGHTS.read_text()))
     merits = (found @ weights).to_dict() if len(found) else {}
 
-    def standing(column: Column) -> tuple[bool, bool, float, bool]:
-        name = column.name
-        return name in merits, is_called_the_target(name, table), merits.get(name, 0), name in merits or _varies(column)
+    def standing(column: Column) -> tuple[bool, bool, bool, float, bool]:
+        name, measured = column.name, column.name not in roles_of(table).set_columns
+        usable = name in merits
+        return usable, is_called_the_target(name, table), measured, merits.get(name, 0), usable or _varies(column)
 
     return [column.name for column in sorted(filter(can_be_target, table.columns), key=standing)][::-1]
 
 
 def runners_up(table: Table, guesses: list[str]) -> tuple[str, ...]:
     """Returns the guesses to offer beside the first. An ID or a year is not worth offering."""
-    return tuple(name for name in guesses[1 : 1 + _RUNNERS_UP] if _is_candidate(table[name], table))
+    offered = (name for name in guesses[1 : 1 + _RUNNERS_UP] if _is_candidate(table[name], table))
+    return tuple(name for name in offered if not (found := roles_of(table).experiment) or name not in found.columns)
 
 
 def clues(table: Table, file_name: str = "") -> pd.DataFrame:

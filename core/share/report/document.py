@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from core.analysis import Analysis, Result
 from core.data.remarks import Remark
 from core.data.samples import sample
+from core.errors import SlopewiseError
 from core.lazy import cached_property
+from core.predict import best_sentences
+from core.predict.best import best_settings
 from core.predict.predictor import Predictor
 from core.predict.sentences import cautions, one_prediction
 from core.predict.solve import solvable, solved_sentence
@@ -38,9 +42,12 @@ class Document:
     def brief(self) -> Brief:
         """A case that was set on the Predict page is what its reader most wants to see."""
         found = self.result.spec.question.answerer.brief(self.result, self.memo)
-        if not (case := self._case):
-            return found
-        return replace(found, matters=[("The case asked about", " ".join(case.briefly)), *found.matters])
+        asked = [("The case asked about", " ".join(self._case.briefly))] if self._case else []
+        if isinstance(self.result, Analysis) and self.link.goal.aim:
+            with suppress(SlopewiseError):  # the Predict page says why there are none
+                best = best_settings(self.result, self.link.goal, self.link.inputs)
+                asked.append(("The best settings", " ".join(best_sentences.in_words(best))))
+        return replace(found, matters=[*asked, *found.matters])
 
     @cached_property
     def _case(self) -> "_Case | None":
@@ -57,7 +64,7 @@ class Document:
 
     @property
     def _sections(self) -> list[Section]:
-        return self.result.spec.question.answerer.sections_for(Medium.REPORT)
+        return self.result.spec.question.answerer.sections_for(self.result, Medium.REPORT)
 
     @cached_property
     def appendix(self) -> list[tuple[str, list[Block]]]:

@@ -1,0 +1,65 @@
+"""The best settings in words."""
+
+from collections.abc import Iterator
+
+from core.predict.best import Best
+from core.predict.sentences import cautions, one_prediction
+from core.roles.roles import runs_were_set
+from core.spec.goal import HIGHEST
+from core.words import listing, short, spoken, to_interval
+
+
+def _shown(best: Best, name: str, *values: float) -> list[str]:
+    field = next(field for field in best.space.numbers if field.column == name)
+    return [
+        short(float(text.replace(",", "").replace("−", "-")), 9)
+        for text in to_interval((field.high - field.low) / 4, *values)
+    ]
+
+
+def _settings(best: Best, names: list[str]) -> str:
+    numbers, settings = {field.column for field in best.space.numbers}, best.settings
+    shown = (f"{name} {short(float(settings[name]), 4) if name in numbers else settings[name]}" for name in names)
+    return listing(shown, len(names) + 1)
+
+
+def headline(best: Best) -> str:
+    target, goal = best.space.analysis.design.target, best.goal
+    what = f"the chance of {target.name}" if target.family.predicts_chance else target.name
+    settings = _settings(best, [field.column for field in best.space.free_fields()])
+    if goal.value is None:
+        opening = f"The {'highest' if goal.aim == HIGHEST else 'lowest'} {what.removeprefix('the ')} is expected"
+    elif best.reached:
+        opening = f"One way to bring {what} to {short(goal.value)} is"
+    else:
+        opening = f"No settings among the data bring {what} to {short(goal.value)}. The nearest is"
+    return f"{opening} at {settings}."
+
+
+def details(best: Best) -> Iterator[str]:
+    analysis, free = best.space.analysis, [field.column for field in best.space.free_fields()]
+    yield one_prediction(analysis, best.prediction, "There")[0]
+    if fixed := [name for name in best.settings if name not in free]:
+        yield f"That is with {_settings(best, fixed)}."
+    if best.onward:
+        ways = listing(f"{'higher' if higher else 'lower'} {name}" for name, higher in best.onward.items())
+        yield f"This is at the edge of the data, and the model points further: try {ways} next."
+    if best.leeway and not best.reached:
+        cost = best.allowance
+        amount = f"{spoken(100 * cost, 2)} points" if analysis.design.target.two_valued else spoken(cost, 2)
+        ranges = (f"{name} from {' to '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
+        yield f"At a cost of at most {amount}, one setting at a time can move: {listing(ranges, 8, 'or')}."
+
+
+def caveats(best: Best) -> list[str]:
+    analysis = best.space.analysis
+    if runs_were_set(analysis.table, analysis.spec):
+        return [*cautions(analysis, best.prediction), "Confirm it with a run at these settings."]
+    return [
+        *cautions(analysis, best.prediction),
+        "If these data were only observed, setting a value yourself may not do what the model shows.",
+    ]
+
+
+def in_words(best: Best) -> list[str]:
+    return [headline(best), *details(best), *caveats(best)]

@@ -1,0 +1,1 @@
+"""Which factors of a designed experiment matter? See docs/experiments.md."""

@@ -1,0 +1,89 @@
+"""The sections that answer "which factors matter?"."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from core.analysis import Analysis
+from core.charts.intervals import interval_plot
+from core.evaluate import anova
+from core.explain import notes, performance
+from core.explain.amounts import Amounts
+from core.questions.experiment import sentences
+from core.questions.experiment.effects import FactorEffect, Findings, findings_of
+from core.sections import pictures
+from core.sections.blocks import Block, Cards, Grid, Memo, Text, Tone
+from core.words import NO_NUMBER, number, p_value
+
+_MOST_DRAWN = 20
+
+
+def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    yield Text([sentences.headline(analysis, memo(findings_of, analysis))], Tone.LEAD)
+
+
+def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    found, whole = memo(findings_of, analysis), len(analysis.split.rows) == len(analysis.table)
+    yield Text([*sentences.design(analysis, found), *([] if whole else [performance.rows_used(analysis)])], Tone.ASIDE)
+    yield Text([*sentences.confounding(found), *memo(notes.model_notes, analysis)], Tone.NOTE)
+
+
+def _label(found: Findings, effect: FactorEffect) -> str:
+    low, high = found.ends[effect.features[0]]
+    return effect.name if effect.features[1:] else f"{effect.name}: {low.label} to {high.label}"
+
+
+def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    found, amounts = memo(findings_of, analysis), Amounts(analysis.design.target)
+    if found.effects:
+        points = tuple(amounts.point(_label(found, each), each.estimate) for each in found.effects[:_MOST_DRAWN])
+        yield pictures.of_data(interval_plot, points, amounts.axis, True, 32)
+        caption = "Each effect is from a factor's low setting to its high one. A line that crosses zero may be noise."
+        yield Text([caption], Tone.CAPTION, ("interval",))
+
+
+def shapes(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    found = memo(findings_of, analysis)
+    clear = {effect.name: effect for effect in found.clear if effect.features[1:]}
+
+    def card(name: str) -> list[Block]:
+        first, second = sorted(clear[name].features, key=lambda each: each in analysis.design.categories)
+        picture = pictures.of_feature(first, None if first == second else second)
+        title = first if first == second else name
+        return [Text([title], Tone.TITLE), Text([sentences.card(analysis, found, clear[name])]), picture]
+
+    if clear:
+        yield Cards(list(clear), card)
+
+
+def table(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    found, amounts = memo(findings_of, analysis), Amounts(analysis.design.target, 4)
+    rows = [
+        (
+            _label(found, each),
+            amounts.signed(each.estimate.value),
+            amounts.span(each.estimate) if each.estimate.error > 0 else NO_NUMBER,
+            p_value(each.p_value),
+            ", ".join(each.aliases),
+        )
+        for each in found.effects
+    ]
+    frame = pd.DataFrame(rows, columns=["Effect", "Size", "Interval", "p-value", "Cannot be told from"])
+    yield Grid(frame if frame.iloc[:, -1].any() else frame.iloc[:, :-1], {"p-value": "p-value"})
+
+
+def sources(analysis: Analysis) -> list[anova.Source]:
+    if analysis.design.target.generalised:
+        return []
+    replicated = anova.lack_of_fit(analysis.table, analysis.spec.inputs, analysis.in_sample)
+    return [*anova.anova(analysis.model, analysis.in_sample), *(replicated or ())]
+
+
+def variance(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    rows = [
+        (s.name, str(s.df), number(s.sum_of_squares, 5), number(s.mean_square, 5), number(s.f, 4), p_value(s.p_value))
+        for s in sources(analysis)
+    ]
+    if rows:
+        yield Text(["The sums of squares are sequential, as in R's anova."], Tone.ASIDE)
+        yield Grid(pd.DataFrame(rows, columns=["Source", "df", "Sum of squares", "Mean square", "F", "p-value"]))
