@@ -32,6 +32,7 @@ _ROWS_A_KNOT, _SKEWED = 8, 1.0
 _CURVE_EVIDENCE = 1.0  # the log of a Bayes factor
 _OTHER_SCALE = 0.005  # how much better it must be
 _NEVER_NEGATIVE = 0.02  # how much better a scale must be that predicts below zero for a target that never is
+_LESS_DOUBT = 0.8  # for the curves and pairs, once the model as a whole has shown its gain
 _SURE_GAIN = 0.5  # even if it is all from one row that the line misses wildly
 _LEAST_GAIN, _FEW_ROWS, _MOST_STANDARD_ERRORS = 0.002, 150, 2.2
 
@@ -60,8 +61,25 @@ def improve(analysis: Analysis, tick: Tick = unwatched) -> Improvement:
     room = limits.MAX_TERMS - 1 - memory.terms_at_most(table, _supported(analysis.spec, widest, trial)) - 2 * COARSE
     trial = with_pairs(trial, room, lambda share: tick(0.3 + 0.3 * share))
     found = _within_limit(analysis, _supported(analysis.spec, widest, trial))
-    gain, doubt = _gain(analysis, found, lambda share: tick(0.6 + 0.4 * share))
-    return Improvement(found if gain - doubt > _LEAST_GAIN or gain > _SURE_GAIN else start, gain, len(split.rows))
+    gain, doubt = _gain(analysis, analysis.spec, found, lambda share: tick(0.6 + 0.4 * share))
+    # Shrinking useless features is a gain too, on which a chance curve or pair must not ride in.
+    line = _with_shapes_of(analysis.spec, found)
+    if gain < _SURE_GAIN and _is_clear(gain, doubt) and line != found:
+        own_gain, own_doubt = _gain(analysis, line, found, unwatched)
+        if not _is_clear(own_gain, own_doubt * _LESS_DOUBT):
+            found, (gain, doubt) = line, _gain(analysis, analysis.spec, line, unwatched)
+    return Improvement(found if _is_clear(gain, doubt) else start, gain, len(split.rows))
+
+
+def _is_clear(gain: float, doubt: float) -> bool:
+    return gain - doubt > _LEAST_GAIN or gain > _SURE_GAIN
+
+
+def _with_shapes_of(start: Spec, found: Spec) -> Spec:
+    """Returns the additive model with no curve, season, pair or scale that the first model lacked."""
+    features = tuple(replace(start.feature(each.column), pool=each.pool) for each in found.features)
+    scale = {"log_target": start.log_target, "root_target": start.root_target}
+    return found.but(features=features, interactions=start.interactions, **scale)
 
 
 def plain_line(table: Table, spec: Spec) -> Spec:
@@ -173,8 +191,8 @@ def _within_limit(analysis: Analysis, spec: Spec) -> Spec:
     return spec
 
 
-def _gain(analysis: Analysis, spec: Spec, tick: Tick) -> tuple[float, float]:
-    """Returns the share of the error that a Spec saves on the analysis's own folds, and an allowance for luck."""
+def _gain(analysis: Analysis, rival: Spec, spec: Spec, tick: Tick) -> tuple[float, float]:
+    """Returns the share of a rival's error that a Spec saves on the analysis's folds, and an allowance for luck."""
     table, usable, terms = analysis.table, analysis.split.rows, memory.terms_at_most(analysis.table, spec)
     split = analysis.split.only(analysis.split.train).sample(
         int(np.clip(_CELLS_TO_CONFIRM // terms, 2_000, _MOST_ROWS))
@@ -183,7 +201,7 @@ def _gain(analysis: Analysis, spec: Spec, tick: Tick) -> tuple[float, float]:
     if not folds.folds:
         return 0.0, 0.0
     before, after = (
-        cross_validate(folds, Trainer(table, each, split, usable).on, tick) for each in (analysis.spec, spec)
+        cross_validate(folds, Trainer(table, each, split, usable).on, tick) for each in (rival, spec)
     )
     if not after.converged:
         return 0.0, 0.0
