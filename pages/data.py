@@ -2,10 +2,13 @@
 
 from core.data.read import Dataset
 from ui import frame, state, workspace
-from ui.views import overrides, reading, shaping
+from ui.views import browse, overrides, reading, shaping
 
 
 def show(dataset: Dataset) -> None:
+    if state.link().shown_rows:
+        browse.show(dataset.table)
+        return
     as_read = workspace.opener(state.link().but(steps=()))()
     reading.headline(as_read)
     shaping.listed(dataset)
@@ -13,7 +16,8 @@ def show(dataset: Dataset) -> None:
     overrides.show(as_read)
     shaping.forms(dataset)
     reading.columns(dataset)
-    reading.preview(dataset)
+    reading.gaps(dataset.table)
+    browse.show(dataset.table)
 
 
 def after_failure() -> None:

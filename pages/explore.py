@@ -1,17 +1,17 @@
-"""The Explore page: what moves with the target?"""
+"""The Explore page: how do any two columns go together, and what goes with the target?"""
 
 from core.data.read import Dataset
-from ui import frame
+from ui import analyses, frame, state
 from ui.views import explore
 
 
 def show(dataset: Dataset) -> None:
-    table = explore.table_of(dataset)
+    table = analyses.table_for(dataset.table, state.link().spec)
     found = explore.exploration(table)
-    explore.target(table, found)
-    explore.features(table, found)
-    explore.correlations(table, found)
     explore.any_two(table, found)
+    if found:
+        explore.against_target(table, found)
+        explore.correlations(table, found)
 
 
 frame.table_page("Explore", show)

@@ -21,14 +21,24 @@ def button(label: str, name: str, make: Callable[[Dataset, Any], str | bytes], *
 
     `make` must refer to no table or analysis of its own; see `ui/current.py`.
     """
-    source, spec, opener = state.link().source, state.link().spec, workspace.opener(state.link())
+    spec = state.link().spec
+
+    def with_result(dataset: Dataset) -> str | bytes:
+        result = analyses.result(dataset.table, spec)
+        admission.need(memory.of_export(result.table, spec))
+        return make(dataset, result)
+
+    of_table(label, name, with_result, **options)
+
+
+def of_table(label: str, name: str, make: Callable[[Dataset], str | bytes], **options: Any) -> None:
+    """As `button`, for a file that needs no model."""
+    source, opener = state.link().source, workspace.opener(state.link())
     shared = source.origin is Origin.SHARED
 
     def checked() -> str | bytes:
         with admission.turn():
-            result = analyses.result((dataset := opener()).table, spec)
-            admission.need(memory.of_export(result.table, spec))
-            return make(dataset, result)
+            return make(opener())
 
     # The file is made off the page, where no message can be shown. So a press also reruns the page, which asks too.
     on_click: Any = "rerun" if shared else "ignore"

@@ -11,7 +11,8 @@ from core.charts.base import Chart
 from core.charts.filled import Filled
 from ui import cache, text
 
-PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 100
+PREVIEW_ROWS, MOST_COLUMNS = 200, 100
+_LINES_UNASKED = 15
 
 
 def prepared(chart: Chart) -> dict[str, Any]:
@@ -45,24 +46,34 @@ def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
         )
         for place, name in enumerate(frame.columns)
     }
-    st.dataframe(frame, hide_index=True, column_config=config, height="content" if len(frame) <= 12 else 420)
+    in_full(frame, column_config=config)
+
+
+def in_full(frame: pd.DataFrame, unasked: int = _LINES_UNASKED, **options: Any) -> None:
+    """No line hides behind a scroll: a long table says how long it is, and unfolds on request."""
+    place = st.container()
+    if len(frame) > unasked + 3:
+        key = f"all lines {[*frame.columns]} {frame.iloc[0, 0]} {len(frame)}"
+        frame = frame if st.toggle(f"Show all {len(frame):,} lines", key=key) else frame.head(unasked)
+    height: Any = "content" if len(frame) <= 250 else 700
+    place.dataframe(frame, hide_index=True, height=height, placeholder="", **options)
 
 
 def sortable(frame: pd.DataFrame) -> None:
     """Rounded numbers, which sort by their size when a heading is clicked."""
     config = dict.fromkeys(frame.select_dtypes("number"), st.column_config.NumberColumn(format="localized"))
-    height: Any = "content" if len(frame) <= 12 else 420
-    st.dataframe(frame, hide_index=True, column_config=config, height=height, placeholder="")
+    in_full(frame, column_config=config)
 
 
 def preview(frame: pd.DataFrame) -> None:
     """Shows the top left of a table of the user's."""
-    rows(frame.iloc[:PREVIEW_ROWS, :_PREVIEW_COLUMNS], hide_index=True)
+    rows(frame.iloc[:PREVIEW_ROWS, :MOST_COLUMNS], hide_index=True)
 
 
-def rows(frame: pd.DataFrame, **options: Any) -> None:
+def rows(frame: pd.DataFrame, **options: Any) -> Any:
     """Shows rows of the user's. Options are those of `st.dataframe`."""
     # A category would bring all its levels to the browser.
     frame = frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
     days = [name for name, cells in frame.select_dtypes("datetime").items() if cells.dt.normalize().equals(cells)]
-    st.dataframe(frame, column_config=dict.fromkeys(days, st.column_config.DateColumn()), placeholder="", **options)
+    config = dict.fromkeys(days, st.column_config.DateColumn())
+    return st.dataframe(frame, column_config=config, placeholder="", **options)

@@ -159,7 +159,7 @@ def _menu() -> None:
     with st.container(horizontal=True, gap="xsmall", width="stretch"):
         for page, script in PAGES.items():
             if (_ROOT / script).exists():
-                page_link(page)
+                page_link(page, link=state.link().but(shown_rows=frozenset()))
 
 
 def _messages() -> None:

@@ -10,9 +10,9 @@ from ui.internals import Place
 T = TypeVar("T")
 
 
-def grid(items: Sequence[T], at_once: int, border: bool = False) -> Iterator[tuple[Place, T]]:
+def grid(items: Sequence[T], at_once: int, border: bool = False, across: int = 3) -> Iterator[tuple[Place, T]]:
     """A cell for each item. Of more than `at_once`, the user picks which are shown."""
-    total, across = len(items), 2 if len(items) in (1, 2, 4) else 3
+    total, across = len(items), 2 if len(items) in (1, 2, 4) else across
     if total > at_once:
         start = st.selectbox(
             "Columns shown",

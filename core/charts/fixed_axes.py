@@ -34,7 +34,7 @@ class FixedAxes:
 
     @property
     def _axes(self) -> tuple[alt.X, alt.Y]:
-        x = base.x("x", self.x_name, domain=self.x_range, nice=False)
+        x = base.x("x", self.x_name, self.x_range, domain=self.x_range, nice=False)
         y = base.y("y", self.y_name, domain=self.y_range, nice=False)
         return (x.axis(None), y.axis(None)) if self.bare else (x, y)
 

@@ -46,21 +46,24 @@ def _against_actual(name: str, values: tuple[int, ...], style: tuple[int, float]
     return (diagonal + base.as_dots(named("points"), style).encode(x, y, tooltip=tips)).properties(height=base.HEIGHT)
 
 
-def coefficient_plot(analysis: Analysis, standardized: bool) -> base.Chart:
-    """The terms that move the predictions most, and any that is asked about, in the table's order."""
-    terms = [c for c in folded_coefficients(analysis) if c.term.parts and np.isfinite(c.raw.value)]
-    order = [
-        (
-            set(analysis.spec.question.features).isdisjoint(c.term.features),
-            -abs(c.standardized.value) * _reach(analysis, c),
-        )
-        for c in terms
-    ]
-    largest = sorted(sorted(range(len(terms)), key=order.__getitem__)[: limits.MAX_BARS])
-    picked = [(terms[i].term.name, terms[i].standardized if standardized else terms[i].raw) for i in largest]
-    name = "Standardized" if standardized else "Raw: per unit"
+def coefficient_plot(analysis: Analysis) -> base.Chart:
+    """The standardized terms that move the predictions most, and any that is asked about, in the table's order."""
+    terms = folded_coefficients(analysis)
+    drawn = [k for k in by_importance(analysis) if terms[k].term.parts and np.isfinite(terms[k].raw.value)]
+    largest = sorted(drawn[: limits.MAX_BARS])
+    picked = [(terms[i].term.name, terms[i].standardized) for i in largest]
     points = [(term, each.value, each.low, each.high) for term, each in picked]
-    return interval_plot(points, name, step=36 if analysis.spec.interactions else 24)
+    return interval_plot(points, "Standardized coefficient", step=36 if analysis.spec.interactions else 24)
+
+
+def by_importance(analysis: Analysis) -> list[int]:
+    """Returns the places of the folded coefficients: those asked about, and then those that move predictions most."""
+    asked = set(analysis.spec.question.features)
+    order = [
+        (asked.isdisjoint(c.term.features), -np.nan_to_num(abs(c.standardized.value)) * _reach(analysis, c))
+        for c in folded_coefficients(analysis)
+    ]
+    return sorted(range(len(order)), key=order.__getitem__)
 
 
 def _reach(analysis: Analysis, coefficient: Coefficient) -> float:

@@ -41,8 +41,7 @@ def write(result: Result, link: Link, files: Files, dataset: Dataset | None = No
         from core.share.report.word import as_word
         from core.share.report.workbook import as_workbook
 
-        remarks, steps = (dataset.remarks, dataset.steps) if dataset else ((), ())
-        report = document(result, link, file.name if file else None, remarks, row_labels, steps)
+        report = document(result, link, file.name if file else None, dataset, row_labels)
         if files.report:
             outputs.append((files.report, (as_word if files.report.suffix.lower() == ".docx" else as_html)(report)))
         if files.workbook:

@@ -17,7 +17,7 @@ from core.analysis import Result
 from core.cli.inputs import note
 from core.data.write import joined
 from core.errors import LimitError
-from core.sections.blocks import Block, Cards, Grid, Medium, SideBySide, Text, Tone, Verdict, own_memo
+from core.sections.blocks import Block, Cards, Grid, Medium, Rows, SideBySide, Text, Tone, Verdict, own_memo
 from core.spec.link import Link
 from core.threads import map_blocks
 
@@ -98,5 +98,7 @@ def _print_blocks(blocks: Iterable[Block]) -> None:
                 _print_blocks(chain.from_iterable(columns))
             case Cards(names, card):
                 _print_blocks(chain.from_iterable(map(card, names)))
+            case Rows():
+                _print_blocks([block.in_words])
             case Verdict(raised=True):
                 print(f"{block.label}: {block.message}")

@@ -1,5 +1,4 @@
 """What an analysis says, in words and in real units.
 
 `performance.py` gives the headline, and `notes.py` the caveats. `effects.py` measures each feature's effect from the
-averaged rows in `averages.py`, and `sentences.py` words it. `relations.py` and `groups.py` serve the Explore page.
-"""
+averaged rows in `averages.py`, and `sentences.py` words it."""

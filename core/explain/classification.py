@@ -79,38 +79,39 @@ def outcomes(analysis: Analysis, cross_validated: bool = False) -> Outcomes | No
     frequencies, spec = analysis.table.frequencies, analysis.spec
     cases = np.ones(len(actual)) if frequencies is None else frequencies[scored.rows]
     noun = "trial" if spec.out_of else "case" if spec.counts else "row"
-    kind = "test" if scored is analysis.test else "cross-validated"
-    return Outcomes(actual[order], chances[order], weights[order], cases[order], f"{kind} {noun}")
+    return Outcomes(actual[order], chances[order], weights[order], cases[order], noun)
 
 
 def headline(analysis: Analysis, found: Outcomes) -> str:
-    target, rows, rate = analysis.design.target, count(found.total, found.noun), found.base_rate
+    target, rate, noun = analysis.design.target, found.base_rate, found.noun
     name = target.column if analysis.spec.out_of else f"{target.column} = {target.yes or 1}"
     if not 0 < rate < 1:
-        return f"The model cannot be judged: {'all' if rate else 'none'} of the {rows} have {name}."
-    held = float(found.gains(np.array(0.1)))
-    if rate < _COMMON:
-        sentence = f"Of {rows}, the tenth ranked most likely holds {percent(held)} of all those with {name}."
-    else:
-        lowest = (1 - float(found.gains(np.array(0.9)))) * rate / 0.1
-        sentence = (
-            f"Of {rows}, {percent(held * rate / 0.1)} of the tenth ranked most likely have {name}, against "
-            f"{percent(lowest)} of the tenth ranked least likely."
-        )
+        return f"The model cannot be judged: {'all' if rate else 'none'} of the {count(found.total, noun)} have {name}."
+    caught, missed, false, passed = found.counts(analysis.spec.threshold)
+    sentence = (
+        f"On {count(found.total, noun)} that it never saw, the model caught {caught:,} of the {caught + missed:,} with "
+        f"{name}, and wrongly flagged {false:,} of the other {false + passed:,}."
+    )
     if min(found.actual.sum(), (1 - found.actual).sum()) < 10:
         return f"{sentence} Too few of them have the rarer answer to judge by."
-    unclear = analysis.test and not analysis.test.gain.low > 0
-    return sentence + (" Its chances are not shown to beat giving every row the same one." if unclear else "")
+    if analysis.test and not analysis.test.gain.low > 0:
+        return f"{sentence} Its chances are not shown to beat giving every row the same one."
+    if rate < _COMMON and caught < missed:  # few reach the threshold, so the ranking says more
+        held = percent(found.gains(np.array(0.1)).item())
+        return f"{sentence} The tenth that it ranks most likely holds {held} of the {caught + missed:,}."
+    return sentence
 
 
-def at_threshold(analysis: Analysis, found: Outcomes, threshold: float) -> str:
+def flag_rows(found: Outcomes, threshold: float) -> pd.DataFrame:
     """Accuracy flatters when one answer is common, so it never comes without that of always giving that answer."""
     caught, missed, false, passed = found.counts(threshold)
-    total = found.total
-    return (
-        f"Flagging every {found.noun} with a chance of {100 * threshold:g}% or more catches {caught:,} of the "
-        f"{caught + missed:,} with {analysis.design.target.name}, misses {missed:,}, and falsely flags "
-        f"{false:,}. That is "
-        f"right for {percent((caught + passed) / total, 1)} of rows; always giving the commoner answer is right for "
-        f"{percent(max(caught + missed, false + passed) / total, 1)}."
-    )
+    yeses, noes = caught + missed, false + passed
+    shares = {
+        "Model": (caught / (yeses or np.nan), false / (noes or np.nan), (caught + passed) / found.total),
+        "Always the commoner answer": (yeses > noes, yeses > noes, max(yeses, noes) / found.total),
+    }
+    rows = [
+        (name, percent(own[0]), percent(own[1], int(0 < own[1] < 0.1)), percent(own[2], 1))
+        for name, own in shares.items()
+    ]
+    return pd.DataFrame(rows, columns=["Score", "Caught", "Wrongly flagged", "Right"])

@@ -7,10 +7,14 @@ from core import words
 from core.data.formats.decode import ENCODINGS
 from core.data.formats.separator import SEPARATORS
 from core.data.read import JSON, TEXT, Dataset
-from core.data.table import Column, Table, label
+from core.data.table import Column, Table, as_date
+from core.data.units import measure_of
+from core.rows.sampling import sample
 from core.spec.reading import Kind, Reading
+from core.threads import map_threads
 
-_BARS = 16
+MOST_ROWS = 100_000
+_BARS, _MOST_GAPPY, _MOST_PATTERNS = 16, 60, 6
 
 
 def how_read(dataset: Dataset, reading: Reading) -> str:
@@ -39,16 +43,28 @@ def how_read(dataset: Dataset, reading: Reading) -> str:
 
 
 def column_lines(table: Table) -> pd.DataFrame:
-    lines = [
-        (
-            c.name,
-            c.kind.value + (c.notation.unit and f" ({c.notation.unit})"),
-            len(table.visible_rows) - c.count,
-            *_spread(c),
-        )
-        for c in table.columns
-    ]
-    return pd.DataFrame(lines, columns=["Column", "Kind", "Missing", "Range", "Distribution"])
+    """A long table's medians and bars come from a sample of its rows."""
+    rows, some = len(table.visible_rows), sample(len(table), MOST_ROWS)
+
+    def line(column: Column) -> tuple[object, ...]:
+        unit, gaps = measure_of(column).unit if column.kind is Kind.NUMBER else "", rows - column.count
+        share = "under 1%" if gaps < 0.005 * rows else words.percent(gaps / max(rows, 1))
+        kind = column.kind.value + (unit and f" ({unit})")
+        return column.name, kind, _bars(column, some), share if gaps else "", *_figures(column, some), _levels(column)
+
+    names = ["Column", "Kind", "Distribution", "Missing", "Least", "Median", "Mean", "Greatest", "Commonest"]
+    return pd.DataFrame(map_threads(line, table.columns, len(table) > MOST_ROWS), columns=names)
+
+
+def gap_patterns(table: Table) -> list[tuple[tuple[str, ...], int]]:
+    """Returns the commonest sets of columns that rows lack together, each with its number of rows."""
+    rows = table.visible_rows
+    gappy = sorted((c for c in table.columns if 0 < c.count < len(rows)), key=lambda c: c.count)[:_MOST_GAPPY]
+    patterns = np.zeros(len(table), np.int64)
+    for place, column in enumerate(gappy):
+        patterns[column.missing] += 1 << place
+    found = pd.Series(patterns[rows]).loc[lambda own: own > 0].value_counts().head(_MOST_PATTERNS)
+    return [(tuple(c.name for k, c in enumerate(gappy) if code >> k & 1), size) for code, size in found.items()]
 
 
 def histogram(values: np.ndarray, bars: int) -> tuple[np.ndarray, np.ndarray]:
@@ -64,24 +80,49 @@ def histogram(values: np.ndarray, bars: int) -> tuple[np.ndarray, np.ndarray]:
     return np.bincount(places, minlength=len(edges) - 1), edges
 
 
-def _spread(column: Column) -> tuple[str, list[int] | None]:
-    if column.kind is Kind.EMPTY:
-        return "", None
-    if column.kind is Kind.TEXT:
-        return f"such as {words.quoted(column.values.iloc[int(column.missing.argmin())])}", None
+def _counts(column: Column) -> pd.Series:
+    """Returns the rows of each level of a category, the commonest first."""
+    levels = column.values.cat
+    counts = pd.Series(
+        np.bincount(levels.codes.to_numpy(np.intp) + 1, minlength=len(levels.categories) + 1)[1:], levels.categories
+    )
+    return counts[counts > 0].sort_values(ascending=False, kind="stable")
+
+
+def _bars(column: Column, some: np.ndarray) -> list[int] | None:
     if column.kind is Kind.CATEGORY:
-        levels = column.levels
-        counts = np.bincount(levels.codes + 1)[1:]
-        order = np.argsort(-counts, kind="stable")[:_BARS]
-        shown = ", ".join(name[:30] for name in levels.labels[order[:3]]) + (", …" if len(counts) > 3 else "")
-        return f"{words.count(len(counts), 'level')}: {shown}", counts[order].tolist()
+        return _counts(column).head(_BARS).tolist()
+    values = _finite(column, some)
+    return histogram(values, _BARS)[0].tolist() if len(values) else None
+
+
+def _finite(column: Column, some: np.ndarray) -> np.ndarray:
+    if column.kind not in (Kind.NUMBER, Kind.DATE):
+        return np.empty(0)
+    values = column.numbers if column.count <= len(some) else column.numbers[some]
+    return values[np.isfinite(values)]
+
+
+def _figures(column: Column, some: np.ndarray) -> list[str]:
+    if not len(sampled := _finite(column, some)):
+        return [""] * 4
+    values = column.numbers[~column.missing] if column.count < len(column.values) else column.numbers
+    with np.errstate(over="ignore", invalid="ignore"):
+        low, middle, mean, high = values.min(), np.median(sampled), values.mean(), values.max()
     if column.kind is Kind.DATE:
-        ends = [label(end.floor("s")) for end in (column.values.min(), column.values.max())]
-    else:
-        ends = [_number(float(end(column.numbers))) for end in (np.nanmin, np.nanmax)]
-    finite = column.numbers[np.isfinite(column.numbers)]
-    return " to ".join(dict.fromkeys(ends)), histogram(finite, _BARS)[0].tolist() if len(finite) else None
+        return [str(as_date(day).date()) for day in (low, middle, mean, high)]
+    return [_number(low), _number(middle), _number(mean, 4), _number(high)]
 
 
-def _number(value: float) -> str:
-    return {np.inf: "∞", -np.inf: "−∞"}.get(value) or words.short(value)
+def _levels(column: Column) -> str:
+    if column.kind is Kind.TEXT:
+        return f"such as {words.quoted(column.values.iloc[int(column.missing.argmin())])}"
+    if column.kind is not Kind.CATEGORY:
+        return ""
+    counts = _counts(column)
+    shown = [f"{name[:24]} {words.percent(size / column.count)}" for name, size in counts.head(3).items()]
+    return ", ".join(shown) + (f", and {len(counts) - 3:,} more" if len(counts) > 3 else "")
+
+
+def _number(value: float, digits: int = 6) -> str:
+    return {np.inf: "∞", -np.inf: "−∞"}.get(value) or words.short(value, digits)

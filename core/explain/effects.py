@@ -146,7 +146,7 @@ class Effects:
 
     def _of_number(self, number: Numeric) -> Effect:
         feature, values = number.column, number.positions(self.analysis.table, self.rows)
-        step = step_for(number, values, self.analysis.table[feature].kind is Kind.DATE)
+        step = step_for(number, values, self.analysis.table[feature])
         if not (changes := self._rise(number, step, {})):
             return Effect(feature, step, ())
         bend, turns = self._bend(number, step, values) if number.size > 1 and not number.is_smooth else (None, ())

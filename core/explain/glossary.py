@@ -48,6 +48,11 @@ GLOSSARY = {
     "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),
     "brier": Entry("The mean squared gap between the chance given and what happened, as 1 or 0; lower is better."),
     "auc": Entry("How often a random “yes” row is given a higher chance than a random “no”. 0.5 is a coin toss."),
+    "caught": Entry("The share of the rows with a yes that the model flags."),
+    "wrongly flagged": Entry("The share of the other rows that it flags too."),
+    "right": Entry(
+        "The share of all rows for which it gives the right answer. The baseline always gives the commoner."
+    ),
     "threshold": Entry("The chance from which a row is flagged. The slider on the Model page sets it."),
     "calibration": Entry("Whether things that are given a chance of 30% happen 30% of the time."),
     "effect": Entry(

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.analysis import Analysis
+from core.explain.amounts import target_measure
 from core.rows.select import losses
 from core.search.first_split import FEW_TEST_ROWS
 from core.words import count, listing, number, percent, spoken
@@ -14,19 +15,20 @@ _MOST_WILD, _WORSE_LATER = 3, 1.5
 _DISAGREE, _APART = 1.75, 1.25  # the worst fold's error over the best's; the test's over the nearest fold's
 
 
-def _rounded_apart(ours: float, theirs: float) -> tuple[str, str]:
+def _rounded_apart(analysis: Analysis, ours: float, theirs: float) -> tuple[str, str]:
     """Returns both to two digits, or to three if it takes that to tell them apart."""
     ours = 0.0 if ours < 1e-10 * theirs else ours
     digits = next((d for d in (2, 3) if spoken(ours, d) != spoken(theirs, d)), 2)
-    return spoken(ours, digits), spoken(theirs, digits)
+    measure = target_measure(analysis)
+    return measure.change(spoken(ours, digits)), measure.change(spoken(theirs, digits))
 
 
 def headline(analysis: Analysis) -> str:
-    test, target = analysis.test, analysis.design.target.name
+    test, target = analysis.test, target_measure(analysis).name
     if test is None:
         if analysis.cv is None or analysis.cv_baseline is None:
             return f"The model is fitted but has no score: {_why_untested(analysis)}."
-        ours, theirs = _rounded_apart(analysis.cv.scores.rmse, analysis.cv_baseline.rmse)
+        ours, theirs = _rounded_apart(analysis, analysis.cv.scores.rmse, analysis.cv_baseline.rmse)
         if analysis.cv.pooled and not analysis.spec.test_size:
             return (
                 f"Predictions of {target} are typically off by {ours}, when each {_left_out(analysis)} is predicted "
@@ -36,7 +38,7 @@ def headline(analysis: Analysis) -> str:
             f"In cross-validation, predictions of {target} are typically off by {ours}. Guessing the average is off "
             f"by {theirs}. There is no test score: {_why_untested(analysis)}."
         )
-    ours, theirs = _rounded_apart(test.scores.rmse, test.baseline.rmse)
+    ours, theirs = _rounded_apart(analysis, test.scores.rmse, test.baseline.rmse)
     rows = count(analysis.table.cases(test.rows), "later row" if analysis.spec.time else "row")
     sentence = (
         f"Predictions of {target} are typically off by {ours}, on {rows} that the model never saw. Guessing the average"
@@ -169,8 +171,6 @@ def rows_used(analysis: Analysis) -> str:
     if used == total:
         return f"All {total:,} rows are used."
     sentence = f"{used:,} of {total:,} rows are used; not used are {listing(losses(analysis.selection))}."
-    if len(left_out := analysis.selection.left_out):
-        sentence += f" Left out by hand: {listing((f'row {row + 1}' for row in left_out), 8)}."
     if analysis.test and (scores := analysis.test.with_left_out) and math.isfinite(scores.rmse):
-        sentence += f" With the test rows among them, the typical miss is {number(scores.rmse)}."
+        sentence += f" With the test rows that were left out by hand, the typical miss is {number(scores.rmse)}."
     return sentence

@@ -19,8 +19,9 @@ def describe(analysis: Analysis, effect: Effect) -> str:
 
 
 def gist(analysis: Analysis, effect: Effect) -> str:
-    """Returns only the first thing that `describe` says."""
-    return next(_EffectWriter(analysis, effect).sentences())
+    """Returns the first thing that `describe` says, and what would make that mislead."""
+    writer = _EffectWriter(analysis, effect)
+    return " ".join([next(writer.sentences()), *(writer.reversals() if effect.changes else ())])
 
 
 def describe_pair(analysis: Analysis, effect: Effect, partner: str) -> str:
@@ -48,7 +49,7 @@ class _EffectWriter:
     def __init__(self, analysis: Analysis, effect: Effect) -> None:
         self.analysis, self.effect, self.feature = analysis, effect, effect.feature
         self.target = analysis.design.target
-        self.amounts, self.others = Amounts(self.target), len(analysis.spec.predictors) > 1
+        self.amounts, self.others = Amounts.of(analysis), len(analysis.spec.predictors) > 1
         self.encoder = analysis.design.encoder(self.feature)
         self.support = self.encoder.support(analysis.table, analysis.in_sample.rows)
 
@@ -165,15 +166,24 @@ class _EffectWriter:
             f"The highest {season.partner}, {ordered[-1].label}, goes with {gap} than the lowest, {ordered[0].label}."
         )
 
-    def _caveats(self) -> Iterator[str]:
-        if self.effect.step and (rows := max(self.support.values())) <= FEW_ROWS:
-            yield f"This rests on {count(rows, 'row')}: in all the others, {self.feature} is the same."
+    def reversals(self) -> Iterator[str]:
+        for variation in self.effect.variations:
+            if len({each.change.value > 0 for each in variation.changes if each.change.clear}) > 1:
+                yield f"The sign reverses with {variation.partner}: {self.within(variation)}."
+        yield from self._taken_alone()
+
+    def _taken_alone(self) -> Iterator[str]:
         if reversal := self.effect.reversal:
             subject = f"higher {self.feature}" if self.effect.step else quoted(self.effect.changes[0].label)
             yield (
                 f"Taken alone, {subject} goes with {'more' if reversal.rises_alone else 'less'} "
                 f"{self.target.name}, mainly because {reversal.because} varies along with it."
             )
+
+    def _caveats(self) -> Iterator[str]:
+        if self.effect.step and (rows := max(self.support.values())) <= FEW_ROWS:
+            yield f"This rests on {count(rows, 'row')}: in all the others, {self.feature} is the same."
+        yield from self._taken_alone()
         own = {c.term.name for c in self.analysis.coefficients if c.term.features == (self.feature,)}
         aliased = [
             c.term.features[0]

@@ -29,10 +29,10 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
             {
                 "Term": c.term.name + (f" (only {count(thin[c.term.name], 'row')})" if c.term.name in thin else ""),
                 "Raw": "dropped" if c.repeats is not None else "0" if rounding else number(c.raw.value, 4),
-                "Raw interval": interval_text(c.raw),
-                "Standard error": number(c.raw.error),
-                "p-value": p_value(c.raw.p),
                 "Standardized": "0" if rounding else number(c.standardized.value, 4),
+                "Raw interval": interval_text(c.raw),
+                "p-value": p_value(c.raw.p),
+                "Standard error": number(c.raw.error),
                 "Standardized interval": interval_text(c.standardized),
                 "Beta": decimals(c.beta, 3),
             }
@@ -42,9 +42,9 @@ def coefficient_rows(analysis: Analysis) -> pd.DataFrame:
         with np.errstate(over="ignore"):
             ratios = np.exp([(c.raw.value, c.raw.low, c.raw.high) for c in coefficients]).tolist()
         frame = frame.drop(columns="Beta")
-        frame.insert(1, name, [_ratio(value) for value, _, _ in ratios])
+        frame.insert(3, name, [_ratio(value) for value, _, _ in ratios])
         frame.insert(
-            2,
+            4,
             "Ratio interval",
             [NO_NUMBER if math.isnan(low) else f"{_ratio(low)} to {_ratio(high)}" for _, low, high in ratios],
         )

@@ -19,6 +19,7 @@ class Family(ABC):
     identity_link: ClassVar[bool] = True  # the two scales are the same
     predicts_chance: ClassVar[bool] = False  # predictions are probabilities
     average_effects: ClassVar[bool] = False  # effects are told in the target's own units, averaged over the rows
+    in_own_units: ClassVar[bool] = True  # effects are amounts of the target, and not percent or points
     ratio_name: ClassVar[str] = ""  # what the exponential of a coefficient is called, if it has a name
     error_name: ClassVar[str] = "typical miss"  # the RMSE, within a sentence
 

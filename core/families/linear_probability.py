@@ -10,6 +10,8 @@ from core.words import quoted
 class InPoints(Family):
     """The words of a family whose effects are changes in a chance."""
 
+    in_own_units = False
+
     def readable(self, change: float) -> float:
         return 100 * change
 

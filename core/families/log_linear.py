@@ -16,6 +16,8 @@ _LARGEST_CHANGE = 50.0
 class InPercent(Family):
     """The words of a family whose effects multiply."""
 
+    in_own_units = False
+
     def readable(self, change: float) -> float:
         return 100 * math.expm1(min(change, _LARGEST_CHANGE))
 

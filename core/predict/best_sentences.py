@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.data.units import measure_of
 from core.predict.best import Best
 from core.predict.sentences import cautions, one_prediction
 from core.roles.roles import runs_were_set
@@ -19,8 +20,14 @@ def _shown(best: Best, name: str, *values: float) -> list[str]:
 
 def _settings(best: Best, names: list[str]) -> str:
     numbers, settings = {field.column for field in best.space.numbers}, best.settings
-    shown = (f"{name} {short(float(settings[name]), 4) if name in numbers else settings[name]}" for name in names)
-    return listing(shown, len(names) + 1)
+
+    def shown(name: str) -> str:
+        measure = measure_of(best.space.analysis.table[name])
+        return (
+            f"{measure.name} {measure.amount(short(float(settings[name]), 4)) if name in numbers else settings[name]}"
+        )
+
+    return listing(map(shown, names), len(names) + 1)
 
 
 def headline(best: Best) -> str:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.analysis import Analysis
+from core.explain.amounts import target_measure
 from core.predict.predictor import Predictions
 from core.spec.reading import Kind
 from core.words import count, percent, short, to_interval
@@ -19,7 +20,8 @@ def _chance(share: float) -> str:
 
 def one_prediction(analysis: Analysis, found: Predictions, where: str = "For these values") -> list[str]:
     """The answer first; then the interval for the average, if there is one."""
-    target, level = analysis.design.target.name, f"{100 * analysis.spec.confidence:g}%"
+    measure = target_measure(analysis)
+    target, level = measure.name, f"{100 * analysis.spec.confidence:g}%"
     value, low, high = found.estimate[0], found.low[0], found.high[0]
     if math.isnan(value):
         return [f"There is no prediction for these values: {found.notes[0] or 'they are too extreme'}."]
@@ -32,9 +34,10 @@ def one_prediction(analysis: Analysis, found: Predictions, where: str = "For the
             f"At the threshold of {100 * analysis.spec.threshold:g}%, such a row {verdict}.",
         ]
     if math.isnan(high - low) or analysis.in_sample.exact:
-        return [f"{where}, {target} is predicted to be {short(value)}."]
+        return [f"{where}, {target} is predicted to be {measure.amount(short(value))}."]
     width = 0.15 * (high - low)  # a digit more than the interval supports, so that a small change of an input shows
-    value, low, high, near, far = to_interval(width, value, low, high, found.average_low[0], found.average_high[0])
+    rounded = to_interval(width, value, low, high, found.average_low[0], found.average_high[0])
+    value, low, high, near, far = map(measure.amount, rounded)
     sentences = [
         f"{where}, {target} is predicted to be {value}. The real value is likely to lie between {low} "
         f"and {high} ({level} prediction interval)."

@@ -32,12 +32,13 @@ if TYPE_CHECKING:
     from core.share.report.sheet import Book
 
 ALARM = Section(checks.alarm)
-SHARES = Section(features.shares, "What matters most", ("shares",))
-COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"))
-CARDS = Section(features.effects, "What each feature does")
+SHARES = Section(features.shares, "What matters most", ("shares",), in_short=True)
+COEFFICIENTS = Section(fit.coefficients, "Coefficients", ("coefficient", "standardized"), in_short=True)
+CARDS = Section(features.effects, "What each feature does", in_short=True)
 APPENDIX = (
     Section(fit.formula, "The equation", folded=True),
     Section(checks.in_full, "The checks", media=Medium.WRITTEN),  # the app has a page for these
+    Section(fit.chances, "Scores of the chances", folded=True, suits=fit.predicts_chance),
     Section(fit.classical_summary, "Classical summary", media=Medium.DRAWN, folded=True),
 )
 

@@ -200,9 +200,7 @@ def _gain(analysis: Analysis, rival: Spec, spec: Spec, tick: Tick) -> tuple[floa
     folds = Folds(table, analysis.design, split, enough(split, [f for f in analysis.folds.folds if f in split.folds]))
     if not folds.folds:
         return 0.0, 0.0
-    before, after = (
-        cross_validate(folds, Trainer(table, each, split, usable).on, tick) for each in (rival, spec)
-    )
+    before, after = (cross_validate(folds, Trainer(table, each, split, usable).on, tick) for each in (rival, spec))
     if not after.converged:
         return 0.0, 0.0
     weights = 1 if (given := analysis.design.weights(table, before.rows)) is None else given

@@ -9,6 +9,7 @@ import pandas as pd
 
 from core.analysis import Result
 from core.charts.base import Chart
+from core.words import listing
 
 T = TypeVar("T")
 
@@ -73,6 +74,7 @@ class Grid:
     tips: Mapping[str, str] = field(default_factory=dict)  # by column, a term of the glossary
     optional: tuple[str, ...] = ()  # columns that a narrow medium may leave out
     figures: Sequence[Figure] | None = None  # the few numbers that a screen shows in its place
+    by_importance: Sequence[int] = ()  # its lines' places, for a medium that has room for only some
     sortable: pd.DataFrame | None = None  # the same with numbers for text, which a screen shows in its place
 
 
@@ -102,7 +104,19 @@ class Verdict:
     details: Callable[[], Sequence["Block"]]  # the fixes and the picture, which take time
 
 
-Block = Text | Picture | Grid | SideBySide | Cards | Verdict
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of the file. A page has a button that shows them, and other media their numbers."""
+
+    name: str
+    numbers: tuple[int, ...]  # from 1
+
+    @property
+    def in_words(self) -> Text:
+        return Text([f"{self.name}: {listing(map(str, self.numbers), 30)}."], Tone.ASIDE)
+
+
+Block = Text | Picture | Grid | SideBySide | Cards | Verdict | Rows
 
 
 class Medium(Flag):
@@ -123,4 +137,5 @@ class Section:
     # For a section that refits the model: why it is too slow to build unasked for this analysis, or an empty text.
     cost: Callable[[Any], str] | None = None
     folded: bool = False  # on the page
+    in_short: bool = False  # a report without its appendix has it too, as far as there is room
     suits: Callable[[Any], object] = lambda result: True  # whether this result has the section at all

@@ -20,15 +20,15 @@ class Brief:
     trust: Sequence[str]
 
 
-def _flat(blocks: Iterable[Block]) -> Iterator[Block]:
+def flat(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        yield from _flat(chain.from_iterable(block.columns)) if isinstance(block, SideBySide) else [block]
+        yield from flat(chain.from_iterable(block.columns)) if isinstance(block, SideBySide) else [block]
 
 
 def _said(blocks: Iterable[Block], tone: Tone) -> list[str]:
     return [
         sentence
-        for block in _flat(blocks)
+        for block in flat(blocks)
         if isinstance(block, Text) and block.tone is tone
         for sentence in block.sentences
     ]
@@ -41,14 +41,14 @@ def lead(blocks: Iterable[Block]) -> str:
 
 def first_picture(blocks: Iterable[Block]) -> list[Block]:
     """Returns the first picture, with its caption."""
-    flat = list(_flat(blocks))
-    pictures = [block for block in flat if isinstance(block, Picture)]
-    return [*pictures[:1], Text(_said(flat, Tone.CAPTION)[:1], Tone.CAPTION)]
+    blocks = list(flat(blocks))
+    pictures = [block for block in blocks if isinstance(block, Picture)]
+    return [*pictures[:1], Text(_said(blocks, Tone.CAPTION)[:1], Tone.CAPTION)]
 
 
 def checked(found: Sequence[Finding]) -> str:
     """Names what puts the answer at risk, and only counts the rest."""
     raised = [finding for finding in found if finding.status.raised]
     if serious := [finding.gist for finding in raised if finding.threat and finding.threat.to_answer]:
-        return f"The checks call for care: {listing(serious, LEADING + 1)}."
+        return f"The checks call for care: {listing(serious, len(serious))}."
     return f"The checks found nothing that changes this answer{', only smaller points' if raised else ''}."

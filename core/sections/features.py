@@ -7,13 +7,12 @@ from core.charts.bars import bar_chart
 from core.explain import shares as lmg
 from core.explain.effects import Effects
 from core.explain.folded import is_by_feature
-from core.explain.ranking import rank_features
 from core.explain.sentences import describe, describe_pair
 from core.sections import pictures
 from core.sections.blocks import Block, Cards, Memo, SideBySide, Text, Tone
-from core.words import listing, number, percent
+from core.words import listing, percent
 
-_RANKED_UNASKED, _MOST_SHARES, _MOST_CURVES = 30, 6, 6
+_MOST_SHARES, _MOST_CURVES = 6, 6
 
 
 def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -67,14 +66,3 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"
     captions = [f"Points are {points}{adjusted}.", *bands, "None of this shows what causes what."]
     yield Text(captions, Tone.CAPTION, ("partial residual", "interval"))
-
-
-def ranking(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    if analysis.cv and (ranked := memo(rank_features, analysis)):
-        yield Text([ranked.sentence])
-        bars = tuple((name, rise, number(rise)) for name, rise in ranked.rises)
-        yield pictures.of_data(bar_chart, bars, "Rise in the cross-validated error without it")
-
-
-def ranking_cost(analysis: Analysis) -> str:
-    return "this refits once per feature" if analysis.cv and len(analysis.spec.features) > _RANKED_UNASKED else ""

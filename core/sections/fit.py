@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core import limits
 from core.analysis import Analysis
 from core.charts.classification import calibration_plot, gains_curve
-from core.charts.model import coefficient_plot, predicted_against_actual
+from core.charts.model import by_importance, coefficient_plot, predicted_against_actual
 from core.explain import classification, notes, performance, tables
 from core.explain.effects import Effects
 from core.explain.equation import equation
@@ -14,7 +14,7 @@ from core.explain.folded import folded_coefficients
 from core.explain.rows import what_a_row_is, who_is_scored
 from core.explain.sentences import describe
 from core.sections import line, pictures
-from core.sections.blocks import Block, Figure, Grid, Memo, SideBySide, Text, Tone
+from core.sections.blocks import Block, Figure, Grid, Memo, Rows, SideBySide, Text, Tone
 
 COEFFICIENT_TIPS = {
     "Raw": "coefficient",
@@ -27,7 +27,7 @@ COEFFICIENT_TIPS = {
 }
 
 
-def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+def headline(analysis: Analysis, memo: Memo) -> Iterator[Text]:
     if formula := memo(line.headline, analysis):
         yield Text([formula], Tone.LEAD)
     yield Text([_verdict(analysis, memo)], Tone.PLAIN if formula else Tone.LEAD)
@@ -40,11 +40,21 @@ def what_is_scored(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([*performance.doubts(analysis), performance.rows_used(analysis)], Tone.ASIDE)
+    yield from left_out(analysis)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 
 
+def left_out(analysis: Analysis) -> Iterator[Block]:
+    if len(rows := analysis.selection.left_out) and analysis.table.withheld is None:
+        yield Rows("The rows left out by hand", tuple(analysis.table.row_numbers(rows)))
+
+
+def predicts_chance(analysis: Analysis) -> bool:
+    return analysis.design.target.family.predicts_chance
+
+
 def _outcomes(analysis: Analysis, memo: Memo) -> classification.Outcomes | None:
-    return memo(classification.outcomes, analysis) if analysis.design.target.family.predicts_chance else None
+    return memo(classification.outcomes, analysis) if predicts_chance(analysis) else None
 
 
 def _verdict(analysis: Analysis, memo: Memo) -> str:
@@ -53,6 +63,9 @@ def _verdict(analysis: Analysis, memo: Memo) -> str:
 
 
 def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    if found := _outcomes(analysis, memo):
+        yield from _flags(analysis, found)
+        return
     test, cv, figures = analysis.test, analysis.cv, []
     if pair := (test and (test.scores, test.baseline)) or (
         cv and analysis.cv_baseline and (cv.scores, analysis.cv_baseline)
@@ -61,17 +74,6 @@ def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         figures = [Figure(label, ours[label], f"Baseline {theirs[label]}", tables.SCORE_TIPS[label]) for label in ours]
     table = Grid(tables.score_rows(analysis), figures=figures)
     details = Text(performance.score_details(analysis), Tone.ASIDE, ("baseline", "cross-validation"))
-    if _outcomes(analysis, memo):
-        gains = Text(["The further above the dashed line, the sooner the ranking finds them."], Tone.CAPTION)
-        honest = Text(["Near the dashed line, the chances can be taken at their word."], Tone.CAPTION, ("calibration",))
-        yield from (table, details)
-        yield SideBySide(
-            [
-                [pictures.of_result(gains_curve), gains],
-                [pictures.of_result(calibration_plot), honest],
-            ]
-        )
-        return
     if line.is_one_line(analysis):
         (name,) = analysis.spec.predictors
         caption = Text(["The points are the rows, and the band is where the true line plausibly lies."], Tone.CAPTION)
@@ -83,30 +85,44 @@ def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield SideBySide([[pictures.of_result(predicted_against_actual), caption], [table, details]])
 
 
+def _flags(analysis: Analysis, found: classification.Outcomes) -> Iterator[Block]:
+    frame = classification.flag_rows(found, analysis.spec.threshold)
+    figures = [Figure(name, frame[name][0], f"Baseline {frame[name][1]}", name.lower()) for name in frame.columns[1:]]
+    rule = Text([f"A row is flagged if its chance is {100 * analysis.spec.threshold:g}% or more."], Tone.ASIDE)
+    caption = Text(["The further above the dashed line, the sooner the ranking finds them."], Tone.CAPTION)
+    yield SideBySide([[pictures.of_result(gains_curve), caption], [Grid(frame, figures=figures), rule]])
+
+
+def chances(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    if _outcomes(analysis, memo):
+        yield Grid(tables.score_rows(analysis), tables.SCORE_TIPS)
+        yield Text(performance.score_details(analysis), Tone.ASIDE, ("baseline", "cross-validation"))
+        yield pictures.of_result(calibration_plot)
+        yield Text(["Near the dashed line, the chances can be taken at their word."], Tone.CAPTION, ("calibration",))
+
+
 def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text(
         ["This is no verdict on the estimate: a model can predict poorly and still measure an effect well."], Tone.ASIDE
     )
-    if len(frame := tables.score_rows(analysis)):
+    if found := _outcomes(analysis, memo):
+        yield Grid(classification.flag_rows(found, analysis.spec.threshold))
+    elif len(frame := tables.score_rows(analysis)):
         yield Grid(frame)
     else:
         yield Text([performance.headline(analysis)])
 
 
-def threshold(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    if found := _outcomes(analysis, memo):
-        yield Text([classification.at_threshold(analysis, found, analysis.spec.threshold)])
-
-
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     terms = sum(1 for c in memo(folded_coefficients, analysis) if c.term.parts and math.isfinite(c.raw.value))
-    if terms:
-        yield SideBySide([[pictures.of_result(coefficient_plot, standardized)] for standardized in (False, True)])
-    if terms > limits.MAX_BARS:
-        yield Text([f"The plots show the {limits.MAX_BARS} terms that move the predictions most."], Tone.CAPTION)
+    optional = ("Standardized interval", "Beta", "Ratio interval")
     yield Grid(
-        memo(tables.coefficient_rows, analysis), COEFFICIENT_TIPS, ("Standardized interval", "Beta", "Ratio interval")
+        memo(tables.coefficient_rows, analysis), COEFFICIENT_TIPS, optional, by_importance=memo(by_importance, analysis)
     )
+    if terms > 1:
+        yield pictures.of_result(coefficient_plot)
+    if terms > limits.MAX_BARS:
+        yield Text([f"The plot shows the {limits.MAX_BARS} terms that move the predictions most."], Tone.CAPTION)
     yield Text([notes.coefficient_basis(analysis), *notes.coefficient_notes(analysis)], Tone.ASIDE)
 
 

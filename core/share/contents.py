@@ -131,10 +131,10 @@ def shared_link(link: Link, entry_id: str, table: Table, contents: Contents) -> 
     computed = [each.name for each in link.spec.computed]
     names = (*names, *computed)
     inputs = tuple(pair for pair in link.inputs if pair[0] in names)
-    axes = {role: None for role, name in vars(link.scatter).items() if name and name not in names}
-    source, scatter = Source(Origin.SHARED, entry_id), replace(link.scatter, **axes)
+    axes = {role: None for role, name in vars(link.explored).items() if name and name not in names}
+    source, explored = Source(Origin.SHARED, entry_id), replace(link.explored, **axes)
     solve = link.solve if link.solve and link.solve[0] in names else None
-    link = link.but(inputs=inputs, solve=solve, scatter=scatter, goal=link.goal.for_columns(names))
+    link = link.but(inputs=inputs, solve=solve, explored=explored, goal=link.goal.for_columns(names))
     return link.but(source=source, reading=Reading(), steps=(), lesson=None)
 
 

@@ -48,12 +48,13 @@ class Source:
 
 
 @dataclass(frozen=True)
-class ScatterChoice:
-    """The columns of the Explore page's free scatter plot. `None` leaves the choice to the page."""
+class Explored:
+    """The columns of the Explore page's picture. `None` leaves the choice to the page; an empty text is none."""
 
     across: str | None = None
     up: str | None = None
-    colour: str | None = None  # an empty text asks for no colour
+    colour: str | None = None
+    panels: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,13 @@ class Link:
     pin: Spec | None = None  # the model pinned on the Compare page
     inputs: tuple[Pair, ...] = ()  # the what-if values on the Predict page: (column, value as text)
     solve: Pair | None = None  # on the Predict page: (the feature to solve for, the target's wanted value)
-    scatter: ScatterChoice = field(default_factory=ScatterChoice)
+    explored: Explored = field(default_factory=Explored)
+    log_axes: frozenset[str] = frozenset()  # of that picture: "across" and "up"
+    shown_rows: frozenset[int] = frozenset()  # the only ones that the Data page lists: positions from 0
     lesson: str | None = None
     title: str = ""  # of the report
     note: str = ""
+    appendix: bool = False
     steps: tuple[ShapingStep, ...] = ()  # that shape the table once it is read
     goal: Goal = field(default_factory=Goal)  # of the search for the best settings
 
@@ -125,12 +129,18 @@ def _with_solve(link: Link, text: str) -> Link:
     return link.but(solve=(column, fields.written(fields.finite(value))))
 
 
-def _scatter_setting(role: str) -> Setting:
+def _explored_setting(role: str) -> Setting:
     return Setting(
         role,
-        lambda link, text: link.but(scatter=replace(link.scatter, **{role: text})),
-        lambda link: [] if (name := getattr(link.scatter, role)) is None else [name],
+        lambda link, text: link.but(explored=replace(link.explored, **{role: text})),
+        lambda link: [] if (name := getattr(link.explored, role)) is None else [name],
     )
+
+
+def _with_log_axis(link: Link, text: str) -> Link:
+    if text not in ("across", "up"):
+        raise ValueError(text)
+    return link.but(log_axes=link.log_axes | {text})
 
 
 def _step_setting(kind: type[ShapingStep]) -> Setting:
@@ -162,13 +172,20 @@ STEP_SETTINGS = (*map(_step_setting, KINDS), Setting("steps", _with_order, _orde
 REPORT_SETTINGS = (
     field_setting("title", "title", str, Option("--title", "TEXT", "the report's title")),
     field_setting("note", "note", str, Option("--note", "TEXT", "a few words of your own, below the title")),
+    field_setting("appendix", "appendix", fields.yes, Option("--appendix", None, "add every picture, check and table")),
 )
 PAGE_SETTINGS = (
     *REPORT_SETTINGS,
     Setting("at", _with_input, lambda link: [fields.join(*pair) for pair in link.inputs]),
     Setting("solve", _with_solve, lambda link: [fields.join(*link.solve)] if link.solve else []),
     *GOAL_SETTINGS,
-    *map(_scatter_setting, vars(ScatterChoice())),
+    *map(_explored_setting, vars(Explored())),
+    Setting("log-axis", _with_log_axis, lambda link: sorted(link.log_axes)),
+    Setting(
+        "show-rows",
+        lambda link, text: link.but(shown_rows=frozenset(fields.read_rows(text))),
+        lambda link: [fields.write_rows(link.shown_rows)] if link.shown_rows else [],
+    ),
     Setting("lesson", lambda link, text: link.but(lesson=text or None), lambda link: filter(None, [link.lesson])),
 )
 

@@ -10,17 +10,38 @@ from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec, StandardErrorKind
 from core.words import sentence_case
 from ui import controls, state, text
+from ui.sidebar.folds import fold
+
+_OF_SPLIT = {
+    "test": "a test share of {}",
+    "seed": "seed {}",
+    "folds": "{} folds",
+    "leave-one-out": "each row left out in turn",
+    "together": "identical rows together",
+    "shuffle": "no shuffling",
+}
+_OF_FIT = {
+    "family": "a {} model",
+    "exposure": "a rate per {}",
+    "estimator": "the {} estimator",
+    "penalty": "a penalty of {}",
+    "intercept": "no intercept",
+    "train-only": "the training rows only",
+    "se": "{} standard errors",
+    "cluster": "clusters by {}",
+    "confidence": "a confidence of {}",
+}
 
 
 def show(table: Table) -> None:
     spec = state.link().spec
     if not spec.question.by_regression:
-        with st.expander("Fit and intervals"):
+        with fold("Fit and intervals", _OF_FIT):
             _confidence()
         return
-    with st.expander("Test set"):
+    with fold("Test set", _OF_SPLIT):
         _split(spec)
-    with st.expander("Fit and intervals"):
+    with fold("Fit and intervals", _OF_FIT):
         _family(table, spec)
         _estimator(spec)
         if not conflict(spec, "intercept"):

@@ -1,4 +1,4 @@
-"""The target, the features and their terms."""
+"""The features and their terms, and the chooser of the target."""
 
 from dataclasses import replace
 from functools import partial
@@ -18,8 +18,19 @@ from core.spec.spec import Feature, Spec
 from ui import controls, current, state, text
 from ui.questions import controls_of
 from ui.sidebar import computed
+from ui.sidebar.folds import fold
 
-_MOST_LISTED = 12
+_MOST_LISTED = 4
+_WORDING = {
+    "log": "the log of {}",
+    "root": "the target's root",
+    "interact": "{} × {}",
+    "category": "{} as levels",
+    "reference": "{} against {}",
+    "pool": "rare levels of {} pooled",
+    "month": "the month of {}",
+    "weekday": "the weekday of {}",
+}
 _FEW_LEVELS, _MOST_TARGET_LEVELS = 4, 20
 
 
@@ -30,12 +41,12 @@ def retarget(table: Table, spec: Spec, name: str) -> Spec:
     return revised(table, spec, spec.question.answerer.targeting(table, spec, name))
 
 
-def target_picker(table: Table, label: str, key: str, **options: Any) -> None:
+def target_picker(table: Table, label: str, **options: Any) -> None:
     target = state.link().spec.target
     names = controls.including(
         [column.name for column in table.columns if can_be_target(column) or _has_few_levels(column)], target
     )
-    controls.on_spec(st.selectbox, label, key, target or None, current.editing(retarget), options=names, **options)
+    controls.on_spec(st.selectbox, label, "target", target or None, current.editing(retarget), options=names, **options)
 
 
 def _has_few_levels(column: Column) -> bool:
@@ -44,7 +55,6 @@ def _has_few_levels(column: Column) -> bool:
 
 def show(table: Table) -> None:
     spec = state.link().spec
-    target_picker(table, "Target", "target", help=text.tip("target"))
     options = [name for name in table.names if name != spec.target]
     controls.on_spec(
         st.multiselect,
@@ -55,11 +65,10 @@ def show(table: Table) -> None:
         options=options,
         help=text.tip("feature"),
     )
+    _degrees(table, spec)
     computed.button()
-    with st.expander("Curves and logs"):
-        _degrees(table, spec)
+    with fold("Logs, interactions and categories", _WORDING):
         _logs(table, spec)
-    with st.expander("Interactions and categories"):
         _interactions(spec)
         _categories(table, spec)
         if spec.question.by_regression:
@@ -92,10 +101,10 @@ def _degrees(table: Table, spec: Spec) -> None:
                 min_value=1,
                 max_value=feature.most_terms,
                 help=text.tip("degree"),
-                width=130,
+                width=140,
             )
             smooth = feature.basis == Spline.basis
-            controls.on_spec(st.checkbox, "a smooth curve", f"smooth {name}", smooth, partial(_set_smooth, name))
+            controls.on_spec(st.checkbox, "smooth", f"smooth {name}", smooth, partial(_set_smooth, name))
 
 
 def _set_size(column: str, spec: Spec, size: int) -> Spec:

@@ -13,13 +13,22 @@ from core.spec.reading import Kind
 from core.spec.spec import Filter, LevelFilter, RangeFilter, Spec
 from core.words import count
 from ui import controls, current, state, text
+from ui.sidebar.folds import fold
 
 _MOST_OFFERED = 1_000
+_WORDING = {
+    "keep": "a filter on {}",
+    "range": "a filter on {}",
+    "leave-out": "rows left out by hand",
+    "weights": "weights from {}",
+    "fill": "gaps filled",
+    "blank-level": "gaps as a level",
+}
 
 
 def show(table: Table) -> None:
     spec = state.link().spec
-    with st.expander("Rows"):
+    with fold("Rows", _WORDING):
         _filters(table, spec)
         if not conflict(spec, "fill"):
             about = "With the median or the most frequent level."

@@ -74,11 +74,19 @@ def _report(result: Result, upload: Upload | None) -> None:
     column = result.table.label_column
     row_labels = bool(column) and st.checkbox(text.literal(f"Name rows by {column} as well as by number"))
 
+    controls.on_link(
+        st.checkbox,
+        "Add the full appendix: every picture, check and table",
+        "appendix",
+        link.appendix,
+        lambda link, on: link.but(appendix=on),
+    )
+
     def written(module: str, function: str) -> Callable[[Dataset, Result], bytes]:
         def write(dataset: Dataset, result: Result) -> bytes:
             from core.share.report.document import document  # most visits never need these
 
-            report = document(result, link, upload.name if upload else None, dataset.remarks, row_labels, dataset.steps)
+            report = document(result, link, upload.name if upload else None, dataset, row_labels)
             return getattr(import_module(f"core.share.report.{module}"), function)(report)
 
         return write

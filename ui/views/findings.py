@@ -16,7 +16,7 @@ from core.words import count, listing
 from ui import cache, state, text
 from ui.internals import Place
 from ui.questions import controls_of
-from ui.views import residuals
+from ui.views import browse, residuals
 
 _MOST_BUTTONS = 20
 _COLOURS: dict[Status, Literal["red", "orange"]] = {Status.PROBLEM: "red", Status.CAUTION: "orange"}
@@ -69,6 +69,7 @@ def _card(analysis: Analysis, finding: Finding) -> Place:
             verdict(finding)
             if finding.rows:
                 residuals.table(analysis, np.array(finding.rows))
+                browse.opener("Open them on the Data page", analysis.table.in_file(finding.rows).tolist())
         if picture and finding.plot:
             with picture:
                 residuals.show(analysis, finding.plot, finding.rows)

@@ -8,7 +8,7 @@ from core import resolve
 from core.analysis import Analysis, Result
 from core.checks.run import findings, overruling
 from core.data.table import Table
-from core.explain.classification import at_threshold, outcomes
+from core.explain.classification import outcomes
 from core.spec.conflicts import conflict
 from core.spec.link import Origin
 from core.spec.spec import Spec, StandardErrorKind
@@ -72,22 +72,15 @@ def classical_errors(analysis: Analysis) -> None:
 
 
 def threshold(analysis: Analysis) -> None:
-    if not analysis.design.target.family.predicts_chance or not (found := cache.result(outcomes, analysis)):
-        return
-    left, right = st.columns([2, 3], gap="large", vertical_alignment="center")
-    chance = analysis.spec.threshold
-    with left:
+    if analysis.design.target.family.predicts_chance and cache.result(outcomes, analysis):
         controls.on_spec(
             st.slider,
             "Flag a row if its chance is at least",
             "threshold",
-            min(max(round(100 * chance), 1), 99),
+            min(max(round(100 * analysis.spec.threshold), 1), 99),
             lambda spec, percent: spec.but(threshold=percent / 100),
             min_value=1,
             max_value=99,
             format="%d%%",
+            width=420,
         )
-    with right, st.container(horizontal=True):
-        for label, rows in zip(("Caught", "Missed", "Falsely flagged"), found.counts(chance), strict=False):
-            st.metric(label, f"{rows:,}", width="content")
-    text.aside(at_threshold(analysis, found, chance))

@@ -19,13 +19,14 @@ _MOST_LEVELS = 200
 def show(table: Table) -> None:
     spec = state.link().spec
     if not spec.target:
+        target_picker(table, "I want to predict", width=WIDTH)
         return
     asked = controls_of(spec.question)
     offered = [each.label for each in map(controls_of, QUESTIONS) if each is asked or each.offered(table, spec)]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         controls.on_link(st.selectbox, "I want to", "question", asked.label, _ask, options=offered, width=WIDTH)
         asked.before_target(table, spec)
-        target_picker(table, asked.target_label, "asked", width=WIDTH)
+        target_picker(table, asked.target_label, width=WIDTH)
         _yes(table, spec)
         asked.after_target(table, spec)
     _guesses(table, spec)

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
+import pandas as pd
 import streamlit as st
 
 from core.data.hints import hints
 from core.data.read import Dataset
 from core.data.remarks import Remark
 from core.data.table import Table
-from core.explain.contents import column_lines, how_read
+from core.explain.contents import MOST_ROWS, column_lines, gap_patterns, how_read
 from core.roles.choosing import Role, role_of, with_role
 from core.spec.reading import Reading
 from core.spec.spec import Spec
-from core.words import count
+from core.words import listing
 from ui import analyses, cache, controls, current, draw, state, text
 from ui.sidebar.model import retarget
 from ui.views import overrides
@@ -51,12 +52,15 @@ def _lines(remarks: Sequence[Remark], key: str, change: Change | None) -> None:
                 st.button(text.literal(offer.label), f"{key} {place}", on_click=change, args=[offer.reading])
 
 
-def preview(dataset: Dataset) -> None:
-    rows = dataset.table.visible_rows
-    text.heading("The table")
-    draw.preview(dataset.table.frame().iloc[rows[: draw.PREVIEW_ROWS]])
-    if len(rows) > draw.PREVIEW_ROWS:
-        text.aside(f"The first {draw.PREVIEW_ROWS} of {count(len(rows), 'row')}.")
+def gaps(table: Table) -> None:
+    patterns, rows = cache.result(gap_patterns, table), len(table.visible_rows)
+    if len({name for names, _ in patterns for name in names}) < 2:
+        return
+    text.heading("Where gaps go together")
+    lines = [(listing(names, 5) + " only" * (len(names) == 1), size, 100 * size / rows) for names, size in patterns]
+    bars = st.column_config.ProgressColumn(format="%.1f%%", max_value=lines[0][2], color="#3585d6")
+    config = {"Rows": st.column_config.NumberColumn(format="localized"), "Share of all rows": bars}
+    draw.in_full(pd.DataFrame(lines, columns=["The rows that lack", *config]), column_config=config)
 
 
 def columns(dataset: Dataset) -> None:
@@ -67,12 +71,15 @@ def columns(dataset: Dataset) -> None:
         whole = analyses.table_for(table, spec)
         lines.insert(2, "Used as", [str(role_of(whole, spec, name)) for name in table.names])
     config = {
-        "Missing": st.column_config.NumberColumn(format="localized"),
-        "Distribution": st.column_config.BarChartColumn(y_min=0, color="#3585d6", width="medium"),
+        "Column": st.column_config.TextColumn(pinned=True),
+        "Distribution": st.column_config.BarChartColumn(y_min=0, color="#3585d6", width=110),
     }
-    st.dataframe(
-        lines, hide_index=True, column_config=config, height="content" if len(lines) <= 20 else 560, placeholder=""
-    )
+    has_figures = lines["Median"] != ""
+    for own in (lines[has_figures].iloc[:, :-1], lines[~has_figures].drop(columns=lines.columns[-5:-1])):
+        if len(own):
+            draw.in_full(own, 20, column_config=config)
+    if len(table) > MOST_ROWS:
+        text.aside(f"The medians and the histograms come from a sample of {MOST_ROWS:,} rows.")
     if spec.target and spec.question.by_regression:
         _change_role(analyses.table_for(table, spec), spec)
 

@@ -8,9 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis import Result
-from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Section, SideBySide, Text, Tone
+from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Rows, Section, SideBySide, Text, Tone
 from ui import cache, current, draw, layout, text
+from ui.views import browse
 
+_MOST_COLUMNS = 8
 Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 
@@ -59,9 +61,11 @@ def _folded(analysis: Result, section: Section) -> None:
 
 @current.fragment
 def _cards(analysis: Result, section: Section, which: int) -> None:
+    _blocks(analysis, [list(section.blocks(analysis, cache.result))[which]])
+
+
+def _some_cards(analysis: Result, cards: Cards) -> None:
     """The leading few, and any others that the user picks."""
-    cards = list(section.blocks(analysis, cache.result))[which]
-    assert isinstance(cards, Cards)
     shown, rest, place = list(cards.names[: cards.leading]), cards.names[cards.leading :], st.container()
     if rest:
         shown += st.multiselect(
@@ -81,12 +85,15 @@ def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
         match block:
             case Text() if block.sentences:
                 _text(block)
+            case Cards():
+                _some_cards(analysis, block)
             case Picture():
                 _picture(analysis, block)
             case Grid(sortable=pd.DataFrame() as numbers):
                 draw.sortable(numbers)
             case Grid(figures=None):
-                draw.table(block.frame, block.tips)
+                too_many = max(0, block.frame.shape[1] - _MOST_COLUMNS)
+                draw.table(block.frame.drop(columns=list(block.optional[:too_many]), errors="ignore"), block.tips)
             case Grid(figures=[_, *_] as figures):
                 with st.container(horizontal=True):
                     for each in figures:
@@ -94,6 +101,8 @@ def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
                         st.metric(
                             each.label, each.value, each.beside, "off", delta_arrow="off", help=tip, width="content"
                         )
+            case Rows(name, numbers):
+                browse.opener(f"Show {name.lower()}", [number - 1 for number in numbers])
             case SideBySide(columns):
                 for cell, column in zip(st.columns(len(columns), gap="large"), columns, strict=True):
                     with cell:

@@ -46,9 +46,9 @@ class ChangeAnswerer(Answerer):
         Section(own.headline),
         Section(own.picture),
         Section(checks.one_line),
-        Section(own.over_time, "Period by period"),
+        Section(own.over_time, "Period by period", in_short=True),
         Section(own.coefficients, "Coefficients", ("coefficient",)),
-        Section(own.by_period, "The effect as a table", folded=True),
+        Section(own.by_period, "The effect as a table", folded=True, in_short=True),
         Section(own.checks, "The checks", media=Medium.WRITTEN),
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.data.units import measure_of
 from core.fit.covariance import Estimate
 from core.questions.change.answer import Change
 from core.questions.change.panel import Method
@@ -25,7 +26,9 @@ def in_points(change: Change) -> bool:
 
 def size(change: Change, amount: float, digits: int = 3) -> str:
     """Returns an amount of the target, without its sign."""
-    return f"{spoken(100 * abs(amount), 2)} points" if in_points(change) else spoken(abs(amount), digits)
+    if in_points(change):
+        return f"{spoken(100 * abs(amount), 2)} points"
+    return measure_of(change.table[change.spec.target]).change(spoken(abs(amount), digits))
 
 
 def signed(change: Change, amount: float) -> str:
@@ -74,7 +77,7 @@ def _total(change: Change) -> str:
     if math.isnan(amount := total(change)) or change.found.cases < 2:
         return ""
     way = "more" if amount >= 0 else "fewer" if in_points(change) else "less"
-    return f": {spoken(abs(amount), 2)} {way} in all so far"
+    return f": {spoken(abs(amount), 2) if in_points(change) else size(change, amount, 2)} {way} in all so far"
 
 
 def who_and_when(change: Change) -> str:

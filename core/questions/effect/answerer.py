@@ -1,16 +1,18 @@
 """The answer to "what is the effect of X?"."""
 
+from dataclasses import replace
 from typing import Any
 
 from core.analysis import Analysis
 from core.checks.run import findings
 from core.data.table import Table
 from core.explain import performance
-from core.explain.notes import warnings
+from core.explain.notes import model_notes
 from core.explain.rows import what_a_row_is
 from core.explain.sentences import gist
 from core.questions.effect import sections as own
 from core.questions.effect import sentences
+from core.questions.effect.alternatives import alternatives
 from core.questions.effect.balance import compares_two_groups
 from core.questions.effect.checks import CHECKLIST
 from core.questions.effect.controls import screen
@@ -37,13 +39,14 @@ class EffectAnswerer(RegressionAnswerer):
         Section(own.controls),
         Section(checks.one_line),
         Section(own.differences, "How the two groups differ", folded=True, suits=compares_two_groups),
-        Section(own.by_partner, "Where it is larger and smaller"),
-        Section(own.levels, "Level by level"),
-        Section(own.survival, "Would it survive?", cost=own.survival_cost),
+        Section(own.by_partner, "Where it is larger and smaller", in_short=True),
+        Section(own.levels, "Level by level", in_short=True),
         COEFFICIENTS,
         Section(fit.scores_apart, "How well the model predicts"),
-        SHARES,
-        CARDS,
+        Section(own.survival, "Would it survive?", cost=own.survival_cost),
+        Section(own.each_control, "What each control changes", folded=True, suits=own.has_controls),
+        replace(SHARES, folded=True, suits=own.has_controls, in_short=False),
+        replace(CARDS, folded=True, suits=own.has_controls, in_short=False),
         *APPENDIX,
     )
 
@@ -67,7 +70,7 @@ class EffectAnswerer(RegressionAnswerer):
             "leave plausible.",
             *sentences.grouped(answer),
             performance.rows_used(result),
-            *warnings(result),
+            *memo(model_notes, result),
             checked(memo(findings, result)),
             sentences.what_it_shows(answer),
         ]
@@ -86,14 +89,19 @@ def _what_matters(answer: Answer) -> list[tuple[str, str]]:
         matters.append(("No clear answer", sentences.UNDECIDED))
     if answer.stands and (parts := answer.once(explained)):
         matters.append(("What is allowed for", sentences.unadjusted(answer, parts)))
+    for partner, contrasts in answer.once(Answer.by_partner).items() if answer.stands else ():
+        if reversal := sentences.reversal_by(answer, partner, contrasts):
+            matters.append((f"By {partner}", reversal))
     if answer.stands and not undecided and not own.survival_cost(answer.analysis):
         if not answer.randomised and (sensitive := answer.once(sensitivity)):
             matters.append(("What is not in the table", sentences.hidden_factor(answer, sensitive)))
         if (fragile := answer.once(fragility)) and fragile.path[1:]:
             matters.append(("Single rows", sentences.few_rows(answer, fragile)))
+        if sentences.is_upset_by(answer, tried := answer.once(alternatives)):
+            matters.append(("Other choices", sentences.other_choices(answer, tried)))
     others = [name for name in answer.effects.largest_first if name != answer.estimand.feature]
     return matters + [
-        (name, gist(answer.analysis, answer.effects.of(name))) for name in others[: LEADING - len(matters)]
+        (name, gist(answer.analysis, answer.effects.of(name))) for name in others[: max(0, LEADING - len(matters))]
     ]
 
 

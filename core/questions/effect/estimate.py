@@ -18,7 +18,6 @@ from core.explain.steps import Step, step_for
 from core.fit.covariance import Estimate, estimates
 from core.lazy import cached_property
 from core.questions.effect.question import EffectQuestion
-from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
 
 T = TypeVar("T")
@@ -159,9 +158,7 @@ def _estimand(effects: Effects, feature: str) -> Estimand:
     table, category = effects.analysis.table, effects.design.categories.get(feature)
     if category is None:
         number = effects.design.numbers[feature]
-        step = step_for(
-            number, number.positions(table, effects.rows), table[feature].kind is Kind.DATE, prefer_one=True
-        )
+        step = step_for(number, number.positions(table, effects.rows), table[feature], prefer_one=True)
         return Estimand(feature, step)
     reference, present = effects.reference(category), category.commonest(MOST_LEVELS)
     if len(present) > 2:

@@ -20,13 +20,13 @@ from core.questions.effect.estimate import Answer
 from core.questions.effect.fragility import fragility
 from core.questions.effect.means import adjusted_means
 from core.questions.effect.sensitivity import sensitivity
-from core.sections import pictures
-from core.sections.blocks import Block, Grid, Memo, Picture, SideBySide, Text, Tone
+from core.sections import fit, pictures
+from core.sections.blocks import Block, Grid, Memo, Picture, Rows, SideBySide, Text, Tone
 from core.spec.conflicts import conflict
 from core.words import NO_NUMBER, count, decimals, listing, number, p_value, percent
 
 _WIDE_GAP = 0.25  # in standard deviations
-_MOST_LISTED, _MOST_CONTROLS, _MOST_BOUNDS = 30, 6, 3
+_MOST_CONTROLS, _MOST_BOUNDS = 6, 3
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -39,18 +39,37 @@ def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if set(dict(analysis.selection.gaps)) & set((answer := memo(Answer, analysis)).controls):
         rows.append(conflict(analysis.spec, "fill"))
     yield Text([*rows, *sentences.grouped(answer)], Tone.ASIDE)
+    yield from fit.left_out(analysis)
     yield Text(memo(notes.model_notes, analysis), Tone.NOTE)
 
 
 def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     answer = memo(Answer, analysis)
-    reminder = Text([sentences.what_it_shows(answer)], Tone.ASIDE, ("effect",))
-    if not answer.stands or not (parts := answer.once(explained)):
+    reminder, feature = Text([sentences.what_it_shows(answer)], Tone.ASIDE, ("effect",)), answer.estimand.feature
+    if not answer.stands:
         yield reminder
-        if not answer.twins:
-            yield pictures.of_feature(
-                feature := answer.estimand.feature, next(iter(answer.effects.partners(feature)), None)
-            )
+        return
+    means, parts = answer.once(adjusted_means), answer.once(explained)
+    widest = means and answer.many_levels and answer.estimand.levels and means.between(*answer.estimand.levels)
+    estimates = [Contrast("The estimate", widest or answer.estimate)]
+    if parts:
+        estimates.append(Contrast("With nothing allowed for", answer.unadjusted))
+    caption = Text(["The dot is the estimate, and its line the plausible range. Zero is no difference."], Tone.CAPTION)
+    if parts:
+        beside: list[Block] = [Text([sentences.unadjusted(answer, parts)]), reminder]
+        yield SideBySide([[_intervals(answer, estimates, 44), caption], beside])
+    else:
+        own = pictures.of_feature(feature, next(iter(answer.effects.partners(feature)), None))
+        yield SideBySide([[_intervals(answer, estimates, 44), caption, reminder], [own]])
+
+
+def has_controls(analysis: Analysis) -> bool:
+    return len(analysis.spec.features) > 1
+
+
+def each_control(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    answer = memo(Answer, analysis)
+    if not answer.stands or not (parts := answer.once(explained)):
         return
     amounts, gap = sentences.amounts(answer), answer.unadjusted.value - answer.estimate.value
     start, end = (amounts.point("", answer.stepped(each))[1] for each in (answer.unadjusted, answer.estimate))
@@ -62,7 +81,7 @@ def controls(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         waterfall_chart, ("Unadjusted", start), steps, "The estimate", amounts.axis, 3, _MOST_CONTROLS
     )
     caption = Text(["Each bar shows how much the estimate moves once that control is allowed for."], Tone.CAPTION)
-    yield SideBySide([[picture, caption], [Text([sentences.unadjusted(answer, parts)]), reminder]])
+    yield from (picture, caption)
 
 
 def differences(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -137,10 +156,10 @@ def by_partner(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         yield SideBySide([[_intervals(answer, labelled)], [Text([phrase]) for phrase in phrases]])
 
 
-def _intervals(answer: Answer, contrasts: list[Contrast]) -> Picture:
+def _intervals(answer: Answer, contrasts: list[Contrast], step: int = 26) -> Picture:
     amounts = sentences.amounts(answer)
     points = tuple(amounts.point(each.label, answer.stepped(each.change)) for each in contrasts)
-    return pictures.of_data(interval_plot, points, amounts.axis)
+    return pictures.of_data(interval_plot, points, amounts.axis, True, step)
 
 
 def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -164,8 +183,7 @@ def survival(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if (fragile := answer.once(fragility)) and fragile.path[1:]:
         words = [Text(["A few rows"], Tone.TITLE), Text([sentences.few_rows(answer, fragile)])]
         if rows := fragile.to_flip or fragile.to_unclear:
-            numbers = listing(map(str, analysis.table.row_numbers(rows)), _MOST_LISTED)
-            words.append(Text([f"In order of influence, the rows are {numbers}."], Tone.ASIDE))
+            words.append(Rows("Those rows", tuple(analysis.table.row_numbers(rows))))
         points = tuple((n, *amounts.point("", answer.stepped(each))[1:]) for n, each in fragile.path)
         yield SideBySide([words, [pictures.of_data(band_plot, points, "Rows left out", "The estimate")]])
     if tried := answer.once(alternatives):

@@ -21,7 +21,7 @@ UNDECIDED = "The data do not settle which way the effect goes. That does not sho
 
 
 def amounts(answer: Answer) -> Amounts:
-    return Amounts(answer.analysis.design.target, 3)
+    return Amounts.of(answer.analysis, 3)
 
 
 def what_it_shows(answer: Answer) -> str:
@@ -99,6 +99,8 @@ def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
     gap = answer.unadjusted.value - answer.estimate.value
     if abs(gap) <= max(0.05 * abs(answer.estimate.value), 1e-9 * np.nan_to_num(answer.estimate.error)):
         return f"{sentence} So allowing for the rest changes little."
+    if answer.unadjusted.value * answer.estimate.value < 0:
+        sentence += " So the sign reverses."
     leading = max((name for name in parts if name != REMAINDER), key=lambda name: parts[name] / gap)
     return f"{sentence} Most of the change comes from allowing for {leading}."
 
@@ -140,6 +142,17 @@ def few_rows(answer: Answer, found: Fragility) -> str:
         unclear = " or makes it unclear" if answer.estimate.clear and not found.to_unclear else ""
         findings.append(f"no set of up to {count(found.most, 'row')} was found that flips its sign{unclear}")
     return " ".join(f"{sentence_case(finding)}." for finding in findings)
+
+
+def reversal_by(answer: Answer, partner: str, contrasts: Sequence[Contrast]) -> str:
+    """Returns that the effect goes the other way for some rows, or an empty text."""
+    against = [c.label for c in contrasts if c.change.clear and c.change.value * answer.estimate.value < 0]
+    return f"The sign reverses where {partner} is {listing(against, last='or')}." if against else ""
+
+
+def is_upset_by(answer: Answer, tried: Sequence[Contrast]) -> bool:
+    flipped = any(each.change.value * answer.estimate.value < 0 for each in tried)
+    return answer.estimate.clear and (flipped or any(each.change.spans_zero for each in tried))
 
 
 def other_choices(answer: Answer, tried: Sequence[Contrast]) -> str:

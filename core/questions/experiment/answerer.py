@@ -1,6 +1,6 @@
 """The answer to "which factors matter?"."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from core.analysis import Analysis
@@ -41,11 +41,11 @@ class ExperimentAnswerer(RegressionAnswerer):
         Section(own.basis),
         Section(own.effects),
         Section(checks.one_line),
-        Section(own.shapes, "The interactions and bends that matter"),
+        Section(own.shapes, "The interactions and bends that matter", in_short=True),
         Section(fit.scores_apart, "How well the model predicts"),
-        COEFFICIENTS,
-        Section(own.table, "The effects as a table", folded=True),
-        Section(own.variance, "Analysis of variance", folded=True),
+        replace(COEFFICIENTS, in_short=False),
+        Section(own.table, "The effects as a table", folded=True, in_short=True),
+        Section(own.variance, "Analysis of variance", folded=True, in_short=True),
         *APPENDIX,
     )
 

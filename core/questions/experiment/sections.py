@@ -34,7 +34,7 @@ def _label(found: Findings, effect: FactorEffect) -> str:
 
 
 def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    found, amounts = memo(findings_of, analysis), Amounts(analysis.design.target)
+    found, amounts = memo(findings_of, analysis), Amounts.of(analysis)
     if found.effects:
         points = tuple(amounts.point(_label(found, each), each.estimate) for each in found.effects[:_MOST_DRAWN])
         yield pictures.of_data(interval_plot, points, amounts.axis, True, 32)
@@ -57,7 +57,7 @@ def shapes(analysis: Analysis, memo: Memo) -> Iterator[Block]:
 
 
 def table(analysis: Analysis, memo: Memo) -> Iterator[Block]:
-    found, amounts = memo(findings_of, analysis), Amounts(analysis.design.target, 4)
+    found, amounts = memo(findings_of, analysis), Amounts.of(analysis, 4)
     rows = [
         (
             _label(found, each),

@@ -30,7 +30,7 @@ def _largest(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
 
 
 def in_words(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
-    amounts, (first, *others) = Amounts(analysis.design.target), effect.features
+    amounts, (first, *others) = Amounts.of(analysis), effect.features
     low, high = (end.label for end in found.ends[first])
     if not others:
         return f"{first} at {high} rather than {low} goes with {amounts.phrase(effect.estimate)}"

@@ -48,12 +48,12 @@ class ForecastAnswerer(Answerer):
         Section(own.decided, media=Medium.REPORT),
         Section(own.decided_with_options, media=Medium.TERMINAL),
         Section(own.picture),
-        Section(own.groups, "Group by group"),
+        Section(own.groups, "Group by group", in_short=True),
         Section(own.components, "What it is made of"),
-        Section(own.scores, "How well it would have done"),
+        Section(own.scores, "How well it would have done", in_short=True),
         Section(checks.one_line),
         Section(own.coefficients, "Coefficients", ("coefficient", "standardized")),
-        Section(own.by_period, "The forecast as a table", folded=True),
+        Section(own.by_period, "The forecast as a table", folded=True, in_short=True),
         Section(own.checks, "The checks", media=Medium.WRITTEN),
     )
 

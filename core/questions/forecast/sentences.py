@@ -7,7 +7,9 @@ import numpy as np
 
 from core.computed.sentences import divisions_by_zero
 from core.data.table import as_date, label
+from core.data.units import Measure, measure_of
 from core.evaluate.coefficients import Coefficient
+from core.explain.steps import round_step
 from core.questions.forecast.backtest import MODEL, Backtest, naive_forecasts
 from core.questions.forecast.components import trend, trend_span
 from core.questions.forecast.ensemble import Band
@@ -24,10 +26,11 @@ _FAR = 0.5  # past the range seen, as a share of it
 _TOO_FEW_HELD = 0.15  # how far the share inside the band may fall short
 
 
-def amount(estimate: float, low: float, high: float) -> str:
+def amount(forecast: Forecast, estimate: float, low: float, high: float) -> str:
     """Returns 'about 18,400 (16,900 to 19,900)'."""
     middle, near, far = to_interval(high - low, estimate, low, high)
-    return f"about {middle}" + (f" ({near} to {far})" if near != far else "")
+    measure = measure_of(forecast.table[forecast.spec.target]) if forecast.has_total else Measure("")
+    return f"about {measure.amount(middle)}" + (f" ({measure.bound(near)} to {measure.bound(far)})" * (near != far))
 
 
 def horizon(forecast: Forecast) -> str:
@@ -43,12 +46,12 @@ def _asked(forecast: Forecast) -> str:
 
 
 def answer(forecast: Forecast, band: Band, of: str = "") -> str:
-    return f"{_asked(forecast)}{of}: {amount(*forecast.over_horizon(band))}."
+    return f"{_asked(forecast)}{of}: {amount(forecast, *forecast.over_horizon(band))}."
 
 
 def headline(forecast: Forecast) -> str:
     if not forecast.has_total:
-        each = (f"{amount(*forecast.over_horizon(o.band))} for {o.group}" for o in forecast.largest_first)
+        each = (f"{amount(forecast, *forecast.over_horizon(o.band))} for {o.group}" for o in forecast.largest_first)
         return f"{_asked(forecast)}: {listing(each, 4)}."
     return answer(forecast, forecast.band, f", for every {forecast.by} together" if forecast.outlooks[1:] else "")
 
@@ -285,17 +288,21 @@ def _relative(outlook: Outlook, size: float, level: float) -> str:
 
 
 def effect_sentence(forecast: Forecast, outlook: Outlook, coefficient: Coefficient) -> str:
-    name, raw = coefficient.term.name, coefficient.raw
+    name, features = coefficient.term.name, coefficient.term.features
+    is_level = outlook.regressors and features[0] in outlook.regressors.design.categories
+    spread = abs(coefficient.standardized.value / (coefficient.raw.value or np.nan))
+    step = round_step(spread) if not is_level and 0 < spread < np.inf else 1.0
+    raw, measure = coefficient.raw.times(step), measure_of(forecast.table[name]) if name in features else Measure(name)
     if outlook.on_log:
         size, low, high = (f"{number(100 * np.expm1(min(value, 50)), 2)}%" for value in (raw.value, raw.low, raw.high))
     else:
         size, low, high = to_interval((raw.high - raw.low) / 2, raw.value, raw.low, raw.high)
-    is_level = outlook.regressors and coefficient.term.features[0] in outlook.regressors.design.categories
     way = "more" if raw.value > 0 else "less"
     unclear = "" if raw.clear else ", but the data cannot tell that from zero"
-    cause = f"{sentence_case(forecast.period.one)} with {name}" if is_level else f"A rise of 1 in {name}"
+    rise = f"A rise of {measure.change(short(step))} in {measure.name}"
+    cause = f"{sentence_case(forecast.period.one)} with {name}" if is_level else rise
     return f"{cause} goes with {size.lstrip('−')} {way} {forecast.target}{unclear} ({low} to {high})."
 
 
 def next_period(forecast: Forecast) -> str:
-    return f"For the first {forecast.period.noun} alone, the forecast is {amount(*forecast.band.at(0))}."
+    return f"For the first {forecast.period.noun} alone, the forecast is {amount(forecast, *forecast.band.at(0))}."

@@ -7,14 +7,14 @@ from core.checks.finding import Threat
 from core.checks.run import CHECKS, Checklist, findings
 from core.explain import performance, shares
 from core.explain.effects import Effects
-from core.explain.notes import warnings
+from core.explain.notes import model_notes
 from core.explain.rows import what_a_row_is, who_is_scored
 from core.explain.sentences import gist
 from core.predict.predictor import coverage
 from core.questions.regression import ALARM, APPENDIX, CARDS, COEFFICIENTS, SHARES, RegressionAnswerer
-from core.sections import checks, features, fit, line
+from core.sections import checks, fit, line
 from core.sections.blocks import Medium, Memo, Section
-from core.sections.brief import LEADING, Brief, checked, first_picture, lead
+from core.sections.brief import LEADING, Brief, checked, first_picture
 from core.words import listing, percent
 
 _PREDICTIONS = Threat("the predictions", True)
@@ -42,20 +42,11 @@ class PredictAnswerer(RegressionAnswerer):
         ALARM,
         Section(fit.what_is_scored, media=Medium.WRITTEN),  # the page has a chooser for this
         Section(fit.basis),
-        Section(fit.scores),
+        Section(fit.scores, in_short=True),
         Section(checks.one_line),
-        SHARES,
         COEFFICIENTS,
+        SHARES,
         replace(CARDS, suits=lambda analysis: not line.is_one_line(analysis)),
-        Section(fit.threshold, "Acting on the chances", media=Medium.WRITTEN),  # the page has a slider for this
-        Section(
-            features.ranking,
-            "What each feature is worth",
-            ("cross-validation",),
-            Medium.DRAWN,
-            features.ranking_cost,
-            folded=True,
-        ),
         *APPENDIX,
     )
 
@@ -74,13 +65,13 @@ class PredictAnswerer(RegressionAnswerer):
             *performance.doubts(result),
             *filter(None, [memo(coverage, result)]),
             performance.rows_used(result),
-            *warnings(result),
+            *memo(model_notes, result),
             checked(memo(findings, result)),
             "These are patterns in the data. They do not show what causes what.",
         ]
         return Brief(
             f"How well can {result.design.target.name} be predicted from {source}?",
-            lead(fit.headline(result, memo)),
+            " ".join(sentence for block in fit.headline(result, memo) for sentence in block.sentences),
             first_picture(fit.scores(result, memo)),
             [(named(name), gist(result, effects.of(name))) for name in list(found.by_feature)[:LEADING]],
             trust,

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from core.charts.base import Chart
+from core.errors import FileError
 from core.sections.blocks import Picture
 from core.share.report.document import Document
 
@@ -31,6 +32,13 @@ def images(document: Document, kind: str) -> dict[tuple[Picture, bool], bytes]:
     charts = (picture.build(document.result, document.memo, *picture.args) for picture, _ in wanted)
     specs = [_sized(chart, HALF if narrow else WHOLE) for chart, (_, narrow) in zip(charts, wanted, strict=True)]
     return dict(zip(wanted, rendered(specs, kind), strict=False))
+
+
+def as_png(chart: Chart) -> bytes:
+    """Returns one chart, which has its own width, as a file."""
+    for image in rendered([_sized(chart, WHOLE)], "png"):
+        return image
+    raise FileError(NOT_DRAWN)
 
 
 def rendered(specs: list[dict[str, Any]], kind: str) -> list[bytes]:

@@ -59,14 +59,15 @@ def as_word(document: Document) -> bytes:
     for sentence in brief.trust:
         writer.say(file, sentence, "List Bullet")
 
-    file.add_heading("Appendix", 1).paragraph_format.page_break_before = True
-    for title, blocks in document.appendix:
+    heading = file.add_heading("Appendix" if document.link.appendix else "In more detail", 1)
+    heading.paragraph_format.page_break_before = True
+    for title, blocks in document.parts:
         if title:
             file.add_heading(title, 2)
         writer.blocks(file, blocks)
     file.add_heading("The data and the model", 2)
     writer.table(file, [("Setting", "Value"), *document.facts], _WIDTH, numbers=False)
-    writer.say(file, "Made with Slopewise.", "Aside")
+    writer.say(file.sections[0].footer, "Made with Slopewise.", "Aside")
     file.save(saved := io.BytesIO())
     return saved.getvalue()
 
@@ -139,6 +140,7 @@ class _Writer:
             for at, (cell, value) in enumerate(zip(table.add_row().cells, values, strict=True)):
                 line = cell.paragraphs[0]
                 line._p.style, line.alignment = style, WD_ALIGN_PARAGRAPH.RIGHT if at and numbers else None
+                line.paragraph_format.keep_with_next = values is rows[0] or None
                 line.add_run(printable(value)).bold = values is rows[0]
         table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         self.say(place, "", "Cell")

@@ -13,12 +13,12 @@ from core.data.yes_no import as_zero_one, yes_level
 from core.design.validate import can_be_target
 from core.errors import SpecError
 from core.rows.sampling import sample
-from core.rows.select import select
+from core.rows.select import eligible_rows
 from core.spec.reading import Kind
 from core.spec.spec import Spec
 
 MOST_CORRELATED = 14
-_MOST_ROWS, _MOST_CELLS = 100_000, 4_000_000
+_MOST_ROWS, _MOST_CELLS, _MOST_CASES = 20_000, 1_000_000, 2_000_000
 _MOST_STEPS, _ROWS_A_STEP = 10, 15
 
 
@@ -34,7 +34,6 @@ class Relation:
 @dataclass(frozen=True, eq=False)
 class Exploration:
     target: str
-    target_title: str
     rows: np.ndarray
     measured: np.ndarray  # the rows behind the figures: all of them, or a sample
     relations: tuple[Relation, ...]  # the strongest first
@@ -43,6 +42,17 @@ class Exploration:
 def scope(spec: Spec) -> Spec:
     """The part of a Spec that exploring depends on."""
     return Spec(spec.target, filters=spec.filters, left_out=spec.left_out, counts=spec.counts)
+
+
+def rows_in_view(table: Table, spec: Spec) -> np.ndarray:
+    """Returns the rows that pass the filters. One that stands for many cases is repeated, up to a limit."""
+    shown = eligible_rows(table, spec)
+    shown[np.isin(table.in_file(np.arange(len(table))), list(spec.left_out)) if spec.left_out else []] = False
+    rows = np.flatnonzero(shown)
+    if table.frequencies is None:
+        return rows
+    cases = table.frequencies[rows]
+    return rows.repeat(np.ceil(cases * min(1, _MOST_CASES / max(1, cases.sum()))).astype(int))
 
 
 def as_numbers(column: Column, rows: np.ndarray) -> np.ndarray:
@@ -58,8 +68,10 @@ def as_numbers(column: Column, rows: np.ndarray) -> np.ndarray:
 
 def explore(table: Table, spec: Spec) -> Exploration:
     if not spec.target or not can_be_target(target := table[spec.target]):
-        raise SpecError("There is no target of numbers to explore; choose one in the sidebar, or check the Data page.")
-    rows = select(table, spec).rows
+        raise SpecError(
+            "There is no target of numbers to explore; choose one on the Model page, or check the Data page."
+        )
+    rows = rows_in_view(table, spec)
     rows = rows[~np.isnan(as_numbers(target, rows))]
     if not len(rows):
         raise SpecError(f"{words.quoted(target.name)} has no finite value; choose another target.")
@@ -70,8 +82,7 @@ def explore(table: Table, spec: Spec) -> Exploration:
     found = filter(None, (_relation(column, as_numbers(column, measured), y) for column in others))
     # A high share on a handful of rows is no strength.
     relations = sorted(found, key=lambda relation: (relation.p_value > 0.05, -relation.share))
-    title = f"{target.name} (1 is {yes})" if (yes := yes_level(target)) else target.name
-    return Exploration(target.name, title, rows, measured, tuple(relations))
+    return Exploration(target.name, rows, measured, tuple(relations))
 
 
 def _can_relate(column: Column) -> bool:
@@ -93,19 +104,20 @@ def _relation(column: Column, x: np.ndarray, y: np.ndarray) -> Relation | None:
         return None
     y = standardized(y)
     if column.kind is Kind.CATEGORY:
-        share, p_value = _of_means(x.astype(int), y)
+        share, p_value = of_means(x.astype(int), y)
         return Relation(column.name, share, None, False, p_value)
     correlation = float(np.clip(np.mean(standardized(x) * y), -1, 1))
     line = _adjusted(correlation**2, 1, len(x))
     steps = min(_MOST_STEPS, len(x) // _ROWS_A_STEP)
     cuts = np.quantile(x, np.arange(1, steps) / steps, method="lower") if steps > 2 else []
-    stairs = _of_means(np.searchsorted(cuts, x), y)
+    stairs = of_means(np.searchsorted(cuts, x), y)
     bends = stairs[0] > line[0] + 0.05 and stairs[1] < 0.01
     share, p_value = stairs if bends else line
     return Relation(column.name, share, correlation, bends, p_value)
 
 
-def _of_means(groups: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def of_means(groups: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """Returns the share of a standardized y that its groups' means account for, and its p-value."""
     sizes, sums = np.bincount(groups), np.bincount(groups, y)
     used = sizes > 0
     return _adjusted(float((sums[used] ** 2 / sizes[used]).sum()) / len(y), int(used.sum()) - 1, len(y))
@@ -120,41 +132,11 @@ def _adjusted(r2: float, terms: int, rows: int) -> tuple[float, float]:
     return max(0.0, 1 - left * (rows - 1) / spare), float(fdtrc(terms, spare, r2 / terms / (left / spare)))
 
 
-def headline(found: Exploration) -> str:
-    target = words.quoted(found.target)
-    if not found.relations:
-        return f"No other column varies alongside {target} in these rows."
-    # The best of many columns looks good by chance alone (Bonferroni).
-    best = next((r for r in found.relations if r.p_value * len(found.relations) < 0.05), None)
-    if best is None:
-        return f"No column on its own clearly goes with {target}."
-    name = words.quoted(best.column)
-    if best.correlation is None:
-        return f"{target} goes most closely with {name}: its average differs from one level to the next."
-    if best.bends:
-        return f"{target} goes most closely with {name}, along a curve."
-    way = "higher" if best.correlation > 0 else "lower"
-    return f"{target} goes most closely with {name}: it tends to be {way} where {name} is higher."
-
-
 def strength(relation: Relation) -> str:
     if relation.p_value > 0.05:
-        said = "No clear pattern"
-    else:
-        said = f"Accounts for {words.percent(relation.share)} of the variation"
-        if relation.bends:
-            said += " as a curve"
-    return said + ("." if relation.correlation is None else f"; correlation {words.decimals(relation.correlation, 2)}.")
-
-
-def distribution(table: Table, found: Exploration) -> str:
-    target = table[found.target]
-    values, rows = as_numbers(target, found.rows), words.count(len(found.rows), "row")
-    if yes := yes_level(target):
-        return f"Of {rows}, {words.percent(values.mean())} are {words.quoted(yes)}."
-    low, quarter, middle, three_quarters, high = np.quantile(values, [0, 0.25, 0.5, 0.75, 1])
-    ends = [words.short(value, 4) for value in (low, high, middle, quarter, three_quarters)]
-    return "Over {} it runs from {} to {}. The median is {}, and half lie between {} and {}.".format(rows, *ends)
+        return "No clear pattern."
+    share = words.percent(relation.share) if relation.share >= 0.005 else "under 1%"
+    return f"Explains {share} of the variation{', as a curve' * relation.bends}."
 
 
 def correlations(table: Table, found: Exploration) -> pd.DataFrame:
