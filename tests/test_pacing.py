@@ -15,7 +15,6 @@ from core.compare.models import result_of
 from core.compare.shared_folds import shared_folds
 from core.data.write import to_csv
 from core.estimators import ESTIMATORS
-from core.explain.ranking import rank_features
 from core.predict.predictor import Predictor
 from core.questions.forecast.forecast import forecast
 from core.search.improve import improve
@@ -24,7 +23,6 @@ from tests.making import mixed_frame, monthly_frame, spec_of, table_of
 TABLE, LINE = table_of(mixed_frame().assign(yes=lambda frame: frame.y > 38)), spec_of("y", "a b kind")
 # Each kind of work, with the fewest times that it asks.
 WORK = {
-    "a ranking": (rank_features, 4 * 5),
     "the checks": (findings, 9),
     "Improve": (improve, 5),
     "the degree curve": (lambda analysis: degree_curve(shared_folds(analysis), "a"), 10 * 5),

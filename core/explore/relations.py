@@ -38,6 +38,11 @@ class Exploration:
     measured: np.ndarray  # the rows behind the figures: all of them, or a sample
     relations: tuple[Relation, ...]  # the strongest first
 
+    @property
+    def clear(self) -> list[str]:
+        """The columns whose pattern is no chance, although the best of many looks good by chance alone (Bonferroni)."""
+        return [each.column for each in self.relations if each.p_value * len(self.relations) < 0.05]
+
 
 def scope(spec: Spec) -> Spec:
     """The part of a Spec that exploring depends on."""

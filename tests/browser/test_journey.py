@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, enter, go_back, go_to, headline, main_text, unfold, upload, visit
+from tests.browser.driver import choose, enter, go_back, go_to, headline, main_text, upload, visit
 from tests.browser.waiting import settle
 
 
@@ -24,7 +24,6 @@ def test_upload_choose_add_a_square_read_the_coefficients_and_open_the_diagnosti
     page.get_by_test_id("stSidebar").get_by_role("button", name="Remove rain").click()
     settle(page)
     straight = headline(page)
-    unfold(page, "Curves and logs")
     enter(page, "Degree of dose", 2)
     assert "degree=dose%3A2" in page.url
     square = np.polyfit(x, frame["yield"], 2)[0]

@@ -12,7 +12,6 @@ from core.compare.pin import side_by_side
 from core.compare.shared_folds import shared_folds
 from core.data.samples import sample
 from core.estimators import ESTIMATORS
-from core.explain.ranking import rank_features
 from tests.making import mixed_frame, spec_of, table_of
 
 
@@ -28,7 +27,6 @@ def test_every_page_gives_the_model_pages_number(penguins, estimator, by_time):
         side_by_side(first, adopted).results[0].scores.rmse,
         side_by_side(adopted, first).results[1].scores.rmse,
         preview(first, adopted.spec).after,
-        rank_features(adopted).rmse,
     ]
     if not estimator.penalised:  # ten degrees with a penalty each take long, and go through the same code
         found.append(degree_curve(shared_folds(adopted), bent).results[1].scores.rmse)

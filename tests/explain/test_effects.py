@@ -3,14 +3,11 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
-from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, cross_val_score
 
 from core.analysis import analyse
 from core.explain.curves import effect_curve
 from core.explain.effects import Effects
 from core.explain.performance import headline
-from core.explain.ranking import rank_features
 from core.explain.sentences import describe
 from tests.making import mixed_frame, spec_of, table_of
 
@@ -109,24 +106,6 @@ def test_an_interaction_has_a_line_per_level():
     theirs = smf.ols("y ~ a * kind", FRAME).fit().predict(curve.lines.rename(columns={"x": "a", "line": "kind"}))
     assert set(curve.lines.line) == set("pqr")
     assert_allclose(curve.lines.y, theirs)
-
-
-def test_features_are_ranked_by_the_rise_in_cross_validated_error():
-    def error(*names):
-        x, folds = FRAME.assign(square=FRAME.a**2)[list(names)], KFold(5, shuffle=True, random_state=42)
-        return -cross_val_score(LinearRegression(), x, FRAME.y, cv=folds, scoring="neg_root_mean_squared_error").mean()
-
-    ranking = rank_features(analyse(table_of(FRAME), spec_of("y", "b a", "degree=a:2&test=0")))
-    whole = error("a", "square", "b")
-    assert dict(ranking.rises) == pytest.approx({"a": error("b") - whole, "b": error("a", "square") - whole})
-    assert "leans most on a" in ranking.sentence
-    assert "share the credit" not in ranking.sentence
-
-
-def test_overlapping_features_are_said_to_share_the_credit(cars):
-    sentence = rank_features(analyse(cars, spec_of("mpg", "horsepower weight year"))).sentence
-    assert "horsepower and weight" in sentence
-    assert "share the credit" in sentence
 
 
 @pytest.mark.parametrize("split", ["time=year", "group=year"])

@@ -13,7 +13,7 @@ from core.checks.run import findings
 from core.cli.exports import Files, write
 from core.compare.run import compare
 from core.errors import SpecError
-from core.explain.classification import at_threshold, outcomes
+from core.explain.classification import flag_rows, outcomes
 from core.predict.predictor import Predictor
 from core.questions.effect.estimate import Answer
 from core.search.first_model import targeting
@@ -70,7 +70,7 @@ def test_scores_are_scikit_learns_on_the_test_rows():
     assert_allclose(list(analysis.test.scores.more.values()), expected, rtol=1e-6)
     passed, false, missed, caught = metrics.confusion_matrix(test.sold, chances >= 0.3).ravel()
     assert outcomes(analysis).counts(0.3) == (caught, missed, false, passed)
-    assert f"commoner answer is right for {1 - test.sold.mean():.1%}" in at_threshold(analysis, outcomes(analysis), 0.3)
+    assert flag_rows(outcomes(analysis), 0.3)["Right"][1] == f"{1 - test.sold.mean():.1%}"
 
 
 @pytest.mark.parametrize(("estimator", "share"), [("ridge", 0), ("lasso", 1)])

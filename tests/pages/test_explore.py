@@ -11,8 +11,8 @@ from tests.pages.reading import headline, words
 def test_the_slope_of_bill_depth_flips_within_species(open_page):
     app = open_page("explore", "v=1&sample=penguins")
     assert "goes most closely with “flipper_length_mm”" in headline(app)
-    app.selectbox(key="scatter across").set_value("bill_length_mm").run()
-    app.selectbox(key="scatter up").set_value("bill_depth_mm").run()
+    app.selectbox(key="explore across").set_value("bill_length_mm").run()
+    app.selectbox(key="explore up").set_value("bill_depth_mm").run()
     assert "falls as “bill_length_mm” rises, but within every “species” it rises" in words(app)
 
 

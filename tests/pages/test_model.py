@@ -30,7 +30,7 @@ def test_the_app_opens_on_the_cars_and_writes_no_address(open_page):
 
 def test_an_upload_gets_a_model_with_its_guess_and_reasons_shown(open_page):
     app = open_page(file=CSV)
-    assert (app.main.selectbox(key="asked").value, spec(app).feature_names) == ("y", ["a", "b", "kind", "team"])
+    assert (app.main.selectbox(key="target").value, spec(app).feature_names) == ("y", ["a", "b", "kind", "team"])
     assert "id (it numbers the rows)" in words(app)
     app.main.button(key="guess a").click().run()
     assert (spec(app).target, spec(app).feature_names) == ("a", ["b", "kind", "team", "y"])

@@ -71,10 +71,10 @@ def test_a_column_whose_kind_is_corrected_enters_the_first_model(open_page):
 
 def test_explores_choices_are_in_the_link(open_page):
     app = open_page("explore", "sample=penguins")
-    app.selectbox(key="scatter across").set_value("bill_depth_mm").run()
-    app.selectbox(key="scatter colour").set_value("").run()
+    app.selectbox(key="explore across").set_value("bill_depth_mm").run()
+    app.selectbox(key="explore colour").set_value("").run()
     other = open_page("explore", app.session_state.link.query())
-    assert [other.selectbox(key=f"scatter {role}").value for role in ("across", "colour")] == ["bill_depth_mm", ""]
+    assert [other.selectbox(key=f"explore {role}").value for role in ("across", "colour")] == ["bill_depth_mm", ""]
 
 
 def test_the_files_name_guides_the_guess_and_no_year_is_a_runner_up(open_page):

@@ -55,11 +55,11 @@ def any_two(table: Table, found: Exploration | None) -> None:
     if not (ups := table.named(Kind.NUMBER, Kind.CATEGORY)):
         st.info("No column holds numbers or categories, so there is nothing to draw. See the Data page.")
         return
-    ranked, link = [relation.column for relation in found.relations] if found else [], state.link()
+    ranked, link = found.clear if found else [], state.link()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         up = _pick("Show", "up", ups, [link.spec.target])
         others = [name for name in table.named(Kind.NUMBER, Kind.CATEGORY, Kind.DATE) if name != up]
-        across = _pick("against", "across", ["", *others], [link.spec.target, *ranked, *others])
+        across = _pick("against", "across", ["", *others], [link.spec.target, *ranked])
         groups = ["", *(name for name in cache.result(groupings, table) if name not in (up, across))]
         can_colour = groups[1:] and across and not (has_levels(table, table[up]) and len(table[up].levels.labels) > 2)
         colour = _pick("in the colours of", "colour", groups, []) if can_colour else ""
@@ -148,6 +148,8 @@ def against_target(table: Table, found: Exploration) -> None:
         return
     link, table = state.link(), _for_target(table)
     text.heading(f"What goes with {found.target}, strongest first")
+    if not found.clear:
+        text.say(f"No column on its own clearly goes with {found.target}. The best of many can look good by chance.")
     for cell, relation in layout.grid(found.relations, _AT_ONCE):
         chosen = Explored(relation.column, found.target)
         with cell, st.container(gap="xsmall"):
