@@ -173,7 +173,7 @@ def test_damage_is_named(store, houses, harm):
 
 def test_a_newer_format_asks_for_an_update(folder, houses):
     entry, _ = folder.put(houses, Contents(tuple(houses.names)))
-    folder.files.write(f"entries/{entry.id}.json", json.dumps({"format": 4}).encode())
+    folder.files.write(f"entries/{entry.id}.json", json.dumps({"format": 99}).encode())
     with pytest.raises(StoreError, match="newer Slopewise"):
         open_shared(entry.id)
 
