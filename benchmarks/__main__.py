@@ -19,6 +19,8 @@ NAMES = [
     "improve",
     "effect",
     "change",
+    "designs",
+    "explore",
     "families",
     "forecast",
     "large",

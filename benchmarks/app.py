@@ -21,8 +21,8 @@ def _visit(server: Server, rows: int) -> dict[str, tuple[float, int]]:
         laps = [{page: visitor.open(page) for page in PAGES} for _ in range(8)]
         visitor.open("explore")
         for lap in laps:
-            other = visitor.choose("explore", "Columns shown", "7 to 8 of 8")
-            lap["a switch on Explore"] = back = visitor.choose("explore", "Columns shown", "1 to 6 of 8")
+            other = visitor.choose("explore", "Shown", "7 to 8 of 8")
+            lap["a switch on Explore"] = back = visitor.choose("explore", "Shown", "1 to 6 of 8")
             assert other.size < back.size
     assert not any(response.failed for lap in laps for response in lap.values())
     return {page: (statistics.median(lap[page].seconds for lap in laps[1:]), laps[-1][page].size) for page in laps[0]}

@@ -29,7 +29,7 @@ MAX_BARS = 12
 
 MB = 1_000_000
 _IDLE_MB = 550  # the server, with its libraries and the report's chart renderer loaded
-_LEAST_MB = 700
+LEAST_MB = 700
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class Sizes:
 
 
 def sizes() -> Sizes:
-    """The size limits under `SLOPEWISE_MEMORY_MB`; without it, the full ones."""
+    """The size limits under `SLOPEWISE_MEMORY_MB`; without it, the full ones. A server always sets it."""
     budget, full = os.environ.get("SLOPEWISE_MEMORY_MB"), Sizes()
     if not budget:
         return full
-    if not budget.isdecimal() or int(budget) < _LEAST_MB:
-        raise LimitError(f"SLOPEWISE_MEMORY_MB must be a whole number of megabytes, {_LEAST_MB} or more.")
+    if not budget.isdecimal() or int(budget) < LEAST_MB:
+        raise LimitError(f"SLOPEWISE_MEMORY_MB must be a whole number of megabytes, {LEAST_MB} or more.")
     # Through every page and export a row costs about 500 bytes and a cell 55; `benchmarks/hosting.py` checks the sum.
     spare = int(budget) - _IDLE_MB
     return Sizes(

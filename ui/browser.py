@@ -19,6 +19,7 @@ from core import limits
 from core.share.contents import Contents
 from core.share.store import Entry
 from core.spec.link import Link, Source
+from ui import door
 from ui.upload import NewRows, Upload
 
 UPLOAD_SECONDS, MEMORY_SECONDS = 3_600, 86_400  # counted from when the browser's last tab went away
@@ -32,7 +33,8 @@ class Share:
     """A link that this browser made."""
 
     source: Source
-    choice: tuple[str, Contents, int | None]  # the table's digest, what is stored of it, and for how many days
+    # The table's digest, what is stored of it, for how many days, and for whom.
+    choice: tuple[str, Contents, int | None, tuple[str, ...] | None]
     entry: Entry
     secret: str
     url: str
@@ -106,7 +108,7 @@ def memory() -> Memory:
         cookie = str(st.context.cookies.get(_COOKIE))
         st.session_state.cookie = cookie = cookie if re.fullmatch("[0-9a-f]{64}", cookie) else secrets.token_hex(32)
         st.session_state.tab = tab = Tab()
-        st.session_state.memory = memories().open(cookie, tab)
+        st.session_state.memory = memories().open(f"{cookie} {door.account()}", tab)  # a browser may be shared
         memories().sweep(time.time())
     return st.session_state.memory
 

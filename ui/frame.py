@@ -1,25 +1,26 @@
 """What every page has around it: the address, the menu, the sidebar and the handling of errors."""
 
 import gc
+import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache as once
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from core import pacing
+from core import limits, pacing
 from core.data.read import Dataset
 from core.data.table import Table
 from core.errors import SlopewiseError
+from core.hosting import budget
 from core.spec.link import Link
 from core.threads import use_one_thread
-from ui import admission, allocator, analyses, browser, internals, sampled, share, state, text, workspace
+from ui import admission, allocator, analyses, browser, door, internals, sampled, share, state, text, workspace
 from ui.questions import controls_of
 from ui.sidebar import method, model, rows, source
 from ui.views import shaping
 
-_ROOT = Path(__file__).parent.parent
 PAGES = {
     "Data": "pages/data.py",
     "Explore": "pages/explore.py",
@@ -28,6 +29,7 @@ PAGES = {
     "Predict": "pages/predict.py",
     "Compare": "pages/compare.py",
     "Learn": "pages/learn.py",
+    "My links": "pages/links.py",
 }
 # Inline, because Streamlit's named icons are fetched from a font server.
 _ICON = (
@@ -105,6 +107,13 @@ def _set_up_process() -> None:
     allocator.set_up()
     pacing.install(state.stop_if_abandoned)
     internals.set_up_server()
+    budget.adopt()
+    with suppress(SlopewiseError):  # the page says what is wrong with the budget
+        internals.limit_uploads(limits.sizes().file_bytes // limits.MB)
+    log = logging.getLogger("slopewise")
+    log.addHandler(lines := logging.StreamHandler())
+    lines.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.setLevel(logging.INFO)
     # A collection would otherwise walk the libraries' own objects each time, which takes 0.1 s.
     gc.freeze()
     gc.set_threshold(2_000)
@@ -114,6 +123,7 @@ def _start(title: str) -> None:
     _set_up_process()
     st.set_page_config(f"{title} · Slopewise", _ICON, layout="wide")
     st.html(_STYLE)
+    door.admit()
     state.read_address(workspace.home())
 
 
@@ -140,6 +150,7 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
             model.show(table)
             rows.show(table)
             method.show(table)
+        door.sign_out_button()
         browser.set_cookie()
     with top:
         _menu()
@@ -157,8 +168,8 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
 
 def _menu() -> None:
     with st.container(horizontal=True, gap="xsmall", width="stretch"):
-        for page, script in PAGES.items():
-            if (_ROOT / script).exists():
+        for page in PAGES:
+            if page != "My links" or door.account():
                 page_link(page, link=state.link().but(shown_rows=frozenset()))
 
 

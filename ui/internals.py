@@ -2,11 +2,17 @@
 
 import logging
 import time
+from collections.abc import Mapping
+from typing import Any
+from weakref import WeakValueDictionary
 
+import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import net_util, runtime
+from streamlit import config, net_util, runtime
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitSecretNotFoundError
 from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
 
@@ -14,6 +20,49 @@ Place = DeltaGenerator  # what `st.container`, `st.empty` and `st.columns` retur
 
 DOWNLOAD_LOG = logging.getLogger("streamlit.runtime.backend_operation_handler")
 FETCH_SECONDS = 30  # that a browser gets to start fetching a file which was made for it
+
+
+_ADD_UPLOAD = MemoryUploadedFileManager.add_file
+
+
+class _Pass:
+    """A session holds one for as long as it may upload."""
+
+
+_passes: "WeakValueDictionary[str, _Pass]" = WeakValueDictionary()
+
+
+def secrets() -> Mapping[str, Any]:
+    """Returns none if there is no file of them. One that cannot be read raises OSError or ValueError."""
+    try:
+        return st.secrets.to_dict()
+    except StreamlitSecretNotFoundError as error:
+        if error.error_id == "no-secrets-found":
+            return {}
+        raise ValueError(str(error)) from error
+
+
+def allow_uploads(allowed: bool) -> None:
+    """Says whether this session's uploads are kept."""
+    if not allowed:
+        st.session_state.pop("upload pass", None)
+    elif context := get_script_run_ctx():
+        _passes[context.session_id] = st.session_state.setdefault("upload pass", _Pass())
+
+
+def drop_strangers_uploads() -> None:
+    """Streamlit keeps a file for any open tab that sends one, even if its page has no uploader."""
+
+    def add_file(manager: MemoryUploadedFileManager, session_id: str, file: Any) -> None:
+        if session_id in _passes:
+            _ADD_UPLOAD(manager, session_id, file)
+
+    MemoryUploadedFileManager.add_file = add_file  # type: ignore[method-assign, assignment]
+
+
+def limit_uploads(megabytes: int) -> None:
+    """Has the web server refuse a larger file before it is held in memory."""
+    config.set_option("server.maxUploadSize", min(megabytes, config.get_option("server.maxUploadSize")))
 
 
 def run_server(arguments: list[str]) -> None:
@@ -65,7 +114,8 @@ def keep_downloads(manager: MediaFileManager) -> None:
 
 
 def set_up_server() -> None:
-    """Applies all the changes to a running server."""
+    """Applies all the changes, before the server starts or while it runs."""
+    drop_strangers_uploads()
     keep_uploads_in_memory()
     prevent_address_lookups()
     if runtime.exists():

@@ -15,7 +15,7 @@ def grid(items: Sequence[T], at_once: int, border: bool = False, across: int = 3
     total, across = len(items), 2 if len(items) in (1, 2, 4) else across
     if total > at_once:
         start = st.selectbox(
-            "Columns shown",
+            "Shown",
             range(0, total, at_once),
             format_func=lambda first: f"{first + 1} to {min(first + at_once, total)} of {total}",
             label_visibility="collapsed",

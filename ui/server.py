@@ -9,5 +9,5 @@ _APP = Path(__file__).parent.parent / "streamlit_app.py"
 
 
 if __name__ == "__main__":
-    internals.prevent_address_lookups()
+    internals.set_up_server()
     internals.run_server([str(_APP), *sys.argv[1:]])

@@ -9,20 +9,24 @@ import streamlit as st
 
 from core.data.read import Dataset
 from core.errors import SlopewiseError, StoreError
-from core.share.store import GoneError, Store, configured_location
+from core.share.store import ForbiddenError, GoneError, Store, configured_location, record
 from core.words import count
-from ui import cache, text
+from ui import cache, door, internals, text
 
 _TIDY_SECONDS = 3_600
 
 
-def open_stored(entry_id: str) -> Dataset:
+def open_stored(entry_id: str, account: str | None) -> Dataset:
     """Visitors share one copy of the table, but each run first asks the store whether the entry still stands."""
     store = Store()
     try:
         entry = store.live_entry(entry_id)
+        entry.require_viewer(account)
+        if internals.has_page() and entry.id not in (opened := st.session_state.setdefault("opened", set())):
+            opened.add(entry.id)
+            record("opened", entry, account)
         return cache.cached(("shared", entry.sha256), lambda: store.load(entry))
-    except GoneError:
+    except (GoneError, ForbiddenError):
         raise
     except SlopewiseError:
         # Without a table there is no Share button, and the owner must still be able to delete it.
@@ -32,6 +36,10 @@ def open_stored(entry_id: str) -> Dataset:
 
 
 def deletion(entry_id: str) -> None:
+    with suppress(StoreError):
+        if (owner := Store().entry(entry_id).owner) and door.account():
+            text.say(f"This link belongs to {owner}, who can end it under My links.")
+            return
     with st.form(f"delete {entry_id}", border=False):
         secret = st.text_input("Delete secret", type="password", autocomplete="off")
         text.aside(
@@ -48,7 +56,7 @@ def delete(*entries: tuple[str, str]) -> None:
     store, done = Store(), 0
     for entry_id, secret in entries:
         with text.plain_errors():
-            store.delete(entry_id, secret)
+            store.delete(entry_id, secret, door.account())
             done += 1
     if done == len(entries):
         st.toast(f"The data of {count(done, 'link')} is deleted.")

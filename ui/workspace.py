@@ -18,7 +18,7 @@ from core.spec.link import Link, Origin, Source
 from core.spec.reading import Reading
 from core.spec.steps import Join, ShapingStep, Stack, other_files
 from core.words import listing, quoted
-from ui import admission, browser, cache, sampled, state
+from ui import admission, browser, cache, door, sampled, state
 from ui.stored import open_stored
 from ui.upload import Upload
 
@@ -101,12 +101,13 @@ def _files_of(link: Link, arrived: Sequence[Upload] = ()) -> dict[str, Upload]:
 def opener(link: Link, arrived: Sequence[Upload] = ()) -> Callable[[], Dataset]:
     """Returns what opens the link's table, on any thread, once there is the memory to work on it."""
     source, reading, steps, files = link.source, link.reading, link.steps, _files_of(link, arrived)
+    account = door.account()
 
     def opened() -> Dataset:
         if source.origin is Origin.SAMPLE:
             dataset = cache.cached((source, reading), lambda: open_sample(source.name, reading))
         elif source.origin is Origin.SHARED:
-            dataset = open_stored(source.name)
+            dataset = open_stored(source.name, account)
         elif "" in files:
             dataset = files[""].open(reading)
         else:

@@ -20,7 +20,6 @@ TITLES = {
     "variation": "What the estimate rests on",
     "leakage": "Leaks",
     "linearity": "Bends and interactions",
-    "lack_of_fit": "Against the repeats",
     "influence": "Influential rows",
     "independence": "Related rows",
     "overfit": "Overfitting",
@@ -28,6 +27,7 @@ TITLES = {
     "variance": "Spread of the misses",
     "collinearity": "Overlapping features",
     "normality": "Large or lopsided misses",
+    "lack_of_fit": "Against the repeats",
     # Of a forecast
     "naive": "Against a simple rule",
     "band": "The band",

@@ -28,7 +28,7 @@ def replicates(analysis: Analysis) -> Finding | None:
     if not pure.mean_square > (1e-9 * in_sample.spread) ** 2:  # they are copies, and no repeats
         return None
     ratio = in_sample.residual_sd / math.sqrt(pure.mean_square)
-    statistics = {"f": lack.f, "p_value": lack.p_value, "df": lack.df, "pure_error_df": pure.df}
+    statistics = {"f": lack.f, "p_value": float(lack.p_value), "df": float(lack.df), "pure_error_df": float(pure.df)}
     p = p_value(lack.p_value) if lack.p_value < 0.001 else f"= {p_value(lack.p_value)}"
     test = f"(lack of fit: F = {number(lack.f)} on {lack.df} and {pure.df} degrees of freedom, p {p})"
     if lack.p_value > _CLEAR or ratio < CAUTION:

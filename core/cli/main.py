@@ -22,6 +22,7 @@ _COMMANDS = {
     "read": "print the table as it was read",
     "fit": "fit a model and print what it finds",
     "compare": "cross-validate other estimators and tree models",
+    "store": "list, end or purge the shared links in SLOPEWISE_STORE",
 }
 
 
@@ -53,6 +54,11 @@ def _dispatch(argv: list[str]) -> None:
         from core.cli.serve import serve
 
         return serve(options)
+    if argv[0] == "store":
+        options = _store_parser().parse_intermixed_args(argv[1:])
+        from core.cli.store import store
+
+        return store(options)
     options = _command_parser(argv[0]).parse_args(argv[1:])
     if argv[0] == "read":
         from core.cli.read import read
@@ -81,6 +87,16 @@ def _app_parser() -> argparse.ArgumentParser:
     _add_dask(parser, "open a sample of a table that is larger than memory")
     _add_options(parser, "reading the file, with --dask", READING_SETTINGS)
     parser.set_defaults(link=None, shaping=None)
+    return parser
+
+
+def _store_parser() -> argparse.ArgumentParser:
+    parser = _Parser("slopewise store", description="List, end or purge the shared links in SLOPEWISE_STORE.")
+    add = parser.add_argument
+    add("action", choices=["list", "end", "purge"], help="purge also removes the markers that ended links leave")
+    add("links", metavar="LINK", nargs="*", help="with end: a name from the list or the log, or a whole address")
+    add("--owner", metavar="ADDRESS", help="this account's links; purge ends them, and takes it off other links too")
+    add("--json", action="store_true", help="with list: print JSON")
     return parser
 
 

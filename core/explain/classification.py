@@ -92,11 +92,18 @@ def headline(analysis: Analysis, found: Outcomes) -> str:
         f"On {count(found.total, noun)} that it never saw, the model caught {caught:,} of the {caught + missed:,} with "
         f"{name}, and wrongly flagged {false:,} of the other {false + passed:,}."
     )
+    if not (caught + false and missed + passed):  # it gives every row the same answer, so only the ranking tells
+        top, bottom = found.gains(np.array(0.1)) * rate / 0.1, (1 - found.gains(np.array(0.9))) * rate / 0.1
+        sentence = (
+            f"On {count(found.total, noun)} that it never saw, {percent(top.item())} of the tenth that the model ranks "
+            f"most likely have {name}, against {percent(bottom.item())} of the least likely tenth. "
+            f"{'Every' if caught + false else 'No'} chance reaches {100 * analysis.spec.threshold:g}%."
+        )
     if min(found.actual.sum(), (1 - found.actual).sum()) < 10:
         return f"{sentence} Too few of them have the rarer answer to judge by."
     if analysis.test and not analysis.test.gain.low > 0:
         return f"{sentence} Its chances are not shown to beat giving every row the same one."
-    if rate < _COMMON and caught < missed:  # few reach the threshold, so the ranking says more
+    if rate < _COMMON and 0 < caught < missed:  # few reach the threshold, so the ranking says more
         held = percent(found.gains(np.array(0.1)).item())
         return f"{sentence} The tenth that it ranks most likely holds {held} of the {caught + missed:,}."
     return sentence

@@ -9,7 +9,8 @@ _CLOUD_FRAME = "/~/+"
 
 def public(url: str) -> str:
     """Community Cloud runs the app in a frame, at an inner path that links should not have."""
-    return url.replace(_CLOUD_FRAME, "", 1)
+    url = url.replace(_CLOUD_FRAME, "", 1)
+    return f"{url}/" if url and not urlsplit(url).path else url
 
 
 def is_local(url: str) -> bool:

@@ -36,7 +36,7 @@ def test_each_lesson_draws_and_fits_a_projector(server, new_page):
         page.get_by_text(lesson.question).wait_for()
         settle(page)
         assert f"lesson={name}" in page.url
-        page.locator(".vega-embed .mark-symbol path").first.wait_for()
+        page.locator(".vega-embed .role-mark path:visible").first.wait_for()
         box = page.get_by_test_id("stMainBlockContainer").get_by_test_id("stVerticalBlock").first.bounding_box()
         assert box["y"] + box["height"] <= 720, name
     go_to(page, "Model")

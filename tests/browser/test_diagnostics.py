@@ -45,7 +45,7 @@ def test_a_point_is_named_on_hover_and_left_out_after_a_click(page, app):
     page.mouse.click(*middle(point(page, "321:")))
     press(page, "Leave out row 321")
     assert left_out(page) == ["321"]
-    assert "Left out by hand: row 321." in main_text(page)
+    assert "1 row left out by hand" in main_text(page)
     assert "Leave out row" not in main_text(page)
     go_back(page)
     assert "All 392 rows are used." in main_text(page)

@@ -20,7 +20,7 @@ def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
     visit(page, f"{app}/?v=1&upload=0&target=sales&feature=month&feature=ads")
     upload(page, "sales.csv", monthly_frame(40).to_csv(index=False))
     for question, opening, drawn in (
-        ("know the effect of", "goes with", "Unadjusted"),
+        ("know the effect of", "goes with", "With nothing allowed for"),
         ("forecast", "next 12 months", "2022"),
         ("know whether", "what was to be expected without it", "Without the change"),
     ):

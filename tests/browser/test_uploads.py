@@ -29,6 +29,6 @@ def test_a_change_of_page_keeps_the_file_and_days_show_no_time(app, page):
     go_to(page, "Data")
     table = page.get_by_test_id("stDataFrame").last
     table.scroll_into_view_if_needed()
-    cell = table.locator("td").first
+    cell = table.locator("td").nth(1)  # after the row's number
     cell.wait_for(state="attached")
     assert cell.text_content() == "2024-03-01"

@@ -19,7 +19,7 @@ LOOK = """async () => {
     const shown = selector => [...document.querySelectorAll(selector)].some(each => each.checkVisibility());
     const moves = each => each.playState === 'running' && each.effect.getComputedTiming().endTime < Infinity;
     const unfinished = {
-        'the script': !document.querySelector('[data-test-script-state=notRunning] [data-testid=stPageLink]'),
+        'the script': !document.querySelector('[data-test-script-state=notRunning] :is([data-testid=stPageLink], h1)'),
         'a placeholder': shown('[data-testid=stSkeleton]'),
         'an empty chart': shown('[data-testid=stVegaLiteChart]:not(:has(.marks))'),
         'an animation': document.getAnimations().some(moves),
@@ -81,7 +81,7 @@ def watch(page):
 
 def settle(page):
     """Wait until the script has ended and all that it sent is drawn and still."""
-    page.wait_for_selector('[data-testid="stPageLink"]')
+    page.wait_for_selector('[data-testid="stPageLink"], h1')  # the menu, or the shut door
     deadline, calm = time.monotonic() + PATIENCE, 0
     while calm < CALM_LOOKS:
         unfinished = page.evaluate(LOOK) + watch(page).pending()

@@ -15,8 +15,9 @@ ROWS = {"cars": 392, "penguins": 344, "concrete": 1030, "galton": 898, "houses":
 def test_a_sample_opens_on_a_model_that_beats_the_baseline(name):
     opened = open_sample(name)
     assert (len(opened.table), opened.doubts) == (ROWS[name], ())
-    test = analyse(opened.table, SAMPLES[name].spec).test
-    assert test.scores.rmse < 0.8 * test.baseline.rmse
+    found = analyse(opened.table, SAMPLES[name].spec)
+    ours, baseline = (found.test.scores, found.test.baseline) if found.test else (found.cv.scores, found.cv_baseline)
+    assert ours.rmse < 0.8 * baseline.rmse
 
 
 @pytest.mark.filterwarnings("ignore:Retry downloading")

@@ -46,7 +46,7 @@ def test_sentences_carry_the_cells_and_the_headers_units():
     area = np.random.default_rng(0).uniform(80, 115, 200).round()
     prices = [f"${3_500 * each + noise:,.0f}" for each, noise in zip(area, np.resize([-900, 900], 200), strict=True)]
     table = read(pd.DataFrame({"area (m²)": area, "price": prices}).to_csv(index=False).encode()).table
-    analysis = analyse(table, spec_of("price").adding("area (m²)"))
+    analysis = analyse(table, spec_of("price", "").adding("area (m²)"))
     said = describe(analysis, Effects(analysis).of("area (m²)"))
     assert said.startswith("A rise of 10 m² in area goes with $35,") and "more in price ($3" in said
     assert "typically off by $9" in headline(analysis)

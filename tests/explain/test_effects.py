@@ -80,7 +80,7 @@ def test_an_interaction_gives_each_levels_slope(penguins):
     # R's slopes are 18.44, 13.30 and 27.40 a millimetre.
     more = "interact=flipper_length_mm:species"
     sentence = said(penguins, "flipper_length_mm", "body_mass_g", "flipper_length_mm species sex", more)
-    assert "+184 for Adelie, +133 for Chinstrap and +274 for Gentoo" in sentence
+    assert "+184 g for Adelie, +133 g for Chinstrap and +274 g for Gentoo" in sentence
 
 
 def test_a_flipped_sign_names_the_feature_behind_it(penguins):

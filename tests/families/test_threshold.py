@@ -21,7 +21,7 @@ def test_the_links_threshold_flags_the_predictions_and_is_the_one_reported(tmp_p
     assert run(["fit", str(file), "--link", link, "--predict", str(file)]) == 0
     words, header, rows = capsys.readouterr().out.partition("rank,")
     found = pd.read_csv(io.StringIO(header + rows))
-    assert "with a chance of 20% or more" in words
+    assert "its chance is 20% or more" in words
     assert found["chance of sold"].between(0.2, 0.5).any()
     assert ((found["flagged (from 20%)"] == "yes") == (found["chance of sold"] >= 0.2)).all()
 

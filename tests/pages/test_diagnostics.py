@@ -45,7 +45,7 @@ def test_a_stray_row_is_listed_left_out_stated_and_put_back(open_page):
     app = open_page("diagnostics", file="\n".join(["![](a.b),y ($)", *rows]))
     assert app.main.dataframe[0].value.index.tolist() == [36]
     press(app, "Refit without row 36")
-    assert "Left out by hand: row 36." in words(app)
+    assert "1 row left out by hand" in words(app)
     press(app, "Put back 1 row")
     assert "All 41 rows are used." in words(app)
 

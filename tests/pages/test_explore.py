@@ -5,22 +5,25 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from tests.pages.reading import headline, words
+from tests.pages.reading import click, headline
 
 
 def test_the_slope_of_bill_depth_flips_within_species(open_page):
     app = open_page("explore", "v=1&sample=penguins")
-    assert "goes most closely with “flipper_length_mm”" in headline(app)
+    assert headline(app).startswith("As flipper_length_mm goes up, body_mass_g rises")
     app.selectbox(key="explore across").set_value("bill_length_mm").run()
     app.selectbox(key="explore up").set_value("bill_depth_mm").run()
-    assert "falls as “bill_length_mm” rises, but within every “species” it rises" in words(app)
+    click(app, "Colour by species")
+    assert "among rows with the same species, it rises" in headline(app)
+    click(app, "Model this")
+    assert app.session_state.link.spec.interactions == (("bill_length_mm", "species"),)
 
 
 def test_a_feature_can_be_added(open_page):
     app = open_page("explore")
     app.button(key="add displacement").click().run()
     assert "displacement" in app.query_params["feature"]
-    assert app.button(key="add displacement").disabled
+    assert "add displacement" not in [button.key for button in app.button]
 
 
 @pytest.mark.parametrize(
@@ -35,16 +38,16 @@ def test_a_feature_can_be_added(open_page):
 )
 def test_odd_tables_get_a_sentence(open_page, file):
     app = open_page("explore", file=file)
-    assert app.main.error or headline(app)
+    assert app.main.info or headline(app)
 
 
 def test_charts_stay_small_and_name_no_field_after_a_column(open_page):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"a.b": rng.normal(size=20_000), "g": rng.choice(list("abcdefghijklmnop"), 20_000)})
     app = open_page("explore", file=frame.assign(y=frame["a.b"] ** 2).to_csv(index=False))
-    assert headline(app).endswith("along a curve.")
+    assert headline(app).endswith("then rises.")
     charts = [chart.proto for chart in app.get("vega_lite_chart")]
-    assert len(charts) == 5
+    assert len(charts) == 3
     for chart in charts:
         assert '"field": "a.b"' not in json.dumps(json.loads(chart.spec))
         assert 0 < sum(pa.ipc.open_stream(data.data.data).read_all().num_rows for data in chart.datasets) < 5_100

@@ -44,13 +44,13 @@ def test_trials_are_offered(open_page):
     app = open_page(file=campaigns(30).to_csv(index=False))
     app.selectbox("target").set_value("clicks").run()
     click(app, "Is clicks out of sent?")
-    assert "test trials" in headline(app) and spec(app).feature_names == ["price"]
+    assert "trials that it never saw" in headline(app) and spec(app).feature_names == ["price"]
 
 
 def test_the_data_page_changes_a_role(open_page):
     app = open_page("data", file=panel().to_csv(index=False))
-    app.selectbox("target").set_value("y").run()
-    assert app.main.dataframe[0].value["Used as"][0] == "what rows belong to"
+    app.selectbox("role of").set_value("y").run().selectbox("role").select("the target").run()
+    assert "what rows belong to" in [role for each in app.main.dataframe for role in each.value.get("Used as", [])]
     app.selectbox("role of").set_value("k").run().selectbox("role").select("a feature: levels").run()
     assert spec(app).feature("k").category
 

@@ -90,7 +90,7 @@ def test_lost_rows_are_counted_by_cause():
     frame.loc[:4, "a"], frame.loc[4:5, "b"], frame.loc[10, "w"] = np.nan, np.nan, 0
     assert rows_used(run("weights=w&test=0&leave-out=20", frame)) == (
         "112 of 120 rows are used; not used are 6 rows with a missing value (5 in “a”), 1 row of zero weight and "
-        "1 row left out by hand. Left out by hand: row 20."
+        "1 row left out by hand."
     )
 
 
@@ -98,7 +98,7 @@ def test_leaving_out_a_test_row_shows_the_score_with_it():
     whole = run()
     analysis = run(f"leave-out={whole.test.rows[0] + 1}")
     assert analysis.test.with_left_out.rmse == pytest.approx(whole.test.scores.rmse)
-    assert "With the test rows among them" in rows_used(analysis)
+    assert "With the test rows that were left out by hand" in rows_used(analysis)
 
 
 @pytest.mark.parametrize(

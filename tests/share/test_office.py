@@ -113,13 +113,13 @@ def test_each_question_opens_with_one_page_that_stands_alone(tmp_path):
         (tmp_path / f"{place}.docx").write_bytes(data)
         file = docx.Document(io.BytesIO(data))
         styled = [(paragraph.style.name, paragraph.text) for paragraph in file.paragraphs]
-        front = styled[: styled.index(("Heading 1", "Appendix"))]
+        front = styled[: styled.index(("Heading 1", "In more detail"))]
         assert front[0] == ("Title", "For the board") and front[1][1].startswith(question)
         assert [style for style, _ in front].count("List Number") == 3
-        assert file.tables and len(file.inline_shapes) > 2
+        assert file.tables and 2 <= len(file.inline_shapes) <= 5
     for pdf in convert(sorted(tmp_path.glob("*.docx")), "pdf", tmp_path / "out"):
-        first, second, *_ = pages_of(pdf)
-        assert "How far to trust it" in first and second.startswith("Appendix")
+        first, second, *more = filter(None, pages_of(pdf))
+        assert "How far to trust it" in first and second.startswith("In more detail") and len(more) <= 1
 
 
 def test_the_calculator_looks_up_any_level_and_warns_outside_the_range(tmp_path):

@@ -50,13 +50,21 @@ class Page(HTMLParser):
 
 def test_the_report_tells_the_whole_analysis(cars):
     analysis = analyse(cars, SPEC.leaving_out([6]).with_filter(RangeFilter("horsepower", 60.0)))
-    page = Page(report(analysis, Link(Source(Origin.SHARED, "k" * 32), inputs=(("weight", "3000"), ("year", "1980")))))
+    link = Link(Source(Origin.SHARED, "k" * 32), inputs=(("weight", "3000"), ("year", "1980")), appendix=True)
+    page = Page(report(analysis, link))
     used = cars.frame().drop(index=6).query("horsepower >= 60")
     fit = sm.OLS(used["mpg"], sm.add_constant(used[["weight", "year"]])).fit()
     slope = fit.params["year"]
     for part in page.text.partition("Appendix")[::2]:
         assert f"mpg is predicted to be {fit.params @ [1, 3000, 1980]:.1f}" in part
-    for words in (f"{len(used)} of 392 rows", "row 7", "horsepower from 60", f"{slope:.4f}", "goes with", "seed 42"):
+    for words in (
+        f"{len(used)} of 392 rows",
+        "by hand: 7.",
+        "horsepower from 60",
+        f"{slope:.4f}",
+        "goes with",
+        "seed 42",
+    ):
         assert words in page.text
     assert all(finding.message in page.text for finding in findings(analysis))
     assert page.tags.count("svg") >= 6
@@ -127,5 +135,5 @@ def test_rows_are_named_by_their_labels_only_if_asked():
     )
     frame.loc[39, "y"] = 400
     analysis = analyse(table_of(frame), spec_of("y", "x", "test=0"))
-    unasked, asked = (report(analysis, Link(), row_labels=wanted) for wanted in (False, True))
+    unasked, asked = (report(analysis, Link(appendix=True), row_labels=wanted) for wanted in (False, True))
     assert "Row 40" in unasked and "Person" not in unasked and "Person 39" in asked

@@ -12,6 +12,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web import cli
 
 from ui import internals
@@ -54,3 +55,13 @@ def test_a_download_outlasts_other_visitors_scripts_and_then_goes(monkeypatch):
     for _ in range(2):
         manager.remove_orphaned_files()
     assert manager.read_file(file) is None
+
+
+def test_a_file_is_kept_only_for_a_session_that_was_let_in(monkeypatch):
+    monkeypatch.setattr(MemoryUploadedFileManager, "add_file", MemoryUploadedFileManager.add_file)
+    monkeypatch.setitem(internals._passes, "guest", own := internals._Pass())
+    internals.drop_strangers_uploads()
+    manager = MemoryUploadedFileManager("/upload")
+    for session in ("guest", "stranger"):
+        manager.add_file(session, UploadedFileRec("id", "a.csv", "text/csv", b"x"))
+    assert own and [len(manager.get_files(session, ["id"])) for session in ("guest", "stranger")] == [1, 0]

@@ -36,7 +36,8 @@ def headline(analysis: Analysis) -> None:
 
 def put_back(analysis: Result) -> None:
     if left_out := analysis.spec.left_out:
-        with st.container(horizontal=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            browse.opener("Show the rows left out by hand", sorted(left_out))
             for row in sorted(left_out)[:_MOST_BUTTONS] if len(left_out) > 1 else ():
                 restored = analysis.spec.but(left_out=left_out - {row})
                 st.button(f"Put back row {row + 1:,}", on_click=state.change_spec, args=(restored,))

@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -11,13 +12,13 @@ from core.data.table import Table
 from core.errors import StoreError
 from core.share import address
 from core.share.contents import Contents, least_contents, optional_columns, shared_link
-from core.share.store import GoneError, Store, day
+from core.share.store import GoneError, Ownership, Store, day
 from core.spec.link import Link, Origin
 from core.spec.spec import Spec
 from core.words import count, listing, quoted
-from ui import browser, state, stored, text
+from ui import browser, door, state, stored, text, workspace
 from ui.browser import Share
-from ui.views import findings
+from ui.views import findings, my_links
 
 _MOST_BOXES = 100
 _LIFETIMES = {"Until deleted": None, "1 day": 1, "7 days": 7, "30 days": 30, "1 year": 365}
@@ -29,8 +30,9 @@ def show(dataset: Dataset, analysis: Result | None) -> None:
     if link.source.origin is Origin.UPLOAD:
         with text.plain_errors():
             _with_data(dataset, analysis, link)
-        with text.plain_errors():
-            _live_links(link)
+        if not door.account():
+            with text.plain_errors():
+                _live_links(link)
         with st.expander("A link with the settings only"):
             text.aside(
                 "It stores nothing, and asks whoever opens it for the file. It does show column names, filters "
@@ -69,16 +71,24 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
     contents = _chosen_contents(dataset, analysis, link)
     # In hand before storing: any use of the session can end the run for a newer click, and would lose the secret.
     shares = browser.memory().shares
+    account = door.account()
+    viewers = my_links.audience("new") if account else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         days = _LIFETIMES[st.selectbox("Keep the data", _LIFETIMES, width=180)]
-        choice = (table.digest, contents, days)
+        choice = (table.digest, contents, days, viewers)
         share = next((made for made in _live_shares(link, store) if made.choice == choice), None)
         place = st.empty()
         create = not share and place.button("Create link", type="primary")
     if create:
         shared_link(link, "0" * 32, table, contents).query()  # an id is longer than an upload's name, and may not fit
+        page = urlsplit(address.public(st.context.url or "")).path
+        title = link.title or f"{link.spec.target} in {workspace.file_name(link.source)}"
+
+        def owned(entry_id: str) -> Ownership:
+            return Ownership(account or "", title, page + shared_link(link, entry_id, table, contents).query(), viewers)
+
         with st.spinner("Storing"):
-            entry, secret = store.put(table, contents, dataset.doubts, days)
+            entry, secret = store.put(table, contents, dataset.doubts, days, owned if account else None)
             url, rows = _url(shared_link(link, entry.id, table, contents)), int(contents.kept_rows(table).sum())
             share = Share(link.source, choice, entry, secret, url, rows, time.time())
             shares.append(share)
@@ -108,7 +118,7 @@ def _chosen_contents(dataset: Dataset, analysis: Result, link: Link) -> Contents
         kept = int(contents.kept_rows(table).sum())
         text.say(
             f"A link stores {_share_of(kept, len(table))} rows, of {_share_of(len(contents.names), len(table.names))} "
-            f"columns: {listing(contents.names, 30)}. Anyone with the link can see and download them."
+            f"columns: {listing(contents.names, 30)}. Whoever can open the link can see and download them."
         )
         if pin and not contents.covers(table, pin):
             text.aside("The pinned model uses more than that, so the link has no pin.")
@@ -148,7 +158,8 @@ def _live_shares(link: Link, store: Store) -> list[Share]:
     shares = browser.memory().shares
     for share in [share for share in shares if share.source == link.source]:
         try:
-            store.entry(share.entry.id)
+            if store.entry(share.entry.id) != share.entry:  # it has other viewers by now
+                shares.remove(share)
         except GoneError:
             shares.remove(share)
         except StoreError:
@@ -160,6 +171,9 @@ def _receipt(share: Share, url: str) -> None:
     lasts = f"until {day(share.entry.expires)} (UTC)" if share.entry.expires else "until you delete its data"
     text.say(f"Send this link. It works {lasts}.")
     _copyable(url)
+    if share.entry.owner:
+        text.aside("It belongs to your account. Under My links you can end it, or change who may open it.")
+        return
     text.say("Keep this secret for yourself: this browser remembers it for a day at most after you leave.")
     text.aside("With it you can delete the data at any time: open the link, then Share.")
     _copyable(share.secret)

@@ -137,7 +137,11 @@ def test_improve_only_adds_terms_among_the_controls():
 )
 def test_the_link_the_report_and_the_script_carry_the_question(more, tmp_path):
     analysis = answer_of(more).analysis
-    write(analysis, link := Link(spec=analysis.spec), Files(report=tmp_path / "r.html", script=tmp_path / "s.py"))
+    write(
+        analysis,
+        link := Link(spec=analysis.spec, appendix=True),
+        Files(report=tmp_path / "r.html", script=tmp_path / "s.py"),
+    )
     printed = run(tmp_path / "s.py")[1]
     assert parse(link.query())[0] == link and "Would it survive?" in (tmp_path / "r.html").read_text()
     assert "Everything matches" in printed
