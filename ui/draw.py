@@ -1,7 +1,7 @@
 """Charts and tables on the page."""
 
 import json
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,7 +12,7 @@ from core.charts.filled import Filled
 from ui import cache, text
 
 PREVIEW_ROWS, MOST_COLUMNS = 200, 100
-_LINES_UNASKED = 15
+_LINES_UNASKED = 12
 
 
 def prepared(chart: Chart) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def chart(build: Callable[..., Chart], subject: Any, *args: Hashable, **options:
     return show(cache.cached(cache.key_of(subject, build, *args), lambda: prepared(build(subject, *args))), **options)
 
 
-def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
+def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None, by_importance: Sequence[int] = ()) -> None:
     """Rounded text: names in the first column, numbers after it. `tips` maps columns to glossary terms."""
     # Left to itself the grid takes a few long names for outliers, and cuts them short.
     names = min(480, 30 + 7 * max(map(len, [frame.columns[0], *frame.iloc[:, 0]])))
@@ -46,15 +46,19 @@ def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None) -> None:
         )
         for place, name in enumerate(frame.columns)
     }
-    in_full(frame, column_config=config)
+    in_full(frame, by_importance=by_importance, column_config=config)
 
 
-def in_full(frame: pd.DataFrame, unasked: int = _LINES_UNASKED, **options: Any) -> None:
+def in_full(
+    frame: pd.DataFrame, unasked: int = _LINES_UNASKED, by_importance: Sequence[int] = (), **options: Any
+) -> None:
     """No line hides behind a scroll: a long table says how long it is, and unfolds on request."""
     place = st.container()
     if len(frame) > unasked + 3:
         key = f"all lines {[*frame.columns]} {frame.iloc[0, 0]} {len(frame)}"
-        frame = frame if st.toggle(f"Show all {len(frame):,} lines", key=key) else frame.head(unasked)
+        label = f"Show all {len(frame):,} lines, not only the {'leading' if by_importance else 'first'} {unasked}"
+        if not st.toggle(label, key=key):
+            frame = frame.iloc[sorted((by_importance or range(len(frame)))[:unasked])]
     height: Any = "content" if len(frame) <= 250 else 700
     place.dataframe(frame, hide_index=True, height=height, placeholder="", **options)
 

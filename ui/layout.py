@@ -23,4 +23,5 @@ def grid(items: Sequence[T], at_once: int, border: bool = False, across: int = 3
         )
         items = items[start : start + at_once]
     for first in range(0, len(items), across):
-        yield from zip(st.columns(across, border=border), items[first : first + across], strict=False)
+        for cell, item in zip(st.columns(across), items[first : first + across], strict=False):
+            yield cell.container(border=True, height="stretch") if border else cell, item

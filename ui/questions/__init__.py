@@ -13,7 +13,7 @@ from core.spec.spec import Spec
 from core.spec.steps import ShapingStep
 from ui import cache
 
-WIDTH = 178  # of a chooser in the question's line
+WIDTH = 174  # of a chooser in the question's line
 
 
 class Controls:

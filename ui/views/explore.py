@@ -23,7 +23,7 @@ from core.spec.spec import Spec
 from core.words import count, readable
 from ui import analyses, cache, controls, download, draw, frame, layout, state, text
 
-_AT_ONCE, _WIDTH = 6, 190
+_AT_ONCE, _WIDTH = 6, 174
 _NOTHING = "Nothing\u2060"  # the joiner keeps it apart from a column of that name
 Choice = tuple[Spec, Explored, frozenset[str]]  # the rows, the columns, and the log axes
 
@@ -56,6 +56,7 @@ def any_two(table: Table, found: Exploration | None) -> None:
         st.info("No column holds numbers or categories, so there is nothing to draw. See the Data page.")
         return
     ranked, link = found.clear if found else [], state.link()
+    ranked.sort(key=lambda name: name not in link.spec.feature_names)  # one that the model shuns may be a leak
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         up = _pick("Show", "up", ups, [link.spec.target])
         others = [name for name in table.named(Kind.NUMBER, Kind.CATEGORY, Kind.DATE) if name != up]

@@ -93,7 +93,8 @@ def _blocks(analysis: Result, blocks: Iterable[Block]) -> None:
                 draw.sortable(numbers)
             case Grid(figures=None):
                 too_many = max(0, block.frame.shape[1] - _MOST_COLUMNS)
-                draw.table(block.frame.drop(columns=list(block.optional[:too_many]), errors="ignore"), block.tips)
+                frame = block.frame.drop(columns=list(block.optional[:too_many]), errors="ignore")
+                draw.table(frame, block.tips, block.by_importance)
             case Grid(figures=[_, *_] as figures):
                 with st.container(horizontal=True):
                     for each in figures:

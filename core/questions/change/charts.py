@@ -61,6 +61,8 @@ def happened(change: Change) -> base.Chart:
 
 def by_period(change: Change) -> base.Chart:
     frame, points = tables.by_period(change), sentences.in_points(change)
+    if frame["low"].notna().any():  # a lone point, which rests on one group, would look like the surest
+        frame = frame.dropna(subset="low")
     frame = (frame.drop(columns="since") * (100 if points else 1)).assign(x=frame["since"])
     name, x = f"Difference in {change.target}" + ", in points" * points, _steps(_since(change), frame["x"].to_numpy())
     tips = [

@@ -98,7 +98,7 @@ class ExperimentAnswerer(RegressionAnswerer):
             f"Which factors matter for {result.design.target.name}?",
             lead(own.headline(result, memo)),
             first_picture(own.effects(result, memo)),
-            [(each.name, sentences.card(result, found, each)) for each in found.clear[1 : 1 + LEADING]],
+            [(each.name, sentences.card(result, each)) for each in found.clear[1 : 1 + LEADING]],
             trust,
         )
 

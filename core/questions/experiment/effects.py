@@ -1,6 +1,7 @@
 """An experiment's effects, each from a factor's low setting to its high one."""
 
 from dataclasses import dataclass, replace
+from itertools import combinations, product
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from core.explain.effects import Condition, Effects
 from core.fit.covariance import Estimate
 from core.questions.experiment.aliases import Names, Runs, aliases
 
+_MOST_LEVELS = 12
+Ends = tuple[Condition, Condition]
+
 
 @dataclass(frozen=True)
 class FactorEffect:
@@ -19,12 +23,13 @@ class FactorEffect:
     estimate: Estimate  # on the scale that effects are told on
     p_value: float  # of all its terms together
     aliases: tuple[str, ...]
+    ends: tuple[Ends, ...]  # the two settings of each of its factors
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     effects: tuple[FactorEffect, ...]  # the largest first
-    ends: dict[str, tuple[Condition, Condition]]  # each factor's low and high setting
+    ends: dict[str, Ends]  # each factor's low and high setting
     with_blocks: tuple[str, ...]  # the interactions that cannot be told from the blocks
     by_lenth: bool
     confidence: float
@@ -46,27 +51,35 @@ def findings_of(analysis: Analysis) -> Findings:
     def at(*settings: tuple[str, float]) -> np.ndarray:
         return effects.margins.prediction({effects.place(name): position for name, position in settings})
 
-    def rise(name: str, *held: tuple[str, float]) -> np.ndarray:
-        low, high = ends[name]
-        return at((name, high.position), *held) - at((name, low.position), *held)
+    def crossed(first: str, second: str) -> tuple[np.ndarray, tuple[Ends, ...]]:
+        """Of more than two levels, it takes those that interact most."""
+        lefts, rights = (_settings(effects, name, ends[name]) for name in (first, second))
+        cells = np.array([[at((first, a.position), (second, b.position)) for b in rights] for a in lefts])
 
-    contrasts: dict[tuple[str, Names], np.ndarray] = {}
+        def contrast(a: tuple[int, int], b: tuple[int, int]) -> np.ndarray:
+            return (cells[a[1], b[1]] - cells[a[0], b[1]] - cells[a[1], b[0]] + cells[a[0], b[0]]) / 2
+
+        choices = product(combinations(range(len(lefts)), 2), combinations(range(len(rights)), 2))
+        a, b = max(choices, key=lambda choice: abs(contrast(*choice)[-1]))
+        return contrast(a, b), ((lefts[a[0]], lefts[a[1]]), (rights[b[0]], rights[b[1]]))
+
+    contrasts: dict[tuple[str, Names], tuple[np.ndarray, tuple[Ends, ...]]] = {}
     for name, (low, high) in ends.items():
-        contrasts[name, (name,)] = rise(name)
+        below, above = at((name, low.position)), at((name, high.position))
+        contrasts[name, (name,)] = above - below, (ends[name],)
         if f"{name}²" in terms:
             middle = at((name, (low.position + high.position) / 2))
-            contrasts[f"{name}²", (name, name)] = at((name, low.position)) + at((name, high.position)) - 2 * middle
+            contrasts[f"{name}²", (name, name)] = below + above - 2 * middle, (ends[name],)
     for first, second in (pair for pair in spec.interactions if set(pair) <= set(ends)):
-        below, above = (rise(first, (second, end.position)) for end in ends[second])
-        contrasts[f"{first} × {second}", (first, second)] = (above - below) / 2
-    contrasts = {key: row for key, row in contrasts.items() if analysis.model.kept[terms.get(key[0], [])].any()}
+        contrasts[f"{first} × {second}", (first, second)] = crossed(first, second)
+    contrasts = {key: own for key, own in contrasts.items() if analysis.model.kept[terms.get(key[0], [])].any()}
 
-    rows = np.array(list(contrasts.values())).reshape(len(contrasts), len(design.terms) + 1)
+    rows = np.array([row for row, _ in contrasts.values()]).reshape(len(contrasts), len(design.terms) + 1)
     by_lenth = not analysis.in_sample.dof and len(rows) > 2 and not design.target.generalised
     estimates, found = _lenth(analysis, rows) if by_lenth else effects.estimate(rows), aliases(runs, spec)
     listed = (
-        FactorEffect(name, names, each, _p_value(effects, names, terms[name], each), _named(found.get(names, [])))
-        for (name, names), each in zip(contrasts, estimates, strict=True)
+        FactorEffect(name, names, each, _p_value(effects, names, terms[name], each), _named(found.get(names, [])), own)
+        for ((name, names), (_, own)), each in zip(contrasts.items(), estimates, strict=True)
     )
     blocked = [each for (name, *more), own in found.items() if not more and name not in ends for each in own]
     ordered = tuple(sorted(listed, key=lambda effect: -abs(effect.estimate.value)))
@@ -77,7 +90,13 @@ def _named(effects: list[Names]) -> tuple[str, ...]:
     return tuple(" × ".join(names) for names in effects)
 
 
-def _ends(effects: Effects, name: str) -> tuple[Condition, Condition]:
+def _settings(effects: Effects, name: str, ends: Ends) -> list[Condition]:
+    if category := effects.design.categories.get(name):
+        return [Condition(category.levels[k], k) for k in sorted(category.commonest(_MOST_LEVELS))]
+    return list(ends)
+
+
+def _ends(effects: Effects, name: str) -> Ends:
     """A number's are its commonest values below and above its middle, which leaves out axial points.
 
     Of more than two levels they are those with the lowest and the highest prediction.

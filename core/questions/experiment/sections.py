@@ -10,7 +10,7 @@ from core.evaluate import anova
 from core.explain import notes, performance
 from core.explain.amounts import Amounts
 from core.questions.experiment import sentences
-from core.questions.experiment.effects import FactorEffect, Findings, findings_of
+from core.questions.experiment.effects import FactorEffect, findings_of
 from core.sections import pictures
 from core.sections.blocks import Block, Cards, Grid, Memo, Text, Tone
 from core.words import NO_NUMBER, number, p_value
@@ -28,15 +28,15 @@ def basis(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     yield Text([*sentences.confounding(found), *memo(notes.model_notes, analysis)], Tone.NOTE)
 
 
-def _label(found: Findings, effect: FactorEffect) -> str:
-    low, high = found.ends[effect.features[0]]
+def _label(effect: FactorEffect) -> str:
+    low, high = effect.ends[0]
     return effect.name if effect.features[1:] else f"{effect.name}: {low.label} to {high.label}"
 
 
 def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     found, amounts = memo(findings_of, analysis), Amounts.of(analysis)
     if found.effects:
-        points = tuple(amounts.point(_label(found, each), each.estimate) for each in found.effects[:_MOST_DRAWN])
+        points = tuple(amounts.point(_label(each), each.estimate) for each in found.effects[:_MOST_DRAWN])
         yield pictures.of_data(interval_plot, points, amounts.axis, True, 32)
         caption = "Each effect is from a factor's low setting to its high one. A line that crosses zero may be noise."
         yield Text([caption], Tone.CAPTION, ("interval",))
@@ -50,7 +50,7 @@ def shapes(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         first, second = sorted(clear[name].features, key=lambda each: each in analysis.design.categories)
         picture = pictures.of_feature(first, None if first == second else second)
         title = first if first == second else name
-        return [Text([title], Tone.TITLE), Text([sentences.card(analysis, found, clear[name])]), picture]
+        return [Text([title], Tone.TITLE), Text([sentences.card(analysis, clear[name])]), picture]
 
     if clear:
         yield Cards(list(clear), card)
@@ -60,7 +60,7 @@ def table(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     found, amounts = memo(findings_of, analysis), Amounts.of(analysis, 4)
     rows = [
         (
-            _label(found, each),
+            _label(each),
             amounts.signed(each.estimate.value),
             amounts.span(each.estimate) if each.estimate.error > 0 else NO_NUMBER,
             p_value(each.p_value),

@@ -16,28 +16,28 @@ def headline(analysis: Analysis, found: Findings) -> str:
     if not total:
         return "The runs cannot estimate the effect of any factor."
     if not clear:
-        return f"No effect on {target} stands out from the noise. {_largest(analysis, found, found.effects[0])}"
+        return f"No effect on {target} stands out from the noise. {_largest(analysis, found.effects[0])}"
     names = list(dict.fromkeys(name for effect in clear for name in effect.features))
     pairs = sum(len(set(effect.features)) == 2 for effect in clear)
     shapes = {"interaction": pairs, "bend": sum(len(effect.features) == 2 for effect in clear) - pairs}
     more = listing(count(amount, noun) for noun, amount in shapes.items() if amount)
-    opening = f"For {target}, {listing(names, 5)} {'matter' if names[1:] else 'matters'}{more and ', with ' + more}."
-    return f"{opening} {_largest(analysis, found, clear[0])}"
+    opening = f"What matters for {target} is {listing(names, 5)}{more and ', with ' + more}."
+    return f"{opening} {_largest(analysis, clear[0])}"
 
 
-def _largest(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
-    return f"The largest effect: {in_words(analysis, found, effect)}."
+def _largest(analysis: Analysis, effect: FactorEffect) -> str:
+    return f"The largest effect: {in_words(analysis, effect)}."
 
 
-def in_words(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
+def in_words(analysis: Analysis, effect: FactorEffect) -> str:
     amounts, (first, *others) = Amounts.of(analysis), effect.features
-    low, high = (end.label for end in found.ends[first])
+    low, high = (end.label for end in effect.ends[0])
     if not others:
         return f"{first} at {high} rather than {low} goes with {amounts.phrase(effect.estimate)}"
     if others == [first]:
         amount = amounts.plain(-effect.estimate.value / 2)
         return f"{first} halfway between {low} and {high} goes with {amount} than a straight line would give"
-    below, above = (end.label for end in found.ends[others[0]])
+    below, above = (end.label for end in effect.ends[1])
     gap = effect.estimate.times(2)
     return (
         f"taking {first} from {low} to {high} is worth {amounts.size(gap.value)} {'more' if gap.value > 0 else 'less'} "
@@ -45,8 +45,8 @@ def in_words(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
     )
 
 
-def card(analysis: Analysis, found: Findings, effect: FactorEffect) -> str:
-    words = in_words(analysis, found, effect)
+def card(analysis: Analysis, effect: FactorEffect) -> str:
+    words = in_words(analysis, effect)
     return (words if words.startswith(effect.features[0]) else sentence_case(words)) + "."
 
 

@@ -87,6 +87,10 @@ def test_levels_are_tested_together_as_in_the_anova():
     theirs = anova_lm(smf.ols("y ~ alloy * coating", frame).fit())["PR(>F)"].dropna()
     ours = {each.name.replace(" × ", ":"): each.p_value for each in findings_of(first(frame)).effects}
     assert ours == pytest.approx(theirs.to_dict())
+    cells = frame.pivot_table("y", "alloy", "coating").to_numpy()
+    largest = max(np.ptp(one - other) / 2 for one in cells for other in cells)
+    (pair,) = (each for each in findings_of(first(frame)).effects if each.features[1:])
+    assert abs(pair.estimate.value) == pytest.approx(largest)
 
 
 def test_a_half_fraction_names_its_aliases_and_is_judged_by_lenths_method():
