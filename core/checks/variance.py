@@ -46,6 +46,8 @@ def variance(analysis: Analysis) -> Finding:
     statistics = _breusch_pagan(analysis)
     if analysis.design.target.two_valued:
         return Finding("variance", Status.NOT_APPLICABLE, YES_NO, statistics=statistics)
+    if not has_enough_rows(analysis) and in_sample.dof < 0.6 * len(in_sample.rows):  # the misses mirror each other
+        return Finding("variance", Status.NOT_APPLICABLE, TOO_FEW, statistics=statistics)
 
     places = sampled_places(analysis)
     places = places[~in_sample.unit_leverage[places]]

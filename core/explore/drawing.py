@@ -44,7 +44,7 @@ class Picture(ABC):
         """Returns its layers, with at most so many single rows."""
 
     def height(self, view: View, usual: int) -> int:
-        return usual
+        return usual + 70 * bool(view.colour)  # for the legend
 
 
 def placed(variable: Variable, values: np.ndarray) -> Any:
@@ -89,7 +89,7 @@ def coloured(view: View, otherwise: str = base.BLUE, shapes: bool = False) -> Js
     legend = {
         "title": base.title(view.colour.column.name),
         "orient": "bottom",
-        "columns": 3 if max(map(len, view.colour.levels)) < 9 else 2,
+        "columns": 3 if max(map(len, view.colour.levels)) < 11 else 2,
         "symbolOpacity": 1,
         "labelLimit": 110,
     }

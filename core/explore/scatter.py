@@ -1,5 +1,7 @@
 """A number against a number: the rows, and a smooth through them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -17,11 +19,14 @@ def along(view: View, what: str) -> str:
     view = view.some(_MOST_ROWS)
     x, y, groups = view.x.positions, view.up.positions, view.colour or view.panels
     whole = trend.trend(x, y)
+    if groups and trend.reverses(x, y, whole.direction, groups):
+        whole = replace(whole, bends=False)  # the bends come from the groups, and would hide the point
+        return f"{trend.in_words(whole, view.x, what)} on the whole. {trend.within(x, y, whole, groups)}"
     return f"{trend.in_words(whole, view.x, what)}. {trend.within(x, y, whole, groups) if groups else ''}".strip()
 
 
 class Scatter(Picture):
-    caption = "Each point is a row. A line follows the local average."
+    caption = "Each point is a row. Each line follows the local average; any dashed one is that of all rows."
 
     def suits(self, view: View) -> bool:
         return True
