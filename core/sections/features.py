@@ -43,10 +43,10 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         words = describe_pair(analysis, found.of(first), second)
         return [Text([name], Tone.TITLE), Text([words]), pictures.of_feature(first, second)]
 
-    found = memo(Effects, analysis)
+    found, ranked = memo(Effects, analysis), list(memo(lmg.shares, analysis).by_feature)
     if is_by_feature(analysis):
         parts = analysis.parts
-        names = [name for name in found.largest_first if parts[name,].effective_terms or found.partners(name)]
+        names = [name for name in ranked if parts[name,].effective_terms or found.partners(name)]
         together = tuple(name for name in names if not found.twins(name))[:_MOST_CURVES]
         # A pair's picture has a number across, where it can.
         pairs = {
@@ -55,12 +55,12 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
             if parts[pair].effective_terms
         }
         yield Cards(names, card, _MOST_CURVES)
-        if idle := [name for name in found.largest_first if name not in names]:
+        if idle := [name for name in ranked if name not in names]:
             yield Text([f"The rows give no part to {listing(idle, 12, 'or')}."])
         yield Cards(list(pairs), card_of_pair)
     else:
         together = ()
-        yield Cards(found.largest_first, card)
+        yield Cards(ranked, card)
     adjusted = ", adjusted as if their other features were average" if len(analysis.spec.features) > 1 else ""
     bands = ["Brackets and bands give the plausible range."] if analysis.covariance else []
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"

@@ -103,9 +103,14 @@ def _losses(table: Table, spec: Spec, kept: np.ndarray) -> Losses:
     return Losses(found.incomplete, found.gaps, found.weightless, found.awaiting, tuple(found.left_out.tolist()))
 
 
-def optional_columns(table: Table, findings: Sequence[Finding], least: Contents) -> dict[str, str]:
-    """Returns each other column with what storing it would give a colleague, the most useful first."""
-    gains = {}
+def optional_columns(
+    table: Table, findings: Sequence[Finding], least: Contents, drawn: Iterable[str | None] = ()
+) -> dict[str, str]:
+    """Returns each other column with what storing it would give a colleague, the most useful first.
+
+    `drawn` are the columns of the picture on the Explore page.
+    """
+    gains = dict.fromkeys(filter(None, drawn), "is in your picture on Explore, which is lost without it")
     for finding in (finding for finding in findings if finding.status.raised):
         for name in (*finding.columns, *(name for fix in finding.fixes for name in fix.spec.file_columns)):
             gains[name] = f"shows the finding that {finding.gist}"

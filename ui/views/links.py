@@ -102,7 +102,7 @@ def _chosen_contents(dataset: Dataset, analysis: Result, link: Link) -> Contents
     table, summary = dataset.table, st.container()
     least = contents = least_contents(table, link.spec)
     unused = len(table) - int(least.kept_rows(table).sum())
-    optional = optional_columns(table, findings.of(analysis), least)
+    optional = optional_columns(table, findings.of(analysis), least, vars(link.explored).values())
     pin = link.pin if link.pin and not least.covers(table, link.pin) else None
     if optional or unused or link.spec.left_out:
         with st.container(border=True, gap="xxsmall", height="content" if len(optional) <= 6 else 220):
