@@ -115,14 +115,17 @@ def _is_stepped(values: np.ndarray) -> bool:
 
 
 def _looks_set(column: Column) -> bool:
-    """Whether its values are equally replicated, evenly stepped, or round."""
-    values, sizes = np.unique(column.numbers[np.isfinite(column.numbers)], return_counts=True)
+    """Whether its values are equally replicated, evenly stepped, or round and either in order or run twice."""
+    known = column.numbers[np.isfinite(column.numbers)]
+    values, sizes = np.unique(known, return_counts=True)
     equal = len(values) > 2 and sizes.min() == sizes.max()
     if equal and (sizes.min() > 1 or _is_stepped(values) or _is_stepped(np.log(values[values > 0]))):
         return True
     is_a_count = not (values % 1).any() and np.abs(values).max(initial=0) < 20
     digits = (f"{abs(value):.5e}"[2:7] for value in values)  # those after the first
-    return len(values) > 3 and not is_a_count and all(each in ("00000", "50000") for each in digits)
+    if len(values) <= 3 or is_a_count or any(each not in ("00000", "50000") for each in digits):
+        return False
+    return bool(sizes.min() > 1 or (np.diff(known) >= 0).all() or (np.diff(known) <= 0).all())
 
 
 def set_columns(table: Table, experiment: Experiment | None) -> frozenset[str]:

@@ -49,5 +49,5 @@ def test_a_pin_from_another_table_leaves_the_rest_of_the_page(open_page):
 
 
 def test_too_few_rows_get_a_sentence(open_page):
-    app = open_page("compare", file="a,y\n1,2.5\n2,3.1\n")
+    app = open_page("compare", CARS + "&range=weight:4952:&degree=horsepower:2")
     assert "too few rows to cross-validate" in headline(app)

@@ -156,3 +156,9 @@ def test_every_column_of_an_odd_table_is_ranked(columns):
 
 def test_every_clue_has_a_weight():
     assert set(clues(table_of(a=noise()))) == set(json.loads(WEIGHTS.read_text()))
+
+
+def test_round_values_were_set_only_if_they_stand_in_order():
+    prices, weights = [1.5, 2.5, 3.5, 6.0, 20.0], [1.25, 2.51, 3.17, 4.75, 5.23]
+    assert target_guesses(table_of(price=prices, mass=weights))[0] == "mass"
+    assert target_guesses(table_of(price=np.roll(prices, 2), mass=weights))[0] == "price"

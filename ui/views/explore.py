@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.data.read import Dataset
-from core.data.table import Table
+from core.data.table import Column, Table
 from core.data.write import to_csv
 from core.data.yes_no import one_against_rest
 from core.errors import SlopewiseError
@@ -17,6 +17,7 @@ from core.explore.relations import Exploration
 from core.explore.summary import summary
 from core.explore.view import View, groupings, has_levels, view_of
 from core.resolve import Wishes, resolve
+from core.roles.columns import is_year
 from core.spec.link import Explored, Link
 from core.spec.reading import Kind
 from core.spec.spec import Spec
@@ -114,9 +115,13 @@ def _actions(table: Table, choice: Choice, is_drawn: bool) -> None:
         if is_drawn:
             download.of_table("Save the picture", "picture.png", partial(_as_png, state.link().spec, choice))
         for role, name in (("up", chosen.up), ("across", chosen.across)):
-            if name and table[name].kind is Kind.NUMBER and not has_levels(table, table[name]):
+            if name and _is_amount(table, table[name]):
                 label = text.literal(f"Log axis for {name}")
                 controls.on_link(st.toggle, label, f"log {role}", role in log_axes, partial(_with_log_axis, role))
+
+
+def _is_amount(table: Table, column: Column) -> bool:
+    return column.kind is Kind.NUMBER and not has_levels(table, column) and not is_year(column)
 
 
 def _with_log_axis(role: str, link: Link, on: bool) -> Link:
