@@ -12,6 +12,7 @@ from core.charts.altair import alt
 from core.charts.filled import Filled, described, named
 from core.charts.intervals import interval_plot
 from core.design.terms.category import Categorical
+from core.design.terms.missing import MissingIndicator
 from core.evaluate.coefficients import Coefficient
 from core.explain.folded import folded_coefficients
 from core.rows.sampling import thin
@@ -68,6 +69,7 @@ def by_importance(analysis: Analysis) -> list[int]:
 
 def _reach(analysis: Analysis, coefficient: Coefficient) -> float:
     """Returns the standard deviation of a term's indicators. A rare level's large coefficient moves few predictions."""
-    encoders = ((analysis.design.encoders[place], k) for place, k in coefficient.term.parts)
+    encoders = [(analysis.design.encoders[place], k) for place, k in coefficient.term.parts]
     shares = [each.shares[k] for each, k in encoders if isinstance(each, Categorical)]
+    shares += [analysis.table[each.column].missing.mean() for each, _ in encoders if isinstance(each, MissingIndicator)]
     return float(np.prod([np.sqrt(share * (1 - share)) for share in shares]))

@@ -39,14 +39,12 @@ class Amounts:
         return f"{low} to {self.signed(change.high)}"
 
     def plain(self, change: float, digits: int | None = None, rough: bool = False) -> str:
-        """Returns '6.4 less mpg', or '$35,000 more in price'."""
-        name = f"in {self.measure.name}" if self.measure.unit else self.target.name
-        return self.target.family.change_phrase(
-            name, ("about " if rough else "") + self.size(change, digits), change > 0
-        )
+        """Returns '$35,000 more in price'."""
+        size = ("about " if rough else "") + self.size(change, digits)
+        return self.target.family.change_phrase(self.measure.name, size, change > 0)
 
     def phrase(self, change: Estimate, condition: str = "") -> str:
-        """Returns '6.4 less mpg (5.6 to 7.3)', then the condition.
+        """Returns '6.4 less in mpg (5.6 to 7.3)', then the condition.
 
         An interval that spans zero still has its estimate.
         """

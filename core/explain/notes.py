@@ -13,6 +13,7 @@ from core.spec.reading import Kind
 from core.words import count, listing, percent, quoted, short
 
 _FEW_GROUPS = 10
+_MOST_DROPPED = 2  # terms that get a sentence of their own
 FEW_ROWS = 2  # an effect that rests on no more is marked
 
 
@@ -30,12 +31,12 @@ def dropped_terms(analysis: Analysis) -> Iterator[str]:
     dropped = [
         c for c in analysis.coefficients if c.repeats is not None and not (analysis.model.prior and not c.repeats)
     ]
-    for coefficient in dropped[:5]:
+    for coefficient in dropped[:_MOST_DROPPED]:
         others = listing(map(quoted, coefficient.repeats or ()))
         why = f"it only repeats {others}" if others else f"it {constancy(analysis)}"
         yield f"The term {quoted(coefficient.term.name)} was dropped: {why}."
-    if dropped[5:]:
-        yield f"Also dropped as redundant: {listing(quoted(c.term.name) for c in dropped[5:])}."
+    if dropped[_MOST_DROPPED:]:
+        yield f"Also dropped as redundant: {listing((quoted(c.term.name) for c in dropped[_MOST_DROPPED:]), 3)}."
 
 
 def constancy(analysis: Analysis) -> str:

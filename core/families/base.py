@@ -74,8 +74,8 @@ class Family(ABC):
         return spoken(abs(self.readable(change)), digits)
 
     def change_phrase(self, name: str, size: str, rises: bool) -> str:
-        """Returns what a feature goes with, such as '6.4 less mpg'."""
-        return f"{size} {'more' if rises else 'less'} {name}"
+        """Returns what a feature goes with, such as '6.4 less in mpg'."""
+        return f"{size} {'more' if rises else 'less'} in {name}"
 
     def model_notes(self, column: str, yes: str | None) -> list[str]:
         """Returns what a reader must know to understand the predictions."""

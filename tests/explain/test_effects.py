@@ -58,16 +58,16 @@ def test_a_level_is_compared_with_its_reference_on_average():
 
 def test_a_plain_effect_reads_in_round_real_units(cars):
     assert said(cars, "weight", "mpg", "horsepower weight year") == (
-        "1,000 more weight goes with 6.4 less mpg (5.6 to 7.3), holding the others fixed."
+        "1,000 more weight goes with 6.4 less in mpg (5.6 to 7.3), holding the others fixed."
     )
-    assert "about 0.25 less mpg, holding the others fixed, but the data cannot tell that from zero" in said(
+    assert "about 0.25 less in mpg, holding the others fixed, but the data cannot tell that from zero" in said(
         cars, "horsepower", "mpg", "horsepower weight year"
     )
 
 
 def test_a_log_target_reads_in_percent(cars):
     # R's elasticity is −0.934085, and 1.1 to that power is 0.9148.
-    assert "10% more weight goes with 8.5% less mpg" in said(cars, "weight", "mpg", "weight year", "log=mpg&log=weight")
+    assert "10% more weight goes with 8.5% less in mpg" in said(cars, "weight", "mpg", "weight year", "log=mpg&log=weight")
 
 
 def test_a_curve_says_where_it_turns(cars):
