@@ -156,4 +156,7 @@ class Analysis:
         """Returns the analysis of another Spec on the same rows, or on all but some. It is not scored unless asked."""
         split = self.split if without is None else self.split.without(without)
         validate_rows(table := with_computed(self.table, spec), spec, split.rows)
-        return analyse(table, spec, Evaluation(table, spec, self.selection, split, np.empty(0, int)))
+        validate_columns(table, spec)
+        evaluation = Evaluation(table, spec, self.selection, split, np.empty(0, int))
+        inference = infer(evaluation.model, table, spec, evaluation.rows, last_digits=False)
+        return Analysis(table, spec, evaluation, evaluation.model, inference)

@@ -35,9 +35,10 @@ class Inference:
     errors: StandardErrors
 
 
-def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray) -> Inference:
-    blocks = TableBlocks.of_rows(table, rows)
-    precise = refine(model, blocks, (0,), len(rows)) if spec.estimator.least_squares else None
+def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray, last_digits: bool = True) -> Inference:
+    """Without `last_digits` the coefficients are not refined, which suits a model that is only set beside another."""
+    blocks, refining = TableBlocks.of_rows(table, rows), last_digits and spec.estimator.least_squares
+    precise = refine(model, blocks, (0,), len(rows)) if refining else None
     in_sample, sandwich = residual_pass(model, precise, spec.error_kind, table, rows)
     errors, covariance = choose_errors(model, table, spec, rows), None
     if not spec.estimator.has_sandwich:
@@ -45,7 +46,7 @@ def infer(model: FittedModel, table: Table, spec: Spec, rows: np.ndarray) -> Inf
         covariance = None if errors.kind.for_related_rows else model.own_covariance
     elif in_sample.dof and model.solution.rank:
         covariance = covariance_of(model, table, spec, errors, in_sample, sandwich)
-    coefficients = polished(model, blocks, (0,)) if spec.estimator.least_squares and not precise else model.coefficients
+    coefficients = polished(model, blocks, (0,)) if refining and not precise else model.coefficients
     return Inference(precise or Extended.of(coefficients), in_sample, covariance, errors)
 
 

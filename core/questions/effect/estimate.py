@@ -115,7 +115,8 @@ class Answer:
         if design.working or not (analysis.spec.estimator.least_squares and design.intercept and self.stands):
             return self.under(analysis.spec.without_feature(control))
         model, spec = analysis.model.without(design.terms_of(control)), self.with_same_errors(analysis.spec)
-        covariance, row = infer(model, analysis.table, spec, analysis.in_sample.rows).covariance, self.margin[None, :-1]
+        covariance = infer(model, analysis.table, spec, analysis.in_sample.rows, last_digits=False).covariance
+        row = self.margin[None, :-1]
         return estimates(row @ model.coefficients, row, covariance, spec.confidence)[0]
 
     def with_same_errors(self, spec: Spec) -> Spec:

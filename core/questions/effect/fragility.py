@@ -16,6 +16,7 @@ from core.questions.effect.estimate import Answer
 
 _LARGEST_SHARE, _MOST_ROWS = 0.1, 5_000
 _MOST_REFITS = 40
+_LAST_STEP = 0.2  # over the rows dropped so far; so short a step is foreseen well enough to take whole
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def fragility(answer: Answer) -> Fragility | None:
         # Influence understates what many rows do together, but not by half. A hopeless search still draws its path.
         hopeless = 2 * reached.max() < goal
         enough = int(np.searchsorted(np.maximum.accumulate(reached), goal)) + 1
-        dropped = np.append(dropped, effects.analysis.in_sample.rows[order[: None if hopeless else (enough + 1) // 2]])
+        step = enough if enough <= _LAST_STEP * len(dropped) else (enough + 1) // 2
+        dropped = np.append(dropped, effects.analysis.in_sample.rows[order[: None if hopeless else step]])
         try:
             effects = Effects(analysis.refitted(answer.with_same_errors(analysis.spec), dropped))
         except SlopewiseError:
