@@ -65,8 +65,8 @@ def adds_nothing(rng: np.random.Generator, rows: int) -> bool:
     return not (spec.interactions or spec.log_target or spec.root_target) and spec == spec.straightened()
 
 
-def band_holds(rng: np.random.Generator, rows: int) -> float:
-    """Returns the share of the true curves that lies inside their bands, over the middle 98% of each feature."""
+def bands(rng: np.random.Generator, rows: int) -> pd.DataFrame:
+    """Returns, for each true shape, whether it gets a curve, and how much of its middle 98% lies inside the band."""
     frame = pd.DataFrame(rng.uniform(0, 1, (rows, len(CURVES))), columns=list(CURVES))
     parts = {name: curve(frame[name]) for name, curve in CURVES.items()}
     frame["y"] = sum(parts.values()) + rng.normal(0, 0.5 + frame["wave"], rows)
@@ -76,7 +76,7 @@ def band_holds(rng: np.random.Generator, rows: int) -> float:
         line = effect_curve(effects, name).lines.query("0.01 < x < 0.99")
         truth = curve(line["x"]) + sum(own.mean() for other, own in parts.items() if other != name)
         inside.append(truth.between(line["low"], line["high"]).mean())
-    return float(np.mean(inside))
+    return pd.DataFrame({"curved": [spec.feature(name).degree > 1 for name in CURVES], "inside": inside}, list(CURVES))
 
 
 def changes(each: Labelled) -> Iterator[float]:
@@ -99,11 +99,13 @@ def changes(each: Labelled) -> Iterator[float]:
 
 def run() -> None:
     use_one_thread()
-    header("rows", "runs", "a true line stays a line", "the curves' 95% bands hold")
+    header("rows", "runs", "a true line stays a line", "a true curve is found", "curves' bands hold", "all bands hold")
     rng = np.random.default_rng(0)
     for rows in (60, 300, 3_000):
-        lines, bands = ([each(rng, rows) for _ in range(RUNS)] for each in (adds_nothing, band_holds))
-        row(f"{rows:,}", RUNS, sum(lines), f"{np.mean(bands):.1%}")
+        lines = sum(adds_nothing(rng, rows) for _ in range(RUNS))
+        found = pd.concat(bands(rng, rows) for _ in range(RUNS))
+        means = found.drop("line")["curved"].mean(), found.query("curved")["inside"].mean(), found["inside"].mean()
+        row(f"{rows:,}", RUNS, lines, *(f"{each:.1%}" for each in means))
     print()
     header("splits", "median", "over 2% better", "over 2% worse", "over 10% worse", "worst")
     ratios = np.array([ratio for each in from_rdatasets("test") for ratio in changes(each)])
