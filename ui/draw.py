@@ -38,13 +38,13 @@ def chart(build: Callable[..., Chart], subject: Any, *args: Hashable, **options:
 
 def table(frame: pd.DataFrame, tips: Mapping[str, str] | None = None, by_importance: Sequence[int] = ()) -> None:
     """Rounded text: names in the first column, numbers after it. `tips` maps columns to glossary terms."""
-    # Left to itself the grid takes a few long names for outliers, and cuts them short.
-    names = min(480, 30 + 7 * max(map(len, [frame.columns[0], *frame.iloc[:, 0]])))
+    # Left to itself the grid takes a few long cells for outliers, and cuts them short.
     config = {
         name: st.column_config.TextColumn(
-            help=text.tip(tips[name]) if tips and name in tips else None, width=None if place else names
+            help=text.tip(tips[name]) if tips and name in tips else None,
+            width=min(480, 24 + round(6.6 * max(map(len, [name, *map(str, cells)])))),
         )
-        for place, name in enumerate(frame.columns)
+        for name, cells in frame.items()
     }
     in_full(frame, by_importance=by_importance, column_config=config)
 

@@ -136,9 +136,9 @@ def _prepare(title: str) -> tuple[Dataset | None, SlopewiseError | None]:
         with text.plain_errors():
             source.uploader()
     with notices:
-        source.phone_button()
         with text.plain_errors():
             source.take_upload()
+        source.phone_button()
         try:
             dataset = workspace.open_current()
         except SlopewiseError as error:

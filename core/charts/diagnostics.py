@@ -39,8 +39,8 @@ _READINGS = {
     "that peel away mean skew, or some outsize misses.",
     View.LEVERAGE: "Rows to the right have unusual features, and those far from zero are badly missed. A row with "
     "both moves the answer; dashed curves appear where that begins to matter.",
-    View.INFLATION: "At 1 a feature has nothing in common with the others. Past the lines at 5 and 10, they largely "
-    "repeat it.",
+    View.INFLATION: "Past the lines at 5 and 10, the others largely repeat a feature. A curve or a category gets the "
+    "average of its terms, and a penalty lowers the figure.",
     View.ORDER: "Unrelated rows would scatter evenly about zero. Here the line shows runs above and below it.",
     View.GROUPS: "Each column of points is one group, and the mark is its average miss. Unrelated rows would leave "
     "every mark near zero.",

@@ -17,7 +17,7 @@ from core.evaluate.coefficients import Coefficient
 from core.explain.folded import folded_coefficients
 from core.rows.sampling import thin
 
-_MOST_POINTS = 1_000
+_MOST_POINTS, _LEADING_LEVELS = 1_000, 3
 
 
 def predicted_against_actual(analysis: Analysis) -> base.Chart:
@@ -58,11 +58,16 @@ def coefficient_plot(analysis: Analysis) -> base.Chart:
 
 
 def by_importance(analysis: Analysis) -> list[int]:
-    """Returns the places of the folded coefficients: those asked about, and then those that move predictions most."""
-    asked = set(analysis.spec.question.features)
+    """Returns the places of the folded coefficients: those asked about, and then those that move predictions most.
+
+    One feature's many levels would crowd out all others, so after a few they go to the back, as the intercept does.
+    """
+    coefficients, asked = folded_coefficients(analysis), set(analysis.spec.question.features)
+    sizes = pd.Series([np.nan_to_num(abs(c.standardized.value)) * _reach(analysis, c) for c in coefficients])
+    ranks = sizes.groupby([str(c.term.features) for c in coefficients]).rank("first", ascending=False)
     order = [
-        (asked.isdisjoint(c.term.features), -np.nan_to_num(abs(c.standardized.value)) * _reach(analysis, c))
-        for c in folded_coefficients(analysis)
+        (asked.isdisjoint(c.term.features), not c.term.parts or not size, rank > _LEADING_LEVELS, -size)
+        for c, size, rank in zip(coefficients, sizes, ranks, strict=True)
     ]
     return sorted(range(len(order)), key=order.__getitem__)
 

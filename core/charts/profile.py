@@ -10,15 +10,15 @@ from core.charts.filled import Filled, described, in_order, named
 from core.spec.reading import Kind
 
 
-def profile_chart(frame: pd.DataFrame, kind: Kind, span: tuple[float, float]) -> base.Chart:
+def profile_chart(frame: pd.DataFrame, kind: Kind, span: tuple[float, float], chances: bool) -> base.Chart:
     """All inputs share the vertical `span`, so a steeper curve is an input that matters more."""
     values = () if kind is Kind.CATEGORY else base.years(frame["x"].to_numpy())
-    frames = {"curve": in_order(dict(frame.items())), "span": pd.DataFrame({"y": span})}
-    return Filled(_profile(kind, values, span[1] > 1e4), frames)
+    frames = {"curve": in_order(dict(frame.items())), "span": pd.DataFrame({"y": (0, span[1]) if chances else span})}
+    return Filled(_profile(kind, values, "~%" if chances else "~s" if span[1] > 1e4 else ",.12~g"), frames)
 
 
 @described
-def _profile(kind: Kind, values: tuple[int, ...], large: bool) -> alt.LayerChart:
+def _profile(kind: Kind, values: tuple[int, ...], y_format: str) -> alt.LayerChart:
     if kind is Kind.CATEGORY:
         x = alt.X(
             "x:N",
@@ -32,7 +32,7 @@ def _profile(kind: Kind, values: tuple[int, ...], large: bool) -> alt.LayerChart
         "y:Q",
         title=None,
         scale=alt.Scale(zero=False, nice=False),
-        axis=alt.Axis(tickCount=3, format="~s" if large else ",.12~g", minExtent=34),
+        axis=alt.Axis(tickCount=3, format=y_format, minExtent=34),
     )
     chart = named("curve").encode(x, y, tooltip=[base.tip("y", "Prediction")])
     line = chart.mark_point(filled=True, color=base.BLUE) if kind is Kind.CATEGORY else chart.mark_line(color=base.BLUE)

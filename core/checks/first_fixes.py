@@ -6,14 +6,16 @@ from core.analysis import Analysis, analyse
 from core.checks.finding import Finding, Status
 from core.checks.independence import in_order
 from core.checks.leakage import repeated_rows
-from core.data.table import Table
+from core.data.table import Column, Table
 from core.errors import SlopewiseError
 from core.evaluate.evaluation import Evaluation, usable_rows
 from core.roles.columns import is_coordinate
 from core.rows.split import draw_folds
+from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
 
 _MOST_CELLS, _FEWEST_ROWS, _MOST_ROWS = 100_000, 1_000, 3_000
+_FEWEST_DATES = 50  # with fewer, too few would be left to judge by
 
 
 def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
@@ -21,6 +23,8 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
 
     They look at a plain line on the table's first rows, which is quick whatever its size.
     """
+    if features_open and len(spec.features) == 1 and _is_a_calendar(time := table[spec.feature_names[0]]):
+        return spec.but(time=time.name)
     try:
         line = _line_on_first_rows(table, spec)
     except SlopewiseError:  # the fit will say why
@@ -35,6 +39,14 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
             by_place = not fixed.time and any(is_coordinate(column, table) for column in table.columns)
             return spec.but(time=fixed.time, shuffle=spec.shuffle if by_place else fixed.shuffle, errors=fixed.errors)
     return spec.but(together=True) if features_open and _fixed(repeated_rows(line)) else spec
+
+
+def _is_a_calendar(column: Column) -> bool:
+    """Whether it has dates in order, with one row for each."""
+    if column.kind is not Kind.DATE or column.count < _FEWEST_DATES:
+        return False
+    steps = np.diff(column.numbers)
+    return bool((steps > 0).all() or (steps < 0).all())
 
 
 def _line_on_first_rows(table: Table, spec: Spec) -> Analysis:

@@ -117,7 +117,7 @@ def _cost(share: float) -> str:
     saved = 1 - (1 - share) ** 0.5
     if saved > 0.95:
         return "That accounts for nearly all of the misses."
-    return f"Allowing for that could take about {percent(saved)} off the typical miss."
+    return f"At a rough guess, allowing for that takes {percent(saved)} off the typical miss."
 
 
 def _bend(analysis: Analysis, bends: list[_Pattern]) -> Finding:

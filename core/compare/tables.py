@@ -51,7 +51,7 @@ def model_rows(comparison: Comparison) -> pd.DataFrame:
             cells = [*_scores(result), ("+" if difference.value > 0 else "") + value, f"{low} to {high}"]
         rows.append([label(comparison, name), *cells])
     headings = score_names(comparison.results.get(comparison.current, ModelScores()))
-    return pd.DataFrame(rows, columns=["Model", *headings, f"{headings[0]} less yours", "95% interval"])
+    return pd.DataFrame(rows, columns=["Model", *headings, "Against yours", "95% interval"])
 
 
 def model_notes(comparison: Comparison) -> list[str]:

@@ -9,8 +9,6 @@ from scipy import special
 from core.analysis import Analysis
 from core.words import count, percent
 
-_COMMON = 0.2  # with more yeses than this share, a tenth of the rows could not hold even half of them
-
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
@@ -103,9 +101,6 @@ def headline(analysis: Analysis, found: Outcomes) -> str:
         return f"{sentence} Too few of them have the rarer answer to judge by."
     if analysis.test and not analysis.test.gain.low > 0:
         return f"{sentence} Its chances are not shown to beat giving every row the same one."
-    if rate < _COMMON and 0 < caught < missed:  # few reach the threshold, so the ranking says more
-        held = percent(found.gains(np.array(0.1)).item())
-        return f"{sentence} The tenth that it ranks most likely holds {held} of the {caught + missed:,}."
     return sentence
 
 

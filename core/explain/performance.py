@@ -48,6 +48,8 @@ def headline(analysis: Analysis) -> str:
         return f"{sentence} That is too few rows to judge by."
     if test.gain.high < 0:
         return f"{sentence} The model is worse than guessing."
+    if test.gain.spans_zero and test.gain.value > 0 and _folds_favour_it(analysis):
+        return f"{sentence} Those rows are too few to be sure, but cross-validation also favours the model."
     if test.gain.spans_zero:
         return f"{sentence} The model is not shown to be better."
     if test.last_value and test.last_value.rmse < min(test.scores.rmse, test.baseline.rmse):
@@ -55,6 +57,11 @@ def headline(analysis: Analysis) -> str:
     if not test.gain.clear and (column := analysis.spec.time or analysis.spec.group) and math.isfinite(test.gain.value):
         return f"{sentence} Those rows share one {column}, so the gap between the two has no interval."
     return sentence
+
+
+def _folds_favour_it(analysis: Analysis) -> bool:
+    cv, baseline = analysis.cv, analysis.cv_baseline
+    return bool(cv and baseline and _APART * cv.scores.rmse < baseline.rmse)
 
 
 def _left_out(analysis: Analysis) -> str:

@@ -28,6 +28,8 @@ def what_a_row_is(table: Table, spec: Spec) -> str:
         sentence = f"Each row is {spec.target} out of {spec.out_of} trials"
     elif spec.counts:
         sentence = f"Each row stands for {spec.counts} cases"
+    elif unit and time and table.frame([unit, time]).head(5_000).duplicated().mean() > 0.5:
+        return f"Each row is one of several for its {unit} and {time}."
     elif unit:
         return f"Each row is one {unit} at one {time}." if time else f"Each row is one of several for its {unit}."
     else:

@@ -10,9 +10,9 @@ _LEVEL, _LONG = 0.1, 0.3  # a stretch is level if it has that share of a rise, o
 _MOST_TURNS = 2
 
 
-def shape(x: np.ndarray, y: np.ndarray, shown: Callable[[float], str]) -> str:
-    """Returns what y does as x rises. y must vary. `shown` writes a value of x."""
-    turns = _turns(y)
+def shape(x: np.ndarray, y: np.ndarray, shown: Callable[[float], str], noise: float = 0) -> str:
+    """Returns what y does as x rises. y must vary. `shown` writes a value of x. A move within `noise` is no turn."""
+    turns = _turns(y, float(np.clip(noise, _TURN * np.ptp(y), np.ptp(y) / 2)))
     ways = ["rises" if y[end] > y[start] else "falls" for start, end in pairwise(turns)]
     if len(ways) > _MOST_TURNS + 1:
         return f"goes up and down several times, and is highest at about {shown(x[y.argmax()])}"
@@ -28,9 +28,8 @@ def shape(x: np.ndarray, y: np.ndarray, shown: Callable[[float], str]) -> str:
     return ways[0] + pace * bool(abs(first_half - 0.5) > 0.15)
 
 
-def _turns(y: np.ndarray) -> list[int]:
+def _turns(y: np.ndarray, enough: float) -> list[int]:
     """Returns the places of the tops and bottoms in turn, from end to end. Small wiggles are ignored."""
-    enough = _TURN * np.ptp(y)
     first = int(np.argmax(np.maximum.accumulate(y) - np.minimum.accumulate(y) > enough))
     way = np.sign(y[first] - y[0])
     turns = [int(np.argmin(way * y[: first + 1])), first]

@@ -28,7 +28,7 @@ class Layer:
 class Picture(ABC):
     """One kind of picture. `pictures.py` lists them."""
 
-    caption = ""
+    caption = with_colour = ""  # the second is added where there are colours
     has_colour = True
 
     @abstractmethod

@@ -56,7 +56,7 @@ def drawn(view: View, height: int = LARGE) -> Drawn:
     charts = {title: _chart(own, f"{place}.", title, tall, shared) for place, (title, own) in enumerate(layers.items())}
     if height != LARGE:
         return Drawn("", "", charts)
-    notes = [picture.caption]
+    notes = [picture.caption, picture.with_colour] if view.colour and picture.with_colour else [picture.caption]
     if (points := sum(len(layer.frame) for layer in every if "row" in layer.frame)) and points < len(view.rows):
         notes.append(f"It shows {points:,} of the {len(view.rows):,} rows.")
     if view.dropped:

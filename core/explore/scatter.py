@@ -26,7 +26,8 @@ def along(view: View, what: str) -> str:
 
 
 class Scatter(Picture):
-    caption = "Each point is a row. Each line follows the local average; any dashed one is that of all rows."
+    caption = "Each point is a row, and the line follows the local average."
+    with_colour = "Each colour has its own line, and the dashed one is that of all rows."
 
     def suits(self, view: View) -> bool:
         return True

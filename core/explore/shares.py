@@ -1,5 +1,7 @@
 """A yes/no against anything: the share of yeses in each level, or in each slice of a number."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -8,10 +10,24 @@ from core.explore import drawing
 from core.explore.boxes import banded_height, extremes
 from core.explore.drawing import Layer, Picture
 from core.explore.scatter import along
-from core.explore.view import View
+from core.explore.view import Variable, View
 from core.words import percent, quoted
 
 _MOST_SLICES, _ROWS_A_SLICE, _MOST_ROWS = 12, 25, 200_000
+
+
+def _slices(across: Variable, colours: int) -> np.ndarray:
+    """Returns each row's slice. A count keeps a slice for each value, but for the rare ones."""
+    least = _ROWS_A_SLICE * colours
+    if across.levels or len(np.unique(across.values[:5_000])) > _MOST_SLICES:
+        return across.as_levels(int(np.clip(len(across.values) // least, 3, _MOST_SLICES))).values
+    _, places, sizes = np.unique(across.values, return_inverse=True, return_counts=True)
+    least, slices, current, held = min(least, len(places) // 4), np.zeros(len(sizes), int), 0, 0
+    for place, size in enumerate(sizes):
+        if held >= least and sizes[place:].sum() >= least:
+            current, held = current + 1, 0
+        slices[place], held = current, held + size
+    return slices[places]
 
 
 class Shares(Picture):
@@ -23,7 +39,11 @@ class Shares(Picture):
     def sentence(self, view: View) -> str:
         what, view = f"the share with {view.up.name} = {view.up.yes}", view.some(_MOST_ROWS)
         if not view.x.levels:
-            return along(view, what)
+            # It speaks of the points that are drawn, and not of the single rows beyond the last of them.
+            means = pd.Series(view.x.values).groupby(_slices(view.x, 1)).transform("mean").to_numpy()
+            return along(
+                view if view.colour or view.panels else replace(view, across=replace(view.x, values=means)), what
+            )
         if not (found := extremes(view.x, view.up.values, "mean")):
             return f"By {view.x.name}, {what} does not clearly differ."
         (top, high), (bottom, low) = found
@@ -37,7 +57,7 @@ class Shares(Picture):
 
     def layers(self, view: View, marks: int) -> list[Layer]:
         view, colours = view.some(_MOST_ROWS), len(view.colour.levels) if view.colour else 1
-        slices = view.x.as_levels(int(np.clip(len(view.rows) // _ROWS_A_SLICE // colours, 3, _MOST_SLICES))).values
+        slices = _slices(view.x, colours)
         cells = pd.DataFrame({"at": view.x.values, "yes": view.up.values}).groupby([slices, view.groups])
         means, rows = cells.mean(), cells.size().to_numpy()
         share, groups = means["yes"].to_numpy(), means.index.get_level_values(1).to_numpy()

@@ -12,7 +12,8 @@ from core.explore.view import NO_VALUE, OTHERS, Variable
 from core.rows.sampling import sample
 from core.words import listing, quoted
 
-_MANY_ROWS, _MOST_ROWS, _LINE_POINTS, _FEW_VALUES = 1_000, 4_000, 40, 12
+_MANY_ROWS, _MOST_SMOOTHED, _MOST_ROWS = 1_000, 4_000, 20_000
+_LINE_POINTS, _FEW_VALUES = 40, 12
 _CLEAR, _SURE = 0.05, 0.01  # p-values: for a slope, and for a bend
 _BEND, _SLIGHT = 0.02, 0.2  # the share of the variation that a bend adds; a correlation
 _VERBS = {1: "rises", -1: "falls"}
@@ -26,17 +27,18 @@ class Trend:
     direction: int = 0  # of the straight line, or 0 if chance could give it
     bends: bool = False
     fragile: bool = False  # the ranks do not bear that direction out
+    noise: float = 0.0  # how far chance could move the smooth's least sure point
 
 
 def smooth(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Returns the lowess curve; or the mean at each value of x, where x takes only a few."""
     from statsmodels.nonparametric.smoothers_lowess import lowess
 
-    some = sample(len(x), _MOST_ROWS)
-    x, y = x[some], y[some]
     distinct, places = np.unique(x, return_inverse=True)
     if len(distinct) <= min(_FEW_VALUES, max(2, len(x) // 5)):
         return distinct, np.bincount(places, y) / np.bincount(places)
+    some = sample(len(x), _MOST_SMOOTHED)
+    x, y, places = x[some], y[some], places[some]
     along = np.unique(np.quantile(x, np.linspace(0.005, 0.995, _LINE_POINTS), method="nearest"))
     # The window must reach past the largest run of ties.
     window = min(1.0, max(0.3 if len(x) > _MANY_ROWS else 0.5, 8 / len(x), 1.3 * np.bincount(places).max() / len(x)))
@@ -67,7 +69,9 @@ def trend(x: np.ndarray, y: np.ndarray) -> Trend:
     bends = gain > _BEND and fdtrc(more, spare, gain / more / (left / spare)) < _SURE
     ranked, _ = _slope(*(pd.Series(values).rank().to_numpy() for values in (x, y)))
     alone = np.max(standardized(x) ** 2) > 0.8 * (len(x) - 1) if direction else False
-    return Trend(along, level, r, direction, bool(bends), bool(alone or (abs(r) > 0.3 and ranked / r < 0.3)))
+    fragile, sizes = alone or (abs(r) > 0.3 and ranked / r < 0.3), np.unique(x, return_counts=True)[1]
+    noise = 2 * np.sqrt(left / sizes.min()) * size * np.std(y / size) if len(sizes) == len(along) <= _FEW_VALUES else 0
+    return Trend(along, level, r, direction, bool(bends), bool(fragile), float(noise))
 
 
 def in_words(found: Trend, across: Variable, what: str) -> str:
@@ -77,9 +81,8 @@ def in_words(found: Trend, across: Variable, what: str) -> str:
         way = _VERBS[found.direction].removesuffix("s")
         return f"A few far-out rows make {what} seem to {way} with {across.name}; the rest hardly show it"
     if found.bends:
-        return (
-            f"{opening}, {what} {shape(found.x, found.y, lambda at: across.shown(float(across.at(np.array(at))), 2))}"
-        )
+        course = shape(found.x, found.y, lambda at: across.shown(float(across.at(np.array(at))), 2), found.noise)
+        return f"{opening}, {what} {course}"
     if not found.direction:
         return f"{opening}, {what} shows no clear pattern"
     return f"{opening}, {what} {_VERBS[found.direction]}" + (" only slightly" * (abs(found.correlation) < _SLIGHT))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from core.data.units import measure_of
+from core.explain.amounts import target_measure
 from core.predict.best import Best
 from core.predict.sentences import cautions, one_prediction
 from core.roles.roles import runs_were_set
@@ -50,12 +51,13 @@ def details(best: Best) -> Iterator[str]:
         yield f"That is with {_settings(best, fixed)}."
     if best.onward:
         ways = listing(f"{'higher' if higher else 'lower'} {name}" for name, higher in best.onward.items())
-        yield f"This is at the edge of the data, and the model points further: try {ways} next."
+        yield f"This combination is at the edge of the data, and the model points further: try {ways} next."
     if best.leeway and not best.reached:
-        cost = best.allowance
-        amount = f"{spoken(100 * cost, 2)} points" if analysis.design.target.two_valued else spoken(cost, 2)
+        amount = target_measure(analysis).change(spoken(best.allowance, 2))
+        if analysis.design.target.two_valued:
+            amount = f"{spoken(100 * best.allowance, 2)} points"
         ranges = (f"{name} from {' to '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
-        yield f"At a cost of at most {amount}, one setting at a time can move: {listing(ranges, 8, 'or')}."
+        yield f"The prediction gets at most {amount} worse if one setting moves: {listing(ranges, 8, 'or')}."
 
 
 def caveats(best: Best) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 from core.analysis import Analysis
 from core.explain.amounts import target_measure
 from core.predict.predictor import Predictions
+from core.roles.amounts import can_be_negative
 from core.spec.reading import Kind
 from core.words import count, percent, short, to_interval
 
@@ -35,6 +36,8 @@ def one_prediction(analysis: Analysis, found: Predictions, where: str = "For the
         ]
     if math.isnan(high - low) or analysis.in_sample.exact:
         return [f"{where}, {target} is predicted to be {measure.amount(short(value))}."]
+    if low < 0 < value and _is_never_negative(analysis):
+        low = 0.0
     width = 0.15 * (high - low)  # a digit more than the interval supports, so that a small change of an input shows
     rounded = to_interval(width, value, low, high, found.average_low[0], found.average_high[0])
     value, low, high, near, far = map(measure.amount, rounded)
@@ -59,9 +62,12 @@ def cautions(analysis: Analysis, found: Predictions) -> list[str]:
 def _below_zero(analysis: Analysis, found: Predictions) -> int:
     """Counts the predictions that are negative, by more than rounding, of a target that never is."""
     negative = int(np.count_nonzero(found.estimate < -1e-9 * analysis.in_sample.spread))
-    if negative and analysis.design.target.actual(analysis.table, analysis.in_sample.rows).min() >= 0:
-        return negative
-    return 0
+    return negative if negative and _is_never_negative(analysis) else 0
+
+
+def _is_never_negative(analysis: Analysis) -> bool:
+    signed = can_be_negative(analysis.table[analysis.spec.target])
+    return not signed and analysis.design.target.actual(analysis.table, analysis.in_sample.rows).min() >= 0
 
 
 def _extrapolation(analysis: Analysis, found: Predictions) -> list[str]:

@@ -11,7 +11,7 @@ from core.roles.units import Unit
 from core.roles.vocabulary import named, named_only
 from core.spec.reading import Kind
 
-MOST_RUNS = 256
+MOST_RUNS, _MOST_OFFERED = 256, 1_000
 _MOST_COLUMNS, _MOST_SETTINGS, _MOST_LEVELS = 40, 7, 12  # the last two are of a number, and of a category
 _MOST_RESPONSES = 4  # or as many as there are factors
 _SMALL = 45  # rows
@@ -21,6 +21,7 @@ _SMALL = 45  # rows
 class Experiment:
     factors: tuple[str, ...]
     blocks: tuple[str, ...]
+    sure: bool  # if not, it is only offered
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -33,7 +34,7 @@ def is_block(column: Column) -> bool:
 
 def find_experiment(table: Table, units: Collection[Unit]) -> Experiment | None:
     """Returns the design, if two or more columns have a few levels in a balanced pattern. One run may be lost."""
-    if not 4 <= len(table) <= MOST_RUNS or len(table.columns) > _MOST_COLUMNS:
+    if not 4 <= len(table) <= _MOST_OFFERED or len(table.columns) > _MOST_COLUMNS:
         return None
     varying = [column for column in table.columns if len(column.levels.labels) > 1]
     # Where a factor stands both in its own units and coded from −1 to 1, the first is taken.
@@ -49,9 +50,12 @@ def find_experiment(table: Table, units: Collection[Unit]) -> Experiment | None:
         return None
     # The same subjects, or the same years, under each setting are no separate runs.
     repeated = {unit.column for unit in units if unit.sure} | {c.name for c in others if _tells_the_day(c)}
-    if repeated - {column.name for column in chosen if is_block(column) or len(column.levels.labels) <= 4}:
+    repeated -= {column.name for column in chosen if is_block(column) or len(column.levels.labels) <= 4}
+    blocks = tuple(column.name for column in chosen if is_block(column) or column.name in repeated)
+    names = tuple(column.name for column in factors if column.name not in blocks)
+    if not (names and repeated <= set(blocks)):
         return None
-    return Experiment(tuple(c.name for c in factors), tuple(c.name for c in chosen if is_block(c)))
+    return Experiment(names, blocks, sure=not repeated and len(table) <= MOST_RUNS)
 
 
 def _tells_the_day(column: Column) -> bool:

@@ -14,7 +14,7 @@ from core.spec.reading import Kind
 from core.words import listing, quoted
 
 _MOST_ROWS, _MOST_PARTS = 1_000, 100
-_FEWEST_ROWS = 20
+_FEWEST_ROWS, _ROWS_A_RATE = 20, 5
 _NEAR_COPY = 0.99  # the squared correlation of their ranks
 _ROUNDING = 1e-4  # the share of a variance that rounding may leave unexplained
 
@@ -100,11 +100,13 @@ def _form(column: Column, values: np.ndarray, rows: np.ndarray, name: str, exact
         return f"it is a cut of {quoted(name)}" if own_distinct < distinct else f"it repeats {quoted(name)}"
     if column.kind is Kind.CATEGORY or distinct <= 10:
         return ""
+    alike = bool(set(name.lower().split()) & column.name_words) or name.lower() in column.name.lower()
+    if alike and own_distinct > 10 and _is_converted(own, values):
+        return f"it is {quoted(name)} in another form"
     # The log of zero is often written as zero, out of order.
     rest = values != values[0] if values[0] == values[1] else slice(None)
     if _rank_correlation(own[rest], values[rest]) ** 2 < _NEAR_COPY:
         return ""
-    alike = bool(set(name.lower().split()) & column.name_words) or name.lower() in column.name.lower()
     near = not exactly and 2 * own_distinct > distinct and not is_design_factor(column)
     return f"it is {quoted(name)} in another form" if alike or near or _is_function(own[rest], values[rest]) else ""
 
@@ -114,6 +116,38 @@ def _is_function(own: np.ndarray, values: np.ndarray) -> bool:
     with np.errstate(all="ignore"):
         pairs = product((own, np.log(own)), (values, np.log(values)))
         return any(np.corrcoef(a, b)[0, 1] ** 2 > 1 - _ROUNDING for a, b in pairs)
+
+
+def _is_converted(own: np.ndarray, values: np.ndarray) -> bool:
+    """Whether it, or its antilog, is the values at one of a few rates, as a price is after each year's inflation."""
+    with np.errstate(all="ignore"):
+        rates = (np.sort(np.log(values) - logs) for logs in (np.log(own), own))
+        counts = (1 + np.count_nonzero(np.diff(each) > _ROUNDING) for each in rates if np.isfinite(each).all())
+        return any(_ROWS_A_RATE * count <= len(np.unique(values)) for count in counts)
+
+
+def copies(columns: Sequence[Column], target: np.ndarray, rows: np.ndarray) -> dict[str, str]:
+    """Returns the numbers that are an earlier one in other units, each with why. `target` has its values in `rows`.
+
+    Two readings of a meter are as close, but what is between them tells of the target.
+    """
+    known = np.flatnonzero(np.isfinite(target))
+    known = known[sample(len(known), _MOST_ROWS // 2)]
+    numbers = [column for column in columns if column.kind is Kind.NUMBER]
+    if len(known) < _FEWEST_ROWS or len(numbers) < 2:
+        return {}
+    frame = pd.DataFrame(np.column_stack([target[known], *(column.numbers[rows[known]] for column in numbers)]))
+    with np.errstate(all="ignore"):
+        centred = (frame - frame.mean()).fillna(0).to_numpy().T
+        unit = np.nan_to_num(centred / np.linalg.norm(centred, axis=1, keepdims=True))
+    y, scaled = unit[0], unit[1:]
+    found: dict[str, str] = {}
+    for first, second in np.argwhere(np.triu((scaled @ scaled.T) ** 2 > 1 - _ROUNDING, 1)):
+        between, left = (own - (own @ scaled[first]) * scaled[first] for own in (scaled[second], y))
+        tells = between @ between > 1e-20 and len(y) * (between @ left) ** 2 > 10 * (between @ between) * (left @ left)
+        if not tells and numbers[first].name not in found:
+            found.setdefault(numbers[second].name, f"it repeats {quoted(numbers[first].name)}")
+    return found
 
 
 def _has_gaps(own: np.ndarray, values: np.ndarray) -> bool:

@@ -1,6 +1,6 @@
 """The roles of a table's columns, whatever the question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from core.data.table import Table
@@ -19,8 +19,13 @@ class Roles:
     counts: str | None  # the column that says how many cases each row stands for
     codes: frozenset[str]  # whole numbers that stand for levels
     survey_weights: tuple[str, ...]
-    experiment: Experiment | None
+    design: Experiment | None  # a balanced pattern of the rows
     set_columns: frozenset[str]  # by an experimenter, so that none is the target
+
+    @property
+    def experiment(self) -> Experiment | None:
+        """The design, if the table is plainly an experiment."""
+        return self.design if self.design and self.design.sure else None
 
     def unit(self, column: str | None) -> Unit | None:
         return next((each for each in self.units if each.column == column), None)
@@ -49,8 +54,9 @@ def roles_of(table: Table) -> Roles:
     table = table.base or table
     if table not in _KNOWN:
         units, counts = find_units(table), find_counts(table)
-        experiment = None if counts else find_experiment(table, units)
-        _KNOWN[table] = Roles(
-            units, counts, find_codes(table), find_survey_weights(table), experiment, set_columns(table, experiment)
-        )
+        design = find_experiment(table, units)
+        if design and counts:  # a table of frequencies is a full grid too
+            design = replace(design, sure=False)
+        were_set = set_columns(table, design if design and design.sure else None)
+        _KNOWN[table] = Roles(units, counts, find_codes(table), find_survey_weights(table), design, were_set)
     return _KNOWN[table]

@@ -16,7 +16,7 @@ from core.design.validate import can_be_target
 from core.errors import SlopewiseError
 from core.roles.codes import is_of_survey_design
 from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id
-from core.roles.forms import cut_from, other_forms
+from core.roles.forms import copies, cut_from, other_forms
 from core.roles.roles import Roles, roles_of
 from core.roles.trials import forms_of_successes
 from core.roles.vocabulary import named_only
@@ -80,6 +80,7 @@ def first_model(table: Table, spec: Spec, screen: Screen | None = None) -> First
     forms = forms_of_target(table, spec, columns, rows)
     if asked or len(forms) < len(columns):
         reasons |= forms
+    reasons |= _copies(table, spec, [column for column in columns if not reasons[column.name]], rows)
     if screen:
         reasons |= screen(table, spec, [column for column in columns if not reasons[column.name]], rows)
     reasons |= dict.fromkeys(asked)
@@ -121,6 +122,13 @@ def forms_of_target(table: Table, spec: Spec, columns: list[Column], rows: np.nd
     rows = rows[sample(len(rows), 2_000)]
     values = Target(spec.target, spec.yes or yes_level(target)).actual(table, rows)
     return other_forms(spec.target, values, columns, rows) | cut_from(spec.target, values, columns, rows)
+
+
+def _copies(table: Table, spec: Spec, columns: list[Column], rows: np.ndarray) -> dict[str, str]:
+    if not (spec.yes or can_be_target(table[spec.target])):
+        return {}
+    rows = rows[sample(len(rows), 2_000)]
+    return copies(columns, Target(spec.target, spec.yes or yes_level(table[spec.target])).actual(table, rows), rows)
 
 
 def _with_gaps_kept(table: Table, spec: Spec, rows: np.ndarray) -> Spec:

@@ -21,7 +21,7 @@ def shares(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     found = memo(lmg.shares, analysis)
     whole, _ = lmg.shared_out(analysis, found)
     bars = tuple((name, 100 * share / whole, percent(share / whole)) for name, share in found.by_feature.items())
-    title = "Share of what the model explains (%)" if analysis.design.target.generalised else "Share of R² (%)"
+    title = "Share of the fit (%)" if analysis.design.target.generalised else "Share of R² (%)"
     how = "Features that overlap share the credit."
     if found.orders:
         how += " With so many features, the shares are approximate."

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from core import limits
 from core.analysis import Analysis
 from core.charts.classification import calibration_plot, gains_curve
@@ -15,6 +17,7 @@ from core.explain.rows import what_a_row_is, who_is_scored
 from core.explain.sentences import describe
 from core.sections import line, pictures
 from core.sections.blocks import Block, Figure, Grid, Memo, Rows, SideBySide, Text, Tone
+from core.words import percent
 
 COEFFICIENT_TIPS = {
     "Raw": "coefficient",
@@ -89,7 +92,8 @@ def _flags(analysis: Analysis, found: classification.Outcomes) -> Iterator[Block
     frame = classification.flag_rows(found, analysis.spec.threshold)
     figures = [Figure(name, frame[name][0], f"Baseline {frame[name][1]}", name.lower()) for name in frame.columns[1:]]
     rule = Text([f"A row is flagged if its chance is {100 * analysis.spec.threshold:g}% or more."], Tone.ASIDE)
-    caption = Text(["The further above the dashed line, the sooner the ranking finds them."], Tone.CAPTION)
+    held = f"The likeliest tenth holds {percent(found.gains(np.array(0.1)).item())} of them."
+    caption = Text(["The further above the dashed line, the sooner the ranking finds them.", held], Tone.CAPTION)
     yield SideBySide([[pictures.of_result(gains_curve), caption], [Grid(frame, figures=figures), rule]])
 
 
@@ -113,16 +117,16 @@ def scores_apart(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         yield Text([performance.headline(analysis)])
 
 
-def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+def coefficients(analysis: Analysis, memo: Memo, drawn: bool = True) -> Iterator[Block]:
     terms = sum(1 for c in memo(folded_coefficients, analysis) if c.term.parts and math.isfinite(c.raw.value))
     optional = ("Standardized interval", "Beta", "Ratio interval")
     yield Grid(
         memo(tables.coefficient_rows, analysis), COEFFICIENT_TIPS, optional, by_importance=memo(by_importance, analysis)
     )
-    if terms > 1:
+    if drawn and terms > 1:
         yield pictures.of_result(coefficient_plot)
-    if terms > limits.MAX_BARS:
-        yield Text([f"The plot shows the {limits.MAX_BARS} terms that move the predictions most."], Tone.CAPTION)
+    if drawn and terms > limits.MAX_BARS:
+        yield Text([f"The plot shows the {limits.MAX_BARS} leading terms."], Tone.CAPTION)
     yield Text([notes.coefficient_basis(analysis), *notes.coefficient_notes(analysis)], Tone.ASIDE)
 
 

@@ -19,7 +19,7 @@ def test_upload_choose_add_a_square_read_the_coefficients_and_open_the_diagnosti
     visit(page, app)
     upload(page, "trial.csv", frame.to_csv(index=False))
     assert "Predictions of yield" in headline(page)
-    assert "We guessed what you want to predict" in main_text(page)
+    assert "We guessed which column to explain" in main_text(page)
 
     page.get_by_test_id("stSidebar").get_by_role("button", name="Remove rain").click()
     settle(page)

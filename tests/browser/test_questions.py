@@ -22,7 +22,7 @@ def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
     for question, opening, drawn in (
         ("know the effect of", "goes with", "With nothing allowed for"),
         ("forecast", "next 12 months", "2022"),
-        ("know whether", "what was to be expected without it", "Without the change"),
+        ("know whether", "what was to be expected without it", "Without it"),
     ):
         choose(page, "I want to", question)
         assert opening in (answer := headline(page))

@@ -67,7 +67,9 @@ def test_a_plain_effect_reads_in_round_real_units(cars):
 
 def test_a_log_target_reads_in_percent(cars):
     # R's elasticity is −0.934085, and 1.1 to that power is 0.9148.
-    assert "10% more weight goes with 8.5% less in mpg" in said(cars, "weight", "mpg", "weight year", "log=mpg&log=weight")
+    assert "10% more weight goes with 8.5% less in mpg" in said(
+        cars, "weight", "mpg", "weight year", "log=mpg&log=weight"
+    )
 
 
 def test_a_curve_says_where_it_turns(cars):

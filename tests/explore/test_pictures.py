@@ -88,3 +88,12 @@ def test_the_picture_becomes_a_model_with_its_colour_as_an_interaction(penguins)
     spec = resolve(penguins, Wishes(stated=model_settings(shown))).spec
     assert (spec.target, spec.log_target) == ("body_mass_g", True)
     assert spec.interactions == (("flipper_length_mm", "species"),)
+
+
+def test_a_count_has_a_point_for_each_common_value_and_its_thin_tail_makes_no_turn():
+    sizes, yeses = [900, 1_800, 1_100, 600, 250, 100, 30, 8, 2, 2], [99, 190, 120, 66, 110, 60, 20, 4, 0, 0]
+    left = np.concatenate([np.arange(size) < yes for size, yes in zip(sizes, yeses, strict=True)])
+    shown = view(table_of(calls=np.arange(10).repeat(sizes), left=np.where(left, "yes", "no")), "left", "calls")
+    points = pictures.picture_for(shown).layers(shown, 100)[-1].frame
+    assert points["x"][:6].tolist() == [0, 1, 2, 3, 4, 5] and points["y"].tolist()[4:] == [0.44, 0.6, 24 / 42]
+    assert pictures.drawn(shown).sentence.endswith("stays level until about 3, then rises.")

@@ -80,3 +80,25 @@ def test_with_too_few_rows_the_most_useful_columns_are_kept():
 def test_a_yes_no_column_named_like_a_code_is_no_id():
     table = table_of(phone=RNG.integers(0, 2, 100), y=noise())
     assert resolve(table, Wishes()).spec.feature_names == ["phone"]
+
+
+def test_a_feature_in_other_units_is_left_out_but_two_readings_of_a_meter_stay():
+    minutes, start, trip = RNG.uniform(0, 300, 100), RNG.uniform(0, 1e5, 100), RNG.uniform(0, 99, 100)
+    table = table_of(
+        minutes=minutes, charge=(0.17 * minutes).round(2), start=start, end=start + trip, y=trip + 9 * noise()
+    )
+    assert first_model(table, Spec("y")).left_out == (("charge", "it repeats “minutes”"),)
+
+
+def test_the_target_at_another_years_prices_is_no_feature():
+    price, year = RNG.uniform(5e4, 9e4, 100).round(), np.repeat([1978, 1981], 50)
+    real = (price / np.where(year == 1981, 1.3, 1)).round()
+    table = table_of(
+        year=year, rprice=real, lrprice=np.log(real), old_price=price * RNG.uniform(0.7, 1, 100), price=price
+    )
+    assert first_model(table, Spec("price")).spec.feature_names == ["year", "old_price"]
+
+
+def test_a_date_and_a_value_are_split_by_time():
+    table = table_of(month=np.datetime64("2010-01-01") + 30 * np.arange(100), sales=noise())
+    assert resolve(table, Wishes()).spec.time == "month"

@@ -12,7 +12,7 @@ from core.resolve import Wishes, resolve
 from core.sections import checks
 from core.spec.reading import Kind
 from core.spec.spec import Spec
-from ui import cache, controls, current, text
+from ui import cache, controls, current, state, text
 from ui.questions import WIDTH, Controls
 from ui.views import findings, model_controls, sections, special_days
 
@@ -35,12 +35,18 @@ def _two_valued(table: Table) -> list[str]:
 
 
 def _marking(table: Table, spec: Spec, name: str) -> Spec:
-    return asking.at_a_time(table, spec) if name == _AT_A_TIME else asking.marked_by(table, spec, name)
+    return _owning_up(asking.at_a_time(table, spec) if name == _AT_A_TIME else asking.marked_by(table, spec, name))
+
+
+def _owning_up(spec: Spec) -> Spec:
+    if at := ChangeQuestion.of(spec).at:
+        state.tell(f"The change is set at {at} only because that is halfway through. Choose when it really came.")
+    return spec
 
 
 def _along(table: Table, spec: Spec, name: str) -> Spec:
     spec = spec.without_feature(name).but(time=name, period=None)
-    return spec if ChangeQuestion.of(spec).column else asking.at_a_time(table, spec)
+    return spec if ChangeQuestion.of(spec).column else _owning_up(asking.at_a_time(table, spec))
 
 
 def _when(table: Table, spec: Spec) -> None:
@@ -99,7 +105,7 @@ class ChangeControls(Controls):
         return bool(spec.time or cache.result(asking.times, table))
 
     def ask(self, table: Table, spec: Spec) -> Spec:
-        return asking.asking_change(table, spec)
+        return _owning_up(asking.asking_change(table, spec))
 
     def leave(self, table: Table, spec: Spec) -> Spec:
         spec = super().leave(table, spec).but(time=None, group=None, period=None, holidays="")

@@ -59,7 +59,7 @@ def _two_lists(analysis: Analysis) -> None:
             wrap=True,
         )
     text.aside(
-        f"Move any column that {feature} itself could change to the right: allowing for it hides part of the effect.",
+        f"Do not allow for a column that {feature} itself could change: that would hide part of the effect.",
         *([f"Our guess left out {model_controls.with_reasons(outside)}."] if outside else []),
     )
 

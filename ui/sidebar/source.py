@@ -39,6 +39,8 @@ def uploader() -> None:
 
 def phone_button() -> None:
     """A narrow screen starts with the sidebar folded away, so this opens its file chooser from the page."""
+    if (source := state.link().source).origin is Origin.UPLOAD and source in workspace.uploads():
+        return
     chooser = "document.querySelector('[data-testid=stSidebar] input[type=file]')"
     st.html(
         '<button id="phone-upload">Upload your CSV</button>'

@@ -33,10 +33,10 @@ def show(analysis: Analysis) -> None:
         _limits(inputs, goal)
     with text.plain_errors():
         found = cache.result(best_settings, analysis, goal, link.inputs)
+        text.lead(best_sentences.headline(found))
         drawn = axes_of(found)
         words, picture = st.columns(2, gap="large") if drawn else (st.container(), None)
         with words:
-            st.markdown(f"**{text.literal(best_sentences.headline(found))}**")
             for sentence in best_sentences.details(found):
                 text.say(sentence)
             text.aside(*best_sentences.caveats(found))

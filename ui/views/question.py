@@ -84,9 +84,7 @@ def _guesses(table: Table, spec: Spec) -> None:
     first = cache.result(resolve, table.base or table, Wishes(file_name=workspace.file_name(source)))
     if spec == first.spec:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption(
-                f"We guessed what you want to predict.{' Or is it' if first.runners_up else ''}", width="content"
-            )
+            st.caption(f"We guessed which column to explain.{' Or is it' if first.runners_up else ''}", width="content")
             for name in first.runners_up:
                 st.button(
                     text.literal(name),

@@ -12,7 +12,7 @@ from core.sections.blocks import Block, Cards, Grid, Medium, Memo, Picture, Rows
 from ui import cache, current, draw, layout, text
 from ui.views import browse
 
-_MOST_COLUMNS = 8
+_MOST_COLUMNS = 7
 Controls = Mapping[Any, Iterable[Callable[[Any], None]]]
 
 

@@ -30,12 +30,12 @@ from ui import cache, controls, current, draw, state, text
 _MOST_OFFERED, _LEADING = 1_000, 6
 
 
-def one_prediction(analysis: Analysis) -> None:
+def one_prediction(analysis: Analysis, leading: bool) -> None:
     inputs = cache.result(input_fields, analysis)
     values, problems = complete_inputs(inputs, dict(state.link().inputs))
     found = cache.result(Predictor, analysis).predict(one_row(inputs, values))
     answer, *average = sentences.one_prediction(analysis, found)
-    text.lead(answer)
+    (text.lead if leading else text.say)(answer)
     if average:
         chance = analysis.design.target.family.predicts_chance
         text.say(
@@ -53,7 +53,7 @@ def one_prediction(analysis: Analysis) -> None:
         for source in analysis.spec.with_sources([name])
     }
     ranked, pairs = sorted(inputs, key=lambda field: order.get(field.column, -1)), tuple(values.items())
-    form, picture = st.columns([3, 2], gap="large")
+    form, picture = st.columns([6, 5], gap="large")
     with form:
         for field in ranked[:_LEADING]:
             box, curve = st.columns([2, 3], vertical_alignment="center")
@@ -84,7 +84,8 @@ def _profile(analysis: Analysis, pairs: tuple[Pair, ...], names: tuple[str, ...]
     frames = cache.result(_profiles, analysis, pairs, names)
     every = pd.concat([frame["y"] for frame in frames.values()]).dropna()
     kind = next(field.kind for field in cache.result(input_fields, analysis) if field.column == name)
-    return profile_chart(frames[name], kind, (float(every.min()), float(every.max())) if len(every) else (0, 1))
+    span = (float(every.min()), float(every.max())) if len(every) else (0, 1)
+    return profile_chart(frames[name], kind, span, analysis.design.target.family.predicts_chance)
 
 
 def solving(analysis: Analysis) -> None:

@@ -142,6 +142,12 @@ class Categorical(Encoder):
         """Returns the labels that the model can predict for."""
         return tuple(level for level, share in zip(self.levels, self.shares, strict=True) if share)
 
+    def coefficient_notes(self, intercept: bool, interacts: bool) -> list[str]:
+        note = (
+            "In a pair, a level's own row holds only at the other's reference level, or at its zero if it is a number."
+        )
+        return [note] if interacts else []
+
     def support(self, table: Table, rows: np.ndarray) -> dict[int, int]:
         return dict(enumerate(np.bincount(self.positions(table, rows), minlength=len(self.levels)).tolist()))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import limits, memory
-from core.checks.finding import Finding
+from core.checks.finding import Finding, Status
 from core.checks.run import findings
 from core.computed.table import with_computed
 from core.data.table import Table
@@ -94,15 +94,16 @@ class ChangeAnswerer(Answerer):
 
     def brief(self, result: Change, memo: Memo) -> Brief:
         found = memo(findings, result)
-        shown = (each for each in found if each.status.raised or each.name in ("drift", "earlier_date"))
+        passed = (each for each in found if each.status is Status.OK and each.name in ("drift", "earlier_date"))
         return Brief(
             f"Did {sentences.subject(result)} move {result.target}?",
             sentences.headline(result),
             first_picture(own.picture(result, memo)),
-            [(each.title, each.message) for each in shown],
+            [(each.title, each.message) for each in found if each.status.raised],
             [
                 f"{sentences.who_and_when(result)} {sentences.method(result)}",
                 sentences.interval(result),
+                *(each.message for each in passed),
                 sentences.rows_used(result),
                 *sentences.notes(result),
                 checked(found),

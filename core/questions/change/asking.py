@@ -27,8 +27,14 @@ def group_choices(table: Table, spec: Spec) -> list[str]:
     """Returns the columns that may say who a row is about, the likeliest first."""
     units = [unit.column for unit in roles_of(table).units]
     labels = (c.name for c in table.columns if c.kind is Kind.CATEGORY or (c.kind is Kind.NUMBER and not is_amount(c)))
+    # A yes/no that says who got it has both values at the first time, unlike one that says when.
+    sides = (c.name for c in table.columns if c.kind is Kind.NUMBER and spec.time and _has_sides(c, table[spec.time]))
     taken = {spec.target, spec.time, spec.weights, spec.counts, *spec.feature_names, *times(table)}
-    return [name for name in dict.fromkeys([*units, *labels]) if name not in taken][:_MOST_CANDIDATES]
+    return [name for name in dict.fromkeys([*units, *labels, *sides]) if name not in taken][:_MOST_CANDIDATES]
+
+
+def _has_sides(column: Column, time: Column) -> bool:
+    return is_two_valued(column) and column.values[time.numbers == np.nanmin(time.numbers)].nunique() == 2
 
 
 def _switches_on(column: Column, time: Column, group: Column | None) -> bool:
@@ -86,17 +92,20 @@ def at_a_time(table: Table, spec: Spec) -> Spec:
 
 
 def marked_by(table: Table, spec: Spec, column: str) -> Spec:
-    spec = changing(spec.without_feature(column), column=column, at="", treated="", levels=())
-    return with_group(table, spec.but(group=None if spec.group == column else spec.group))
+    """Returns the Spec with this column as the change or, if it never turns from no to yes, as who got it."""
+    marked = changing(spec.without_feature(column), column=column, at="", treated="", levels=())
+    marked = with_group(table, marked.but(group=None if spec.group == column else spec.group))
+    if spec.time and not marked.group and _has_sides(table[column], table[spec.time]):
+        return given_to(table, at_a_time(table, spec), column)
+    return marked
 
 
 def given_to(table: Table, spec: Spec, column: str | None) -> Spec:
-    """Returns the Spec with a change for one level of this column, or else for everyone."""
+    """Returns the Spec with a change for some levels of this column, or else for everyone."""
     if not column:
         return changing(spec.but(group=None), treated="", levels=())
-    labels = table[column].levels.labels
-    first = likely_event(table[column]) if is_two_valued(table[column]) else labels[0]
-    return with_group(table, changing(spec.without_feature(column).but(group=None), treated=column, levels=(first,)))
+    levels = (likely_event(table[column]),) if is_two_valued(table[column]) else ()
+    return with_group(table, changing(spec.without_feature(column).but(group=None), treated=column, levels=levels))
 
 
 def asking_change(table: Table, spec: Spec) -> Spec:

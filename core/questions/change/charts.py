@@ -12,7 +12,7 @@ from core.questions.change import sentences, tables
 from core.questions.change.answer import Change
 from core.spec.reading import Kind
 
-_LINES = {"actual": "What happened", "without": "Without the change"}
+_LINES = {"actual": "What happened", "without": "Without it"}
 _MOST_MARKED, _LEAST_BEFORE = 40, 60
 
 
@@ -27,7 +27,9 @@ def _steps(name: str, values: np.ndarray) -> alt.X:
 
 def _mark(x: alt.X, at: float) -> alt.LayerChart:
     chart = base.on(pd.DataFrame({"x": [at]})).encode(x)
-    label = chart.mark_text(text="The change", align="left", baseline="top", dx=5, y=2, color=base.GREY)
+    label = chart.mark_text(
+        text="The change", align="left", baseline="bottom", dx=5, y={"expr": "height - 3"}, color=base.GREY
+    )
     return chart.mark_rule(color=base.GREY, strokeDash=[4, 3]) + label
 
 

@@ -73,7 +73,7 @@ def earlier_date(change: Change) -> Finding:
         f"against {_own(change, change.found.effect.value)} for the real one, {verdict}."
     )
     statistics = {"estimate": change.found.in_own_units(found).value, "p_value": found.p}
-    return _raised("earlier_date", status, message, "a made-up earlier date shows an effect too", statistics=statistics)
+    return _raised("earlier_date", status, message, "a made-up earlier date shows a shift", statistics=statistics)
 
 
 def one_group(change: Change) -> Finding | None:

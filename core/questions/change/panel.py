@@ -180,6 +180,8 @@ def _validate(table: Table, spec: Spec, question: ChangeQuestion) -> None:
         raise SpecError("A change needs a time column; choose one.", option="--time")
     if not (question.column or question.at):
         raise SpecError("Say when the change came, or which column marks it.", option="--change-at")
+    if question.treated and not question.levels:
+        raise SpecError(f"Say which of {quoted(question.treated)} got the change.", option="--treated")
     if taken := {spec.target, spec.time, *spec.feature_names} & {*question.columns, spec.group}:
         raise SpecError(f"{quoted(taken.pop() or '')} has two parts in this question; give it only one.")
     if spec.target == spec.time:

@@ -24,8 +24,12 @@ def headline(change: Change, memo: Memo) -> Iterator[Block]:
 
 def picture(change: Change, memo: Memo) -> Iterator[Block]:
     yield pictures.of_result(charts.happened)
-    whose = "" if change.panel.method is Method.SERIES else " Both lines are averages over the groups that got it."
-    yield Text([f"The gap between the lines after the change is its effect.{whose}"], Tone.CAPTION)
+    caption = ["The gap between the lines after the change is the estimate."]
+    if change.effect.spans_zero:
+        caption.append("A gap of that size could come by chance.")
+    if change.panel.method is not Method.SERIES and change.panel.is_changed.sum() > 1:
+        caption.append("Both lines are averages over the groups that got it.")
+    yield Text(caption, Tone.CAPTION)
 
 
 def over_time(change: Change, memo: Memo) -> Iterator[Block]:

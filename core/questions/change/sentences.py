@@ -10,6 +10,7 @@ from core.fit.covariance import Estimate
 from core.questions.change.answer import Change
 from core.questions.change.panel import Method
 from core.questions.change.question import ChangeQuestion
+from core.questions.forecast.seasons import seasons_of
 from core.roles.amounts import is_flow
 from core.rows.select import losses
 from core.words import count, listing, percent, quoted, spoken
@@ -32,7 +33,7 @@ def size(change: Change, amount: float, digits: int = 3) -> str:
 
 
 def signed(change: Change, amount: float) -> str:
-    return ("−" if amount < 0 else "+") + size(change, amount)
+    return ("−" if amount < 0 else "+" if amount > 0 else "") + size(change, amount)
 
 
 def _ends(found: Estimate) -> tuple[float, float]:
@@ -53,9 +54,10 @@ def headline(change: Change) -> str:
     target = f"the share with {change.target}" if in_points(change) else change.target
     way, rough = "above" if effect.value >= 0 else "below", "" if effect.clear else "about "
     relative = f", or {percent(abs(share), int(abs(share) < 0.1))}," if abs(share) < 10 else ""
+    each = f" for each {_period_name(change)}" if _sums_rows(change) else ""
     sentence = (
-        f"With {subject(change)}, {target} ran {rough}{size(change, effect.value)}{relative} {way} what was to be "
-        "expected without it"
+        f"With {subject(change)}, {target} ran {rough}{size(change, effect.value)}{each}{relative} {way} what was to "
+        "be expected without it"
     )
     if effect.spans_zero:
         return f"{sentence}, but the data cannot tell that from zero ({span(change, effect)})."
@@ -71,6 +73,19 @@ def total(change: Change) -> float:
     adds_up = in_points(change) and change.panel.method is not Method.SERIES
     adds_up = adds_up or (not in_points(change) and is_flow(change.table[change.spec.target]))
     return change.effect.value * change.found.cases if adds_up and not change.spec.weights else math.nan
+
+
+def _period_name(change: Change) -> str:
+    return change.panel.noun if change.panel.period else change.spec.time or ""
+
+
+def _joins_rows(change: Change) -> bool:
+    panel = change.panel
+    return panel.method is Method.SERIES and change.found.cases < change.table.cases(panel.rows[panel.changed])
+
+
+def _sums_rows(change: Change) -> bool:
+    return _joins_rows(change) and not math.isnan(total(change))
 
 
 def _total(change: Change) -> str:
@@ -98,18 +113,17 @@ def method(change: Change) -> str:
     panel = change.panel
     features = f", and from {listing(change.spec.feature_names)}" if change.spec.features else ""
     if panel.method is Method.SERIES:
+        course = "trend and seasons" if panel.period and any(seasons_of(panel.period)) else "level and trend"
         return (
-            f"With no group to compare with, what would have happened comes from the trend and seasons{features}. "
+            f"With no group to compare with, what would have happened comes from the {course}{features}. "
             "Anything else that happened at that time counts too."
         )
     never = int(np.count_nonzero(~panel.is_changed))
-    others = "the other rows" if panel.method is Method.ROWS else f"the {never:,} without it" if never else ""
+    others = "the other rows" if panel.method is Method.ROWS else f"the {never:,} without the change" if never else ""
     waiting = "those still waiting for it" if change.staggered else ""
     whose = "its" if panel.is_changed.sum() == 1 else "each one's"
-    return (
-        f"What would have happened comes from {whose} own level before, moved as "
-        f"{listing(filter(None, [others, waiting]))} moved{features}."
-    )
+    moves = f"how {listing(filter(None, [others, waiting]))} moved"
+    return f"What would have happened comes from {whose} own level before, and {moves}{features}."
 
 
 def interval(change: Change) -> str:
@@ -138,7 +152,7 @@ def notes(change: Change) -> Iterator[str]:
     panel, spec = change.panel, change.spec
     if uncompared := change.found.uncompared:
         yield f"{count(uncompared, 'changed row')} had nothing to be compared with, and so do not count."
-    if panel.method is Method.SERIES and change.found.cases < change.table.cases(panel.rows[panel.changed]):
-        yield f"The rows of each {panel.noun} are {'averaged' if math.isnan(total(change)) else 'added up'}."
+    if _joins_rows(change):
+        yield f"The rows of each {_period_name(change)} are {'added up' if _sums_rows(change) else 'averaged'}."
     if spec.holidays and panel.method is not Method.SERIES:
         yield "The unchanged groups had the same holidays, so the calendar is not needed."

@@ -43,7 +43,7 @@ class ExperimentAnswerer(RegressionAnswerer):
         Section(checks.one_line),
         Section(own.shapes, "The interactions and bends that matter", in_short=True),
         Section(fit.scores_apart, "How well the model predicts"),
-        replace(COEFFICIENTS, in_short=False),
+        replace(COEFFICIENTS, blocks=own.coefficients, in_short=False),
         Section(own.table, "The effects as a table", folded=True, in_short=True),
         Section(own.variance, "Analysis of variance", folded=True, in_short=True),
         *APPENDIX,
@@ -98,7 +98,7 @@ class ExperimentAnswerer(RegressionAnswerer):
             f"Which factors matter for {result.design.target.name}?",
             lead(own.headline(result, memo)),
             first_picture(own.effects(result, memo)),
-            [(each.name, sentences.card(result, each)) for each in found.clear[1 : 1 + LEADING]],
+            [(each.name, sentences.card(result, each)) for each in found.clear[:LEADING]],
             trust,
         )
 

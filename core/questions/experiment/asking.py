@@ -15,14 +15,15 @@ from core.spec.spec import FamilyName, Feature, Spec, StandardErrorKind
 
 def design_of(table: Table, spec: Spec) -> Experiment | None:
     """Returns the table's design, if the target is one of its responses."""
-    found = roles_of(table).experiment
+    found = roles_of(table).design
     return found if found and spec.target and spec.target not in found.columns else None
 
 
 def as_experiment(table: Table, spec: Spec) -> Spec:
     """Returns a Spec that asks for a prediction as the question of an experiment, if the table is one."""
     is_open = spec.question == Spec.question and not (spec.group or spec.cluster or spec.filters)
-    return spec.but(question=ExperimentQuestion()) if is_open and design_of(table, spec) else spec
+    design = design_of(table, spec)
+    return spec.but(question=ExperimentQuestion()) if is_open and design and design.sure else spec
 
 
 def designed_model(table: Table, spec: Spec, design: Experiment) -> FirstModel:

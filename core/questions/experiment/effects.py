@@ -11,6 +11,7 @@ from core.evaluate.anova import source_terms
 from core.explain.effects import Condition, Effects
 from core.fit.covariance import Estimate
 from core.questions.experiment.aliases import Names, Runs, aliases
+from core.roles.vocabulary import are_all
 
 _MOST_LEVELS = 12
 Ends = tuple[Condition, Condition]
@@ -105,6 +106,8 @@ def _ends(effects: Effects, name: str) -> Ends:
         levels = np.flatnonzero(category.shares)
         if len(levels) > 2:
             levels = levels[np.argsort(effects.margins.prediction({effects.place(name): levels})[:, -1])]
+        elif are_all("low", category.levels[levels[-1] :][:1]):
+            levels = levels[::-1]
         low, high = int(levels[0]), int(levels[-1])
         return Condition(category.levels[low], low), Condition(category.levels[high], high)
     number = effects.design.numbers[name]

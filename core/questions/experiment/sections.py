@@ -11,7 +11,7 @@ from core.explain import notes, performance
 from core.explain.amounts import Amounts
 from core.questions.experiment import sentences
 from core.questions.experiment.effects import FactorEffect, findings_of
-from core.sections import pictures
+from core.sections import fit, pictures
 from core.sections.blocks import Block, Cards, Grid, Memo, Text, Tone
 from core.words import NO_NUMBER, number, p_value
 
@@ -38,8 +38,15 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if found.effects:
         points = tuple(amounts.point(_label(each), each.estimate) for each in found.effects[:_MOST_DRAWN])
         yield pictures.of_data(interval_plot, points, amounts.axis, True, 32)
-        caption = "Each effect is from a factor's low setting to its high one. A line that crosses zero may be noise."
-        yield Text([caption], Tone.CAPTION, ("interval",))
+        caption = ["Each effect is from the first setting to the second. A line that crosses zero may be noise."]
+        if any(len(set(each.features)) == 2 for each in found.effects):
+            caption.append("An interaction is drawn as half the gap between one factor's effects under the other.")
+        yield Text(caption, Tone.CAPTION, ("interval",))
+
+
+def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
+    """The effects have had their picture."""
+    return fit.coefficients(analysis, memo, drawn=False)
 
 
 def shapes(analysis: Analysis, memo: Memo) -> Iterator[Block]:

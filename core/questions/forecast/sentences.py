@@ -69,6 +69,9 @@ def scope(forecast: Forecast) -> Iterator[str]:
     if forecast.adds_up and forecast.horizon > 1 and forecast.has_total:
         usual = np.array(forecast.band.at(-1)) / forecast.horizon
         yield f"That total is about {to_interval(usual[2] - usual[1], usual[0])[0]} {period.one}."
+        if (latest := forecast.history.iloc[-forecast.horizon :]).count() == forecast.horizon:
+            before = to_interval(forecast.horizon * (usual[2] - usual[1]), latest.sum())[0]
+            yield f"The last {period.counted(forecast.horizon)} came to {before}."
     if any(np.ptp(each.inputs.lengths[each.past :]) for each in forecast.outlooks):
         yield f"The {period.noun}s' unequal lengths are allowed for."
     if any((each.sizes[each.past :] == 0).any() for each in forecast.outlooks):

@@ -44,8 +44,8 @@ class PredictAnswerer(RegressionAnswerer):
         Section(fit.basis),
         Section(fit.scores, in_short=True),
         Section(checks.one_line),
-        COEFFICIENTS,
         SHARES,
+        COEFFICIENTS,
         replace(CARDS, suits=lambda analysis: not line.is_one_line(analysis)),
         *APPENDIX,
     )

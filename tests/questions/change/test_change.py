@@ -217,3 +217,18 @@ def test_a_shared_table_gives_the_same_answer_and_holds_no_other_column_or_hidde
     assert set(opened.names) == {"shop", "period", "on", "y", "w"}
     assert opened["y"].values.count() == (SHOPS.w >= 1.2).sum()
     assert change(opened, spec).effect == change(table, spec).effect
+
+
+@pytest.mark.parametrize("chosen", ["built", "near"])
+def test_house_sales_are_compared_by_either_the_change_or_who_got_it(chosen):
+    sales = pd.DataFrame({"year": np.repeat([1978, 1981], 60), "near": RNG.integers(0, 2, 120)})
+    sales = sales.assign(built=sales.near * (sales.year == 1981), y=RNG.normal(size=120))
+    table, means = table_of(sales), sales.groupby(["near", "year"]).y.mean()
+    found = change(table, asking.marked_by(table, asking.asking_change(table, Spec("y")), chosen))
+    assert found.effect.value == pytest.approx(means[1, 1981] - means[1, 1978] - means[0, 1981] + means[0, 1978])
+
+
+def test_nobody_is_guessed_to_have_got_the_change():
+    table = table_of(SHOPS)
+    with pytest.raises(SpecError, match="Say which of “shop” got the change"):
+        change(table, asking.given_to(table, spec_of("y", "", "change-at=5&time=period"), "shop"))

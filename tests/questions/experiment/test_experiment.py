@@ -149,3 +149,16 @@ def test_the_reports_the_script_and_the_link(tmp_path, capsys, monkeypatch):
     assert "The highest Yield is expected at Time 86.86" in (tmp_path / "r.html").read_text()
     assert run(["fit", "runs.csv", "--link", found["link"], "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == found
+
+
+def test_an_effect_runs_from_low_to_high_whatever_the_alphabet_says():
+    runs = measured(pd.concat([corners("AB")] * 4, ignore_index=True), "3 * A")
+    table = table_of(runs.assign(A=runs.A.map({-1: "Low", 1: "High"})))
+    largest = findings_of(analyse(table, resolve(table, Wishes()).spec)).effects[0]
+    assert [end.label for end in largest.ends[0]] == ["Low", "High"]
+    assert largest.estimate.value == pytest.approx(runs.y[runs.A > 0].mean() - runs.y[runs.A < 0].mean())
+
+
+def test_a_large_grid_is_offered_as_an_experiment_but_not_taken_for_one():
+    roles = roles_of(table_of(measured(pd.concat([corners("AB")] * 80, ignore_index=True))))
+    assert roles.design.factors == ("A", "B") and roles.experiment is None
