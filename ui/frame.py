@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache as once
@@ -31,6 +32,7 @@ PAGES = {
     "Learn": "pages/learn.py",
     "My links": "pages/links.py",
 }
+_SETTING_UP = threading.Lock()
 # Inline, because Streamlit's named icons are fetched from a font server.
 _ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M1 14 15 2" stroke="#e8812a" '
@@ -120,7 +122,8 @@ def _set_up_process() -> None:
 
 
 def _start(title: str) -> None:
-    _set_up_process()
+    with _SETTING_UP:  # after a restart, every open tab arrives at once
+        _set_up_process()
     st.set_page_config(f"{title} · Slopewise", _ICON, layout="wide")
     st.html(_STYLE)
     door.admit()
