@@ -21,9 +21,9 @@ class Lasso(Constrained):
 
         warnings.filterwarnings("ignore", "Objective did not converge")  # the result says so
         tolerance, most = (1e-6, _ROUGH_ROUNDS) if rough else (1e-10, _ROUNDS)
-        _, slopes, _, rounds = lasso_path(
-            x, y, alphas=penalties / len(y), tol=tolerance, max_iter=most, return_n_iter=True
-        )
+        # Checking the input again for each penalty would take as long as fitting.
+        options = {"tol": tolerance, "max_iter": most, "return_n_iter": True, "check_input": False}
+        _, slopes, _, rounds = lasso_path(np.asfortranarray(x), y, alphas=penalties / len(y), **options)
         return slopes, max(rounds) < most
 
     def script(self, context: ScriptContext) -> ScriptFit:

@@ -17,6 +17,7 @@ from core.lazy import cached_property
 from core.rows.split import TEST, Fold, Split, one_by_one
 from core.spec.spec import Spec
 
+_WORTH_THREADS = 1_000_000  # rows times terms
 _MOST_UNKNOWN = 0.1  # the share of a fold's held-out rows whose level it has not seen
 _MOST_LEVERAGE = 2  # their mean leverage: the variance from not knowing the coefficients, over that of the noise
 
@@ -94,7 +95,12 @@ class Trainer:
     def cross_validate(self) -> CrossValidation | None:
         """Returns `None` if the rows are too few for folds."""
         folds = self._scoring_folds
-        return cross_validate(folds, self._one_by_one.on if folds.pooled else self.on) if folds.folds else None
+        if not folds.folds:
+            return None
+        if folds.pooled:
+            return cross_validate(folds, self._one_by_one.on)
+        # The folds share only what the reported fit has left, so they can run side by side.
+        return cross_validate(folds, self.on, threads=len(self.split.rows) * len(self.design.terms) > _WORTH_THREADS)
 
     def cross_validate_baseline(self) -> CrossValidation | None:
         return cross_validate_baseline(folds) if (folds := self._scoring_folds).folds else None

@@ -19,7 +19,7 @@ def median_regression(q: Rotated, y: np.ndarray) -> np.ndarray | None:
 
     On many rows, those far from a first guess have their residual's sign fixed and then verified.
     """
-    size, nothing = int(2 * len(q) ** (2 / 3) * np.sqrt(q.width)), np.zeros(q.width)
+    size, nothing = int(len(q) ** (2 / 3) * np.sqrt(q.width)), np.zeros(q.width)
     if len(q) > max(_WHOLE_ROWS, 4 * size):
         some = np.sort(np.random.default_rng(0).choice(len(q), size, replace=False))
         guess = _interior_point(q.take(some), y[some], nothing)
