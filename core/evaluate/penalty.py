@@ -34,10 +34,11 @@ def choose_penalty(design: Design, table: Table, spec: Spec, rows: np.ndarray) -
     regressions, penalties = SplitRegressions(design, TableBlocks(table, split)), np.array(spec.estimator.penalties)
 
     def squared_errors(fold: Fold) -> np.ndarray:
-        # From the held rows' factor: their residuals under every penalty would take far more memory.
         trained = regressions.on(fold.learn)
         path, held = spec.estimator.path(trained, penalties, rough=True), regressions.held_out(trained, fold.held)
-        return ((held.r[:, :-1] @ path.coefficients - held.r[:, -1:]) ** 2).sum(axis=0) / held.total_weight
+        weights = design.weights(table, rows := split.of([fold.held]))
+        squares = ((held[:, :-1] @ path.coefficients - held[:, -1:]) ** 2).sum(axis=0)
+        return squares / (len(rows) if weights is None else weights.sum())
 
     if not split.folds:
         return _WITHOUT_FOLDS

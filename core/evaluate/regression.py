@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import lapack
 
 from core import limits
 from core.data.table import Table
@@ -87,7 +87,7 @@ class Regression:
 
     def standardized(self) -> tuple[np.ndarray, np.ndarray]:
         change = to_standardized(self.design, self.table, self.rows).matrix
-        back = solve_triangular(change, np.eye(len(change)))
+        back = lapack.dtrtri(change)[0]
         return np.column_stack([self.r[:, :-1] @ back, self.r[:, -1]]), back
 
     def orthonormal(self, purpose: str) -> Rotated:
@@ -146,18 +146,18 @@ class SplitRegressions:
         factors = _factors(self.blocks, designs, self._totals)
         return {parts: Regression(own, *self.blocks.in_hand(parts), factors[parts]) for parts, own in designs.items()}
 
-    def held_out(self, trained: Regression, part: int) -> Regression:
-        """Returns the rows of another part, in the columns that `trained` has learnt. They must all be in hand."""
+    def held_out(self, trained: Regression, part: int) -> np.ndarray:
+        """Returns the [X y] of another part in the columns that `trained` has learnt, or its factor if that is smaller.
+
+        Both have the same sums of squares. The part's rows must all be in hand.
+        """
         table, rows = self.blocks.in_hand((part,))
-        if (
-            self._varies
-            or len(rows) < 10 * len(self.design.terms)
-            or trained.design.has_unknown_level(table, rows).any()
-        ):
-            return Regression.of(trained.design, table, rows)
-        return Regression(
-            trained.design, table, rows, _factors(self.blocks, {(part,): self.design}, self._totals)[part,]
-        )
+        terms = len(self.design.terms)
+        if len(rows) <= 10 * terms:
+            return trained.design.system(table, rows).array()
+        if self._varies or trained.design.has_unknown_level(table, rows).any():
+            return Regression.of(trained.design, table, rows).r
+        return _factors(self.blocks, {(part,): self.design}, self._totals)[part,]
 
     @cached_property
     def _varies(self) -> bool:

@@ -17,7 +17,7 @@ from core.lazy import cached_property
 from core.rows.split import TEST, Fold, Split, one_by_one
 from core.spec.spec import Spec
 
-_WORTH_THREADS = 1_000_000  # rows times terms
+_WORTH_THREADS = 1_000_000  # cells of the rows, and steps of the factor
 _MOST_UNKNOWN = 0.1  # the share of a fold's held-out rows whose level it has not seen
 _MOST_LEVERAGE = 2  # their mean leverage: the variance from not knowing the coefficients, over that of the noise
 
@@ -71,11 +71,11 @@ class Trainer:
 
         Curves are left out of this test: one that swings out beyond its rows must be seen to fail.
         """
-        trained = self._straight.on(fold.learn)
-        held = self._straight.held_out(trained, fold.held)
-        if trained.design.has_unknown_level(self.table, held.rows).mean() > _MOST_UNKNOWN:
+        trained, rows = self._straight.on(fold.learn), self.split.of([fold.held])
+        if trained.design.has_unknown_level(self.table, rows).mean() > _MOST_UNKNOWN:
             return False
-        return bool(np.sum((held.r[:, :-1] @ trained.solution.inverse) ** 2) <= _MOST_LEVERAGE * len(held.rows))
+        held = self._straight.held_out(trained, fold.held)
+        return bool(np.sum((held[:, :-1] @ trained.solution.inverse) ** 2) <= _MOST_LEVERAGE * len(rows))
 
     @cached_property
     def _straight(self) -> SplitRegressions:
@@ -100,7 +100,8 @@ class Trainer:
         if folds.pooled:
             return cross_validate(folds, self._one_by_one.on)
         # The folds share only what the reported fit has left, so they can run side by side.
-        return cross_validate(folds, self.on, threads=len(self.split.rows) * len(self.design.terms) > _WORTH_THREADS)
+        rows, terms = len(self.split.rows), len(self.design.terms)
+        return cross_validate(folds, self.on, threads=rows * terms + terms**3 > _WORTH_THREADS)
 
     def cross_validate_baseline(self) -> CrossValidation | None:
         return cross_validate_baseline(folds) if (folds := self._scoring_folds).folds else None

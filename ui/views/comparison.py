@@ -7,7 +7,7 @@ import streamlit as st
 from core.analysis import Analysis
 from core.charts.compare import error_plot
 from core.compare import tables
-from core.compare.models import identity, label_for, memory_of, names_for, result_of
+from core.compare.models import TREES, identity, label_for, memory_of, names_for, result_of
 from core.compare.run import Comparison
 from core.compare.shared_folds import ModelScores, SharedFolds, shared_folds
 from core.compare.tables import SCORE_TIPS
@@ -26,7 +26,7 @@ _TIPS = SCORE_TIPS | {"95% interval": "interval"}
 
 
 def all_models(analysis: Analysis) -> None:
-    """Each model appears as it finishes."""
+    """The linear models appear together, and then each of the slower trees as it finishes."""
     shared = cache.result(shared_folds, analysis)
     if not shared.folds:
         text.lead(Comparison(shared, {}).verdict.sentence)
@@ -52,7 +52,7 @@ def all_models(analysis: Analysis) -> None:
 
     for name in dict.fromkeys([shared.spec.estimator.name, *names_for(shared.spec)]):
         with waiting:
-            results[name] = _result(shared, name, draw_so_far)
+            results[name] = _result(shared, name, draw_so_far if not results or name in TREES else None)
     draw_so_far()
     finished = Comparison(shared, results)
     with waiting:
@@ -62,11 +62,12 @@ def all_models(analysis: Analysis) -> None:
     _adopt(analysis, results)
 
 
-def _result(shared: SharedFolds, name: str, before: Callable[[], None]) -> ModelScores:
+def _result(shared: SharedFolds, name: str, before: Callable[[], None] | None) -> ModelScores:
     """`before` is called only if there is something to wait for."""
 
     def work(tick: Tick) -> ModelScores:
-        before()
+        if before:
+            before()
         return result_of(shared, name, tick)
 
     return watched(identity(shared, name), f"Fitting: {label_for(shared.spec, name)}", work, memory_of(shared, name))
