@@ -28,7 +28,7 @@ from core.spec.spec import Spec
 from core.threads import use_one_thread
 
 FOLDER = Path(__file__).parents[2] / "shared/tables"
-RUNS = 100
+RUNS = 400
 CURVES: dict[str, Callable[[pd.Series], pd.Series]] = {
     "wave": lambda x: np.sin(2 * np.pi * x),
     "plateau": lambda x: 4 * np.minimum(x, 0.5),
@@ -102,10 +102,10 @@ def run() -> None:
     header("rows", "runs", "a true line stays a line", "a true curve is found", "curves' bands hold", "all bands hold")
     rng = np.random.default_rng(0)
     for rows in (60, 300, 3_000):
-        lines = sum(adds_nothing(rng, rows) for _ in range(RUNS))
+        lines = np.mean([adds_nothing(rng, rows) for _ in range(RUNS)])
         found = pd.concat(bands(rng, rows) for _ in range(RUNS))
         means = found.drop("line")["curved"].mean(), found.query("curved")["inside"].mean(), found["inside"].mean()
-        row(f"{rows:,}", RUNS, lines, *(f"{each:.1%}" for each in means))
+        row(f"{rows:,}", RUNS, *(f"{each:.1%}" for each in (lines, *means)))
     print()
     header("splits", "median", "over 2% better", "over 2% worse", "over 10% worse", "worst")
     ratios = np.array([ratio for each in from_rdatasets("test") for ratio in changes(each)])

@@ -11,7 +11,14 @@ from core.compare.shared_folds import ModelScores, SharedFolds
 from core.evaluate.coefficients import Coefficient
 from core.words import NO_NUMBER, count, decimals, listing, number
 
-SCORE_TIPS = {"RMSE": "rmse", "MAE": "mae", "R²": "r2", "√Brier": "brier", "Log loss": "log loss", "AUC": "auc"}
+SCORE_TIPS = {
+    "RMSE": "rmse",
+    "MAE": "mae",
+    "R²": "r2",
+    "Error in the chances": "root brier",
+    "Log loss": "log loss",
+    "AUC": "auc",
+}
 
 
 def score_names(result: ModelScores) -> list[str]:

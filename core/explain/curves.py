@@ -119,7 +119,12 @@ def _bins(
     slices = x if levels else frame["x"].rank() * min(_BINS, len(x) // 10 + 1) // (len(x) + 1)
     means, sizes = frame.groupby(slices).mean(), frame.groupby(slices).size()
     steadied = (sizes * means["actual"] + means["predicted"]) / (sizes + 1)  # a slice of only noes has no log odds
-    moved = family.link(np.interp(means["x"], grid, line)) + family.link(steadied) - family.link(means["predicted"])
+    order = np.argsort(grid)
+    moved = (
+        family.link(np.interp(means["x"], grid[order], line[order]))
+        + family.link(steadied)
+        - family.link(means["predicted"])
+    )
     names = [count(size, "row") for size in sizes]
     return pd.DataFrame({"x": means["x"], "y": family.inverse_link(moved), "row": names})
 

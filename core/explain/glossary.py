@@ -46,6 +46,7 @@ GLOSSARY = {
     "family": Entry("A line suits amounts. Logistic keeps a chance between 0 and 1, and Poisson a count above 0."),
     "exposure": Entry("What a count grows in step with, such as people at risk or days observed."),
     "log loss": Entry("How surprised the model is by what happened; lower is better. A sure miss costs most."),
+    "root brier": Entry("The typical gap between the chance given and what happened: the root of the Brier score."),
     "brier": Entry("The mean squared gap between the chance given and what happened, as 1 or 0; lower is better."),
     "auc": Entry("How often a random “yes” row is given a higher chance than a random “no”. 0.5 is a coin toss."),
     "caught": Entry("The share of the rows with a yes that the model flags."),

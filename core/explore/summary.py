@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from core.data.level_order import reading_order
 from core.explore.view import NO_VALUE, Variable, View
 
 _BANDS = 5
@@ -39,4 +40,5 @@ def _labels(view: View, variable: Variable) -> pd.Categorical:
         return pd.Categorical.from_codes(variable.values, pd.Index(variable.levels))
     levels = variable.column.levels
     labels = pd.Index([*levels.labels, f"{NO_VALUE}\u2060"])
-    return pd.Categorical.from_codes(np.mod(levels.codes[view.rows], len(labels)), labels)
+    found = pd.Categorical.from_codes(np.mod(levels.codes[view.rows], len(labels)), labels)
+    return found.reorder_categories(labels[np.append(reading_order(levels.labels.tolist()), -1)])

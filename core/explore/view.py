@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from core.data.level_order import reading_order
 from core.data.table import Column, Table, as_date
 from core.data.units import measure_of
 from core.data.yes_no import as_zero_one, is_an_answer, likely_event
@@ -125,6 +126,7 @@ def levels_of(column: Column, rows: np.ndarray, most: int = MOST_GROUPS) -> Vari
     sizes = np.roll(np.bincount(codes + 1, minlength=len(labels)), -1)
     present = int(np.count_nonzero(sizes))
     kept = np.sort(np.argsort(-sizes, kind="stable")[: present if present <= most else most - 1])
+    kept = kept[reading_order(labels[kept].tolist())]
     places = np.full(len(labels), len(kept))
     places[kept] = np.arange(len(kept))
     names = pd.Series([*labels[kept], *([OTHERS] if present > most else [])])

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from core import limits
+from core.data.level_order import reading_order
 from core.data.table import Column, Table
 from core.design.terms.base import Encoder, Fault
 from core.errors import LimitError
@@ -119,8 +120,9 @@ class Categorical(Encoder):
         return quoted(level)
 
     def commonest(self, most: int) -> np.ndarray:
-        """Returns up to `most` of the known levels: those with the most rows, in their own order."""
-        return np.sort(np.argsort(-self.shares, kind="stable")[: min(most, np.count_nonzero(self.shares))])
+        """Returns up to `most` of the known levels: those with the most rows, in the order for reading."""
+        found = np.sort(np.argsort(-self.shares, kind="stable")[: min(most, np.count_nonzero(self.shares))])
+        return found[reading_order([self.levels[k] for k in found])]
 
     def positions(self, table: Table, rows: np.ndarray) -> np.ndarray:
         """A level that is not among `levels` gives -1."""
@@ -140,7 +142,7 @@ class Categorical(Encoder):
 
     def choices(self) -> tuple[str, ...]:
         """Returns the labels that the model can predict for."""
-        return tuple(level for level, share in zip(self.levels, self.shares, strict=True) if share)
+        return tuple(self.levels[k] for k in self.commonest(len(self.levels)))
 
     def coefficient_notes(self, intercept: bool, interacts: bool) -> list[str]:
         note = (

@@ -42,7 +42,7 @@ def adjusted_means(answer: Answer) -> Means | None:
         value, low, high = effects.margins.in_own_units(np.array([mean.value, mean.low, mean.high])).tolist()
         means.append(Contrast(label, Estimate(value, np.nan, low, high)))
 
-    pairs = list(combinations(range(len(labels)), 2))
+    pairs = list(combinations(np.argsort(present).tolist(), 2))
     differences = effects.estimate(np.array([rows[a] - rows[b] for a, b in pairs]))
     if analysis.covariance and len(labels) > 2:
         law = scipy.stats.studentized_range(len(labels), analysis.covariance.dof)

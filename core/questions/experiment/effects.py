@@ -92,8 +92,8 @@ def _named(effects: list[Names]) -> tuple[str, ...]:
 
 
 def _settings(effects: Effects, name: str, ends: Ends) -> list[Condition]:
-    if category := effects.design.categories.get(name):
-        return [Condition(category.levels[k], k) for k in sorted(category.commonest(_MOST_LEVELS))]
+    if (category := effects.design.categories.get(name)) and np.count_nonzero(category.shares) > 2:
+        return [Condition(category.levels[k], k) for k in category.commonest(_MOST_LEVELS)]
     return list(ends)
 
 
@@ -103,7 +103,7 @@ def _ends(effects: Effects, name: str) -> Ends:
     Of more than two levels they are those with the lowest and the highest prediction.
     """
     if category := effects.design.categories.get(name):
-        levels = np.flatnonzero(category.shares)
+        levels = category.commonest(len(category.levels))
         if len(levels) > 2:
             levels = levels[np.argsort(effects.margins.prediction({effects.place(name): levels})[:, -1])]
         elif are_all("low", category.levels[levels[-1] :][:1]):
