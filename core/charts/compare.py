@@ -85,7 +85,7 @@ def path_plot(path: CoefficientPath) -> base.Chart:
     frame = pd.DataFrame(rows, columns=["line", "term", "key", "penalty", "value"])
     keys = list(dict.fromkeys(frame["key"]))
     x = alt.X("penalty:Q", title="Penalty", scale=alt.Scale(type="log"), axis=alt.Axis(format="~g", tickCount=4))
-    legend = alt.Legend(orient="bottom", title=None, columns=2, symbolType="stroke", symbolSize=500)
+    legend = alt.Legend(orient="bottom", title=None, columns=2, symbolType="stroke", symbolSize=300, labelLimit=125)
     dashes = [[1, 0], [7, 3], [2, 2], [8, 3, 2, 3], [12, 4], [1, 0]]
     lines = (
         base.on(frame)

@@ -47,7 +47,8 @@ def reading_order(labels: Sequence[str]) -> np.ndarray:
     lowered = [label.lower() for label, key in zip(labels, keys, strict=True) if key]
     if lowered != sorted(lowered) or keys.count(None) > 1:  # they have an order of their own, or no numbers
         return np.arange(len(labels))
-    return np.array(sorted(range(len(labels)), key=lambda place: (not keys[place], keys[place] or ())), int)
+    last = [not key and word != "control" for word, key in zip(words, keys, strict=True)]
+    return np.array(sorted(range(len(labels)), key=lambda place: (last[place], keys[place] or ())), int)
 
 
 def _by_number(word: str) -> tuple[str, float, int] | None:

@@ -99,9 +99,18 @@ def headline(analysis: Analysis, found: Outcomes) -> str:
         )
     if min(found.actual.sum(), (1 - found.actual).sum()) < 10:
         return f"{sentence} Too few of them have the rarer answer to judge by."
-    if analysis.test and not analysis.test.gain.low > 0:
+    if (test := analysis.test) and not (test.gain.low > 0 or (test.gain.value > 0 and _ranks_clearly(found))):
         return f"{sentence} Its chances are not shown to beat giving every row the same one."
     return sentence
+
+
+def _ranks_clearly(found: Outcomes) -> bool:
+    """Returns whether yeses get higher chances than noes, beyond luck: the Mann-Whitney test, at 1 in 1,000.
+
+    On few rows that is often plain while the gain in squared error is still in doubt.
+    """
+    ranks = pd.Series(found.chances).rank()
+    return bool(ranks.nunique() > 1 and ranks.corr(pd.Series(found.actual)) * np.sqrt(len(ranks) - 1) > 3.1)
 
 
 def flag_rows(found: Outcomes, threshold: float) -> pd.DataFrame:

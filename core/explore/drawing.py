@@ -66,7 +66,7 @@ def axis(variable: Variable, field: str, title: str | None = None) -> Json:
         return {"field": field, "type": "temporal", "title": name, "scale": {"type": "utc"}, "axis": ticks}
     scale: Json = {"zero": False, "nice": False, "padding": 10} | ({"type": "log"} if variable.log else {})
     ticks["format"] = "d" if variable.is_time else ",.12~g"
-    if variable.is_time:
+    if variable.is_time or not (variable.column.numbers[:1_000] % 1 > 0).any():
         ticks["tickMinStep"] = 1
     return {"field": field, "type": "quantitative", "title": name, "scale": scale, "axis": ticks}
 

@@ -26,7 +26,7 @@ from core.spec.spec import Spec
         ["Tues", "Thur", "Fri", "Sun"],
         ["before", "after"],
         ["Week 2", "Week 9", "Week 10"],
-        ["T2", "T10"],
+        ["Control", "T2", "T10"],
         ["Under 18", "18-24", "25-64", "65+", "Unknown"],
         ["<$5,000", "$5,000-$9,999", "$10,000-$24,999", ">$25,000"],
         ["A-1", "A-2", "A-10", "B-1"],

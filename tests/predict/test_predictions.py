@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
@@ -10,6 +11,7 @@ from core.explain.averages import Averages
 from core.predict.new_rows import read_new_rows
 from core.predict.predictor import Predictor, blank_target_rows, coverage
 from core.predict.sentences import cautions, many_predictions
+from core.predict.start import starting_values
 from core.predict.what_if import complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.share.contents import Contents
 from core.share.store import Store, open_shared
@@ -153,6 +155,19 @@ def test_two_features_share_their_interaction_by_shapley_values():
     none, a, b, both = (fit.predict(FRAME.assign(**held)).mean() for held in ({}, {"a": 9}, {"b": 1}, {"a": 9, "b": 1}))
     steps = waterfall(analysis, Averages(analysis), table_of(a=[9], b=[1]))
     assert (steps.start, dict(steps.steps)["a"]) == pytest.approx((none, (a - none + both - b) / 2))
+
+
+def test_predict_starts_from_values_that_occur_together():
+    # Most work in research, but the commonest single job is in sales.
+    jobs = {"seller": ("sales", 40), "chemist": ("research", 35), "physicist": ("research", 25)}
+    frame = pd.DataFrame(
+        [(job, unit) for job, (unit, size) in jobs.items() for _ in range(size)], columns=["job", "unit"]
+    )
+    frame = frame.assign(age=np.arange(100.0) % 7, y=np.random.default_rng(0).normal(size=100))
+    nested, plain = (analyse(table_of(frame), spec_of("y", names)) for names in ("job unit age", "job age"))
+    values, _ = complete_inputs(inputs := input_fields(nested), dict(starting_values(Predictor(nested), inputs)))
+    assert jobs[values["job"]][0] == values["unit"]
+    assert starting_values(Predictor(plain), input_fields(plain)) == ()
 
 
 def test_a_bad_input_falls_back_to_a_typical_value_with_a_message():

@@ -67,7 +67,7 @@ def show(table: Table) -> None:
         rows = cache.result(_rows, table, only, query.strip(), by, descending)
         pages = max(1, ceil(len(rows) / _PAGE))
         st.session_state["rows page"] = min(st.session_state.get("rows page", 1), pages)
-        page = st.number_input(f"Page, of {pages:,}", 1, key="rows page", width=150) if pages > 1 else 1
+        page = st.number_input(f"Page (of {pages:,})", 1, key="rows page", width=150) if pages > 1 else 1
     shown = rows[(page - 1) * _PAGE :][:_PAGE]
     if not len(shown):
         text.say("No row matches.")

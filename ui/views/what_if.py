@@ -19,6 +19,7 @@ from core.predict.nested import following
 from core.predict.predictor import Predictor, coverage
 from core.predict.profile import profile
 from core.predict.solve import solvable, solved_sentence
+from core.predict.start import starting_values
 from core.predict.what_if import Field, complete_inputs, input_fields, one_row, values_of_row, waterfall
 from core.sections.line import is_one_line
 from core.spec.link import Link
@@ -30,9 +31,18 @@ from ui import cache, controls, current, draw, state, text
 _MOST_OFFERED, _LEADING = 1_000, 6
 
 
+def _starting(analysis: Analysis) -> tuple[Pair, ...]:
+    return starting_values(cache.result(Predictor, analysis), cache.result(input_fields, analysis))
+
+
+def _given(analysis: Analysis, link: Link) -> tuple[Pair, ...]:
+    """A link that sets or solves for anything has typical values for the rest, so the first edit writes these in."""
+    return link.inputs if link.inputs or link.solve else cache.result(_starting, analysis)
+
+
 def one_prediction(analysis: Analysis, leading: bool) -> None:
     inputs = cache.result(input_fields, analysis)
-    values, problems = complete_inputs(inputs, dict(state.link().inputs))
+    values, problems = complete_inputs(inputs, dict(_given(analysis, state.link())))
     found = cache.result(Predictor, analysis).predict(one_row(inputs, values))
     answer, *average = sentences.one_prediction(analysis, found)
     (text.lead if leading else text.say)(answer)
@@ -99,7 +109,10 @@ def solving(analysis: Analysis) -> None:
 
     usual = float(f"{target.actual(analysis.table, analysis.in_sample.rows[:100_000]).mean():.3g}")
 
+    start = _given(analysis, link)
+
     def ask(link: Link, name: str | None, value: float | None) -> Link:
+        link = link.but(inputs=link.inputs or start)
         return link.but(solve=(name, label(usual if value is None else float(value))) if name else None)
 
     text.heading("What would it take?")
@@ -157,17 +170,21 @@ def solving_a_line(analysis: Analysis) -> None:
 def _waterfall(analysis: Analysis, pairs: tuple[tuple[str, str], ...]) -> Chart:
     row = one_row(cache.result(input_fields, analysis), dict(pairs))
     found, values = waterfall(analysis, cache.result(Averages, analysis), row), dict(pairs)
-    steps = [(f"{name} = {values[name]}" if name in values else name, change) for name, change in found.steps]
-    return waterfall_chart(("The average row", found.start), steps, "This prediction", analysis.design.target.name)
+    target = analysis.design.target
+    unit, title, digits = (
+        (100, f"Chance of {target.name} (%)", 2) if target.family.predicts_chance else (1, target.name, 4)
+    )
+    steps = [(f"{name} = {values[name]}" if name in values else name, unit * change) for name, change in found.steps]
+    return waterfall_chart(("The average row", unit * found.start), steps, "This prediction", title, digits)
 
 
 def _set(column: str, link: Link, value: object) -> Link:
     if value is None:
         state.tell(f"The box for {quoted(column)} was emptied, so a typical value stands in it.")
         return link.but(inputs=tuple(pair for pair in link.inputs if pair[0] != column))
-    given, analysis = dict(link.inputs) | {column: label(value)}, current.result()
+    analysis = current.result()
     assert isinstance(analysis, Analysis)
-    inputs = cache.result(input_fields, analysis)
+    given, inputs = dict(_given(analysis, link)) | {column: label(value)}, cache.result(input_fields, analysis)
     if moved := following(analysis, inputs, complete_inputs(inputs, given)[0], column):
         now = listing(f"{name} is now {quoted(level)}" for name, level in moved.items())
         state.tell(f"To go with {quoted(given[column])}, {now}.")
