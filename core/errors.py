@@ -17,6 +17,10 @@ class SpecError(SlopewiseError):
     """A setting is invalid, or does not suit the table."""
 
 
+class UnansweredError(SpecError):
+    """Nothing is wrong, but only the user can give the next setting."""
+
+
 class LimitError(SlopewiseError):
     """The input is past a stated limit."""
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from core.errors import SlopewiseError
+from core.errors import SlopewiseError, UnansweredError
 from core.explain.glossary import GLOSSARY
 from ui import state
 
@@ -45,7 +45,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except SlopewiseError as error:
-        st.error(literal(str(error)))
+        (st.info if isinstance(error, UnansweredError) else st.error)(literal(str(error)))
 
 
 def tip(*terms: str) -> str:

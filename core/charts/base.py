@@ -19,7 +19,8 @@ BLUE, ORANGE, GREY = "#3585d6", "#e8812a", "#8b919b"
 PALETTE = [BLUE, ORANGE, "#1fa187", "#c566ad", "#b8a01c", GREY]
 FAINT_ORANGE = {"value": f"{ORANGE}38"}
 HEIGHT = 300
-_TWO_LINES = "split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"  # an interaction's name
+# A long name of an interaction gets a line for each part.
+_TWO_LINES = "length(datum.label) < 26 ? datum.label : split(replace(datum.label, ' × ', '\\u001f× '), '\\u001f')"
 # Long levels often start alike, so both their ends are kept.
 BOTH_ENDS = "length(datum.label) > 15 ? slice(datum.label, 0, 6) + '…' + slice(datum.label, -8) : datum.label"
 # The order of the data. With no sort at all, a chart that is redrawn in place puts changed names last.

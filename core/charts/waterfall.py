@@ -33,19 +33,20 @@ def waterfall_chart(
         rounded = round(abs(change), places)  # all to the same decimal place
         size = decimals(rounded, max(0, places)) if abs(places) < 9 else number(rounded)
         text, colour = (f"+{size}", base.BLUE) if change >= 0 else (f"−{size}", base.ORANGE)
-        text = text if rounded else "0"
+        text, colour = (text, colour) if rounded else ("0", base.GREY)
         rows.append((name, level, level := level + change, text, colour))
     rows.append((last, level, level, number(level, digits), base.GREY))
     frame = pd.DataFrame(rows, columns=["step", "start", "end", "text", "colour"])
     frame["right"] = frame[["start", "end"]].max(axis=1)
 
-    return Filled(_waterfall(title), {"steps": in_order(dict(frame.items()))}, {"height": 70 + 30 * len(frame)})
+    flat = not any(round(change, places) for _, change in steps)  # an axis around one value would have no ticks
+    return Filled(_waterfall(title, flat), {"steps": in_order(dict(frame.items()))}, {"height": 70 + 30 * len(frame)})
 
 
 @described
-def _waterfall(title: str) -> alt.LayerChart:
+def _waterfall(title: str, zero: bool) -> alt.LayerChart:
     chart = named("steps").encode(base.names_y("step"))
-    x, paint = base.x("start", title, padding=55, nice=False), alt.Color("colour:N", scale=None)
+    x, paint = base.x("start", title, zero=zero, padding=55, nice=False), alt.Color("colour:N", scale=None)
     bars = chart.mark_bar(size=18).encode(x, x2="end:Q", color=paint)
     ends = chart.mark_tick(thickness=3, size=22, opacity=1).encode(base.x("end", title), color=paint)
     labels = chart.mark_text(align="left", dx=7, color=base.GREY, fontSize=13, fontWeight="bold")

@@ -9,7 +9,8 @@ from core.checks.leakage import repeated_rows
 from core.data.table import Column, Table
 from core.errors import SlopewiseError
 from core.evaluate.evaluation import Evaluation, usable_rows
-from core.roles.columns import is_coordinate
+from core.roles.columns import is_coordinate, tells_time
+from core.rows.periods import times_of
 from core.rows.split import draw_folds
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Spec
@@ -23,7 +24,12 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
 
     They look at a plain line on the table's first rows, which is quick whatever its size.
     """
-    if features_open and len(spec.features) == 1 and _is_a_calendar(time := table[spec.feature_names[0]]):
+    if (
+        features_open
+        and len(spec.features) == 1
+        and _is_a_calendar(time := table[spec.feature_names[0]])
+        and tells_time(time)
+    ):
         return spec.but(time=time.name)
     try:
         line = _line_on_first_rows(table, spec)
@@ -43,7 +49,7 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
 
 def _is_a_calendar(column: Column) -> bool:
     """Whether it has dates in order, with one row for each."""
-    if column.kind is not Kind.DATE or column.count < _FEWEST_DATES:
+    if column.kind not in (Kind.DATE, Kind.NUMBER) or column.count < _FEWEST_DATES or not times_of(column)[1]:
         return False
     steps = np.diff(column.numbers)
     return bool((steps > 0).all() or (steps < 0).all())

@@ -71,8 +71,9 @@ def histogram(values: np.ndarray, bars: int) -> tuple[np.ndarray, np.ndarray]:
     """Counts and edges. Whole numbers get bars of a whole width, so that none holds more values than the next."""
     low, high = float(values.min()), float(values.max())
     if high - low < 1e6 and abs(high) < 1e12 and (values == np.floor(values)).all():
-        step = (high - low) // bars + 1
-        edges = np.arange(low - 0.5, high + step, step)
+        unit = max(1, np.gcd.reduce((values - low).astype(int)))  # such as 5, for every fifth year
+        step = unit * ((high - low) / unit // bars + 1)
+        edges = np.arange(low - unit / 2, high + step, step)
     else:
         share = np.linspace(0, 1, bars + 1)
         edges = np.maximum.accumulate(low * (1 - share) + high * share)

@@ -14,7 +14,7 @@ from core.words import count
 
 _GRID = 60
 _BINS, _BINNED_ROWS = 15, 20_000
-_MOST_LEVELS = 25
+_MOST_LEVELS, _FEW_POINTS = 25, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,11 +88,16 @@ def effect_curve(effects: Effects, feature: str, partner: str | None = None, mar
 
 
 def common_scale(curves: Sequence[Curve]) -> tuple[float, float]:
-    """Returns a range of the target that holds all their lines, and the bands but for their widest ends."""
+    """Returns a range of the target that holds all their lines, and the bands but for their widest ends.
+
+    Where the points are so few that one would be missed, it holds those too.
+    """
     lines = pd.concat([curve.lines for curve in curves])
     low, high = lines["y"].min(), lines["y"].max()
-    if len(curves) == 1 and len(points := curves[0].points["y"]):
-        return min(low, points.min()), max(high, points.max())
+    points = pd.concat([curve.points["y"] for curve in curves])
+    if len(points) and (len(curves) == 1 or len(points) <= _FEW_POINTS * len(curves)):
+        low, high = min(low, points.min()), max(high, points.max())
+        return float(low - 0.03 * (high - low)), float(high + 0.03 * (high - low))
     room = max(0.1 * (high - low), np.nan_to_num((lines["high"] - lines["low"]).median() / 2)) or 1.0
     return float(low - room), float(high + room)
 

@@ -161,7 +161,7 @@ class Effects:
         return Effect(feature, step, changes, None, bend, turns, variations, seasons, reversal, joint)
 
     def _shape(self, number: Numeric, values: np.ndarray) -> tuple[str, float]:
-        """The words are those of its picture, but for the few rows at either end."""
+        """The words are those of its picture, but for the 2% of the rows at either end."""
         grid = np.unique(np.quantile(values, np.linspace(0.02, 0.98, 97)))
         grid = np.union1d(grid, np.linspace(grid[0], grid[-1], 30)) if grid[1:].size else np.unique(values)
         heights = self.margins.prediction({self.design.place(number): grid})[:, -1]

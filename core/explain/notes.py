@@ -104,7 +104,7 @@ def coefficient_basis(analysis: Analysis) -> str:
         )
         penalty = f", with a penalty of {short(analysis.model.penalty, 3)} {chosen}"
     if analysis.model.prior:
-        penalty = f", with penalties chosen by REML that leave it worth {count(analysis.model.rank, 'term')}"
+        penalty = f", with penalties chosen by REML ({count(analysis.model.rank, 'effective term')})"
     method = spec.family.method(spec.estimator)
     if analysis.design.working:
         method = f"{spec.family.capitalize()} regression ({method.lower()})"

@@ -154,7 +154,7 @@ class _EffectWriter:
         return f"{verb} by {variation.partner}" + (f": {self.within(variation)}." if variation.changes else ".")
 
     def within(self, variation: Variation) -> str:
-        word = "for" if variation.partner in self.analysis.design.categories else "at"
+        word = "for" if variation.partner in self.analysis.design.categories else f"at {variation.partner}"
         return listing(f"{self.amounts.signed(c.change.value)} {word} {c.label}" for c in variation.changes)
 
     def _season(self, season: Variation) -> str:

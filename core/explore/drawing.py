@@ -13,6 +13,7 @@ import pandas as pd
 from core.charts import base
 from core.data.table import SECONDS_A_DAY
 from core.explore.view import Variable, View
+from core.roles.columns import is_whole
 
 Json = dict[str, Any]
 _SHAPES = ["circle", "triangle-up", "square", "diamond", "cross", "triangle-down"]
@@ -66,7 +67,7 @@ def axis(variable: Variable, field: str, title: str | None = None) -> Json:
         return {"field": field, "type": "temporal", "title": name, "scale": {"type": "utc"}, "axis": ticks}
     scale: Json = {"zero": False, "nice": False, "padding": 10} | ({"type": "log"} if variable.log else {})
     ticks["format"] = "d" if variable.is_time else ",.12~g"
-    if variable.is_time or not (variable.column.numbers[:1_000] % 1 > 0).any():
+    if variable.is_time or is_whole(variable.column):
         ticks["tickMinStep"] = 1
     return {"field": field, "type": "quantitative", "title": name, "scale": scale, "axis": ticks}
 

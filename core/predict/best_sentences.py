@@ -56,8 +56,8 @@ def details(best: Best) -> Iterator[str]:
         amount = target_measure(analysis).change(spoken(best.allowance, 2))
         if analysis.design.target.two_valued:
             amount = f"{spoken(100 * best.allowance, 2)} points"
-        ranges = (f"{name} from {' to '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
-        yield f"The prediction gets at most {amount} worse if one setting moves: {listing(ranges, 8, 'or')}."
+        ranges = (f"{name} between {' and '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
+        yield f"Any one setting can move, at a cost of at most {amount}: {'; '.join(list(ranges)[:8])}."
 
 
 def caveats(best: Best) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from core.data.table import Column, Table
 from core.roles.columns import is_calendar_part, is_id
 from core.roles.units import Unit
-from core.roles.vocabulary import named, named_only
+from core.roles.vocabulary import are_all, named, named_only
 from core.spec.reading import Kind
 
 MOST_RUNS, _MOST_OFFERED = 256, 1_000
@@ -56,6 +56,21 @@ def find_experiment(table: Table, units: Collection[Unit]) -> Experiment | None:
     if not (names and repeated <= set(blocks)):
         return None
     return Experiment(names, blocks, sure=not repeated and len(table) <= MOST_RUNS)
+
+
+def has_settings(table: Table, design: Experiment) -> bool:
+    """Returns whether half of the factors have levels such as 160 and 180, − and +, or low and high.
+
+    A table of frequencies has kinds of people or things, by name or numbered from 0 or 1.
+    """
+
+    def is_set(column: Column) -> bool:
+        if column.kind is not Kind.NUMBER:
+            return any(are_all("setting", [level]) for level in column.levels.labels)
+        values = np.unique(column.numbers)
+        return not named(column, "trait") and not (values[0] in (0, 1) and (np.diff(values) == 1).all())
+
+    return 2 * sum(is_set(table[name]) for name in design.factors) >= len(design.factors)
 
 
 def _tells_the_day(column: Column) -> bool:

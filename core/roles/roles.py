@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 from core.data.table import Table
 from core.roles.codes import find_codes, find_survey_weights
 from core.roles.counts import find_counts, is_count_of_rows
-from core.roles.experiment import Experiment, find_experiment, set_columns
+from core.roles.experiment import Experiment, find_experiment, has_settings, set_columns
 from core.roles.units import Unit, find_units
+from core.roles.vocabulary import named
 from core.spec.spec import Spec
 
 _KNOWN: "WeakKeyDictionary[Table, Roles]" = WeakKeyDictionary()
@@ -55,7 +56,9 @@ def roles_of(table: Table) -> Roles:
     if table not in _KNOWN:
         units, counts = find_units(table), find_counts(table)
         design = find_experiment(table, units)
-        if design and counts:  # a table of frequencies is a full grid too
+        if design and counts and not named(table[counts], "frequency") and has_settings(table, design):
+            counts = None  # a result in whole numbers
+        elif design and counts:  # a table of frequencies is a full grid too
             design = replace(design, sure=False)
         were_set = set_columns(table, design if design and design.sure else None)
         _KNOWN[table] = Roles(units, counts, find_codes(table), find_survey_weights(table), design, were_set)

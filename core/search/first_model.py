@@ -15,7 +15,7 @@ from core.design.target import Target
 from core.design.validate import can_be_target
 from core.errors import SlopewiseError
 from core.roles.codes import is_of_survey_design
-from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id
+from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id, tells_time
 from core.roles.forms import copies, cut_from, other_forms
 from core.roles.roles import Roles, roles_of
 from core.roles.trials import forms_of_successes
@@ -75,7 +75,8 @@ def first_model(table: Table, spec: Spec, screen: Screen | None = None) -> First
     }
     if all(reasons.values()):
         # In a table of x = 1, 2, 3... and y, x is no row number.
-        reasons |= {c.name: None for c in columns if is_row_number(c) and not c.name_words & ID_WORDS}
+        counting = (c for c in columns if is_row_number(c) or (reasons[c.name] == _ID and tells_time(c)))
+        reasons |= {c.name: None for c in counting if not c.name_words & ID_WORDS}
     columns = [column for column in columns if not reasons[column.name] and column.name not in asked]
     forms = forms_of_target(table, spec, columns, rows)
     if asked or len(forms) < len(columns):

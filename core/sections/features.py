@@ -65,4 +65,6 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     bands = ["Brackets and bands give the plausible range."] if analysis.covariance else []
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"
     captions = [f"Points are {points}{adjusted}.", *bands, "None of this shows what causes what."]
+    if together:
+        captions.insert(1, "Any beyond the scale are not drawn. A curve's sentence skips the outer 2% of the rows.")
     yield Text(captions, Tone.CAPTION, ("partial residual", "interval"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -75,6 +76,8 @@ def scores(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     ):
         ours, theirs = map(tables.score_texts, pair)
         figures = [Figure(label, ours[label], f"Baseline {theirs[label]}", tables.SCORE_TIPS[label]) for label in ours]
+        if line.headline(analysis):  # it has the fit's own R², which this must not be taken for
+            figures[-1] = replace(figures[-1], label="Predicted R²")
     table = Grid(tables.score_rows(analysis), figures=figures)
     details = Text(performance.score_details(analysis), Tone.ASIDE, ("baseline", "cross-validation"))
     if line.is_one_line(analysis):

@@ -25,6 +25,8 @@ def test_each_question_redraws_the_page_and_leads_to_its_own_report(app, page):
         ("know whether", "what was to be expected without it", "Without it"),
     ):
         choose(page, "I want to", question)
+        if question == "know whether":
+            choose(page, "It came at", str(monthly_frame(40)["month"][3])[:10])
         assert opening in (answer := headline(page))
         expect(page.locator(".vega-embed").first).to_contain_text(drawn, ignore_case=True)
         assert answer in word_report(page)

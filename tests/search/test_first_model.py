@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from core.analysis import analyse
@@ -102,3 +103,9 @@ def test_the_target_at_another_years_prices_is_no_feature():
 def test_a_date_and_a_value_are_split_by_time():
     table = table_of(month=np.datetime64("2010-01-01") + 30 * np.arange(100), sales=noise())
     assert resolve(table, Wishes()).spec.time == "month"
+
+
+def test_a_yearly_series_opens_on_its_trend_and_is_tested_on_its_latest_years():
+    frame = pd.DataFrame({"time": range(1801, 1881), "flow": np.random.default_rng(0).normal(900, 100, 80)})
+    spec = resolve(table_of(frame), Wishes()).spec
+    assert (spec.target, list(spec.feature_names), spec.time) == ("flow", ["time"], "time")

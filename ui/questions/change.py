@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.computed.table import with_computed
 from core.data.table import Table
 from core.data.yes_no import is_two_valued
 from core.questions.change import asking
@@ -12,11 +13,11 @@ from core.resolve import Wishes, resolve
 from core.sections import checks
 from core.spec.reading import Kind
 from core.spec.spec import Spec
-from ui import cache, controls, current, state, text
+from ui import cache, controls, current, text
 from ui.questions import WIDTH, Controls
 from ui.views import findings, model_controls, sections, special_days
 
-_AT_A_TIME = "\u2060a change at a time"  # no column has this name
+_AT_A_TIME = "\u2060one on a date"  # no column has this name
 _MOST_OFFERED = 500
 
 
@@ -35,18 +36,12 @@ def _two_valued(table: Table) -> list[str]:
 
 
 def _marking(table: Table, spec: Spec, name: str) -> Spec:
-    return _owning_up(asking.at_a_time(table, spec) if name == _AT_A_TIME else asking.marked_by(table, spec, name))
-
-
-def _owning_up(spec: Spec) -> Spec:
-    if at := ChangeQuestion.of(spec).at:
-        state.tell(f"The change is set at {at} only because that is halfway through. Choose when it really came.")
-    return spec
+    return asking.at_a_time(table, spec) if name == _AT_A_TIME else asking.marked_by(table, spec, name)
 
 
 def _along(table: Table, spec: Spec, name: str) -> Spec:
-    spec = spec.without_feature(name).but(time=name, period=None)
-    return spec if ChangeQuestion.of(spec).column else _owning_up(asking.at_a_time(table, spec))
+    spec = asking.along(table, spec.without_feature(name).but(period=None), name)
+    return spec if ChangeQuestion.of(spec).column else asking.at_a_time(with_computed(table, spec), spec)
 
 
 def _when(table: Table, spec: Spec) -> None:
@@ -60,6 +55,8 @@ def _when(table: Table, spec: Spec) -> None:
         at or None,
         lambda spec, at: changing(spec, at=at),
         options=options,
+        index=None,
+        placeholder="Choose when",
         width=WIDTH,
     )
 
@@ -105,7 +102,7 @@ class ChangeControls(Controls):
         return bool(spec.time or cache.result(asking.times, table))
 
     def ask(self, table: Table, spec: Spec) -> Spec:
-        return _owning_up(asking.asking_change(table, spec))
+        return asking.asking_change(table, spec)
 
     def leave(self, table: Table, spec: Spec) -> Spec:
         spec = super().leave(table, spec).but(time=None, group=None, period=None, holidays="")
@@ -121,9 +118,8 @@ class ChangeControls(Controls):
         )
 
     def after_target(self, table: Table, spec: Spec) -> None:
-        times = controls.including(
-            [name for name in cache.result(asking.times, table) if name != spec.target], spec.time
-        )
+        taken = {spec.target, *spec.with_sources([spec.time or ""])} - {spec.time}
+        times = controls.including([name for name in cache.result(asking.times, table) if name not in taken], spec.time)
         if len(times) != 1 or not spec.time:
             controls.on_spec(
                 st.selectbox, "over", "time", spec.time, current.editing(_along), options=times, width=WIDTH

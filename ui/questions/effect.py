@@ -37,7 +37,7 @@ def _two_lists(analysis: Analysis) -> None:
     with left:
         controls.on_spec(
             st.multiselect,
-            text.literal(f"Settled before {feature}: allowed for"),
+            text.literal(f"Allowed for, as if settled before {feature}"),
             "before",
             before,
             _with_controls,
@@ -59,7 +59,7 @@ def _two_lists(analysis: Analysis) -> None:
             wrap=True,
         )
     text.aside(
-        f"Do not allow for a column that {feature} itself could change: that would hide part of the effect.",
+        f"Check the list: allowing for another result that {feature} could change would hide part of the effect.",
         *([f"Our guess left out {model_controls.with_reasons(outside)}."] if outside else []),
     )
 

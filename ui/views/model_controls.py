@@ -30,7 +30,10 @@ def with_reasons(columns: Mapping[str, str]) -> str:
     by_reason: dict[str, list[str]] = {}
     for name, why in columns.items():
         by_reason.setdefault(why, []).append(name)
-    return "; ".join(f"{listing(names)} ({why})" for why, names in by_reason.items())
+    return "; ".join(
+        f"{listing(names)} ({why.replace('it ', 'each ', 1) if names[1:] and why.startswith('it ') else why})"
+        for why, names in by_reason.items()
+    )
 
 
 def overruling_fix(result: Result) -> None:

@@ -68,9 +68,8 @@ def _some_cards(analysis: Result, cards: Cards) -> None:
     """The leading few, and any others that the user picks."""
     shown, rest, place = list(cards.names[: cards.leading]), cards.names[cards.leading :], st.container()
     if rest:
-        shown += st.multiselect(
-            "Show more", rest, placeholder=f"Show any of the other {len(rest)}", label_visibility="collapsed"
-        )
+        offer = f"Show any of the other {len(rest)}" if rest[1:] else "Show one more"
+        shown += st.multiselect("Show more", rest, placeholder=offer, label_visibility="collapsed")
     with place:
         for cell, name in layout.grid(shown, len(shown), border=True):
             with cell, st.container(height="stretch", vertical_alignment="distribute"):

@@ -43,7 +43,7 @@ def sentence(spec: Spec) -> None:
     events = list(dict.fromkeys(each.name for each in question.events))
     with _line():
         _holidays(spec)
-        st.markdown("Events of your own:", width="content")
+        st.markdown("· Events of your own:", width="content")
         with st.popover(f"**{text.literal(listing(events, 3) or 'none')}**", type="tertiary", key="events word"):
             _events(question.events)
 

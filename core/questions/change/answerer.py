@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import limits, memory
-from core.checks.finding import Finding, Status
+from core.checks.finding import Finding
 from core.checks.run import findings
 from core.computed.table import with_computed
 from core.data.table import Table
@@ -48,7 +48,7 @@ class ChangeAnswerer(Answerer):
         Section(checks.one_line),
         Section(own.over_time, "Period by period", in_short=True),
         Section(own.coefficients, "Coefficients", ("coefficient",)),
-        Section(own.by_period, "The effect as a table", folded=True, in_short=True),
+        Section(own.by_period, "The effect as a table", folded=True),
         Section(own.checks, "The checks", media=Medium.WRITTEN),
     )
 
@@ -56,8 +56,9 @@ class ChangeAnswerer(Answerer):
         return targeting(table, spec, name)
 
     def first_time(self, table: Table, spec: Spec) -> Spec:
-        choices = (name for name in asking.times(with_computed(table, spec)) if name != spec.target)
-        return spec if spec.time else spec.but(time=next(choices, None))
+        table = with_computed(table, spec)
+        time = spec.time or next((name for name in asking.times(table) if name != spec.target), None)
+        return asking.along(table, spec, time) if time else spec
 
     def first_counts(self, table: Table, spec: Spec) -> Spec:
         counts = counts_for(table, spec)
@@ -94,7 +95,7 @@ class ChangeAnswerer(Answerer):
 
     def brief(self, result: Change, memo: Memo) -> Brief:
         found = memo(findings, result)
-        passed = (each for each in found if each.status is Status.OK and each.name in ("drift", "earlier_date"))
+        judged = (each for each in found if each.name in ("drift", "earlier_date") and each.statistics)
         return Brief(
             f"Did {sentences.subject(result)} move {result.target}?",
             sentences.headline(result),
@@ -103,7 +104,7 @@ class ChangeAnswerer(Answerer):
             [
                 f"{sentences.who_and_when(result)} {sentences.method(result)}",
                 sentences.interval(result),
-                *(each.message for each in passed),
+                *(each.message for each in judged if not each.status.raised),
                 sentences.rows_used(result),
                 *sentences.notes(result),
                 checked(found),
@@ -113,7 +114,8 @@ class ChangeAnswerer(Answerer):
     def facts(self, result: Change) -> Iterator[tuple[str, str]]:
         spec = result.spec
         yield "Target", result.panel.design.target.label
-        yield "Periods", f"{result.panel.noun.capitalize()}s, by the column {spec.time}"
+        kind = f"{result.panel.noun.capitalize()}s, by" if result.panel.period else "The values of"
+        yield "Periods", f"{kind} the column {spec.time}"
         yield "Kind of model", _METHODS[result.panel.method]
         if spec.weights:
             yield "Weights", spec.weights

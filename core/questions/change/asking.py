@@ -3,12 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from core.computed.table import with_computed
 from core.data.table import Column, Table, as_date, label
-from core.data.yes_no import is_two_valued, likely_event
+from core.data.yes_no import is_an_answer, is_two_valued, likely_event
 from core.questions.change.panel import yes_of
 from core.questions.change.question import ChangeQuestion, changing
 from core.roles.columns import is_amount, tells_time, time_choices
 from core.roles.roles import roles_of
+from core.roles.vocabulary import are_all, named, named_only
+from core.spec.computed import Computed, Operation
 from core.spec.reading import Kind
 from core.spec.spec import Spec
 
@@ -20,7 +23,32 @@ def times(table: Table) -> list[str]:
     of_units = (unit.time for unit in roles_of(table).units if unit.time)
     steps = (name for name in table.named(Kind.NUMBER) if tells_time(table[name]))
     names = dict.fromkeys([*time_choices(table), *of_units, *steps])
-    return [name for name in names if table[name].kind in (Kind.NUMBER, Kind.DATE) and table[name].values.nunique() > 1]
+    found = [n for n in names if table[n].kind in (Kind.NUMBER, Kind.DATE) and table[n].values.nunique() > 1]
+    return found or _before_and_after(table)
+
+
+def _before_and_after(table: Table) -> list[str]:
+    """Without any date, a column of two numbers or of two such words may say which rows came after the change."""
+    pairs = [column for column in table.columns if is_two_valued(column)]
+    named_so = [c.name for c in pairs if _later_level(c) or (c.kind is Kind.NUMBER and named(c, "after", "time"))]
+    return named_so or [column.name for column in pairs if column.kind is Kind.NUMBER][:_MOST_CANDIDATES]
+
+
+def _later_level(column: Column) -> str | None:
+    """Of the two levels of a column of words, returns the one that says 'after'."""
+    if column.kind is not Kind.CATEGORY:
+        return None
+    later = [level for level in column.levels.labels if are_all("after", [level])]
+    return later[0] if later else likely_event(column) if named_only(column, "after") and is_an_answer(column) else None
+
+
+def along(table: Table, spec: Spec, time: str) -> Spec:
+    """Returns the Spec with this time. Words for before and after become a column of 0 and 1."""
+    spec = spec.but(time=time)
+    if time in table and (level := _later_level(table[time])):
+        after = Computed(f"{time} is {level}", Operation.IS, (time,), (level,))
+        return spec.computing(after).but(time=after.name)
+    return spec
 
 
 def group_choices(table: Table, spec: Spec) -> list[str]:
@@ -29,7 +57,15 @@ def group_choices(table: Table, spec: Spec) -> list[str]:
     labels = (c.name for c in table.columns if c.kind is Kind.CATEGORY or (c.kind is Kind.NUMBER and not is_amount(c)))
     # A yes/no that says who got it has both values at the first time, unlike one that says when.
     sides = (c.name for c in table.columns if c.kind is Kind.NUMBER and spec.time and _has_sides(c, table[spec.time]))
-    taken = {spec.target, spec.time, spec.weights, spec.counts, *spec.feature_names, *times(table)}
+    clocks = [name for name in times(table) if not is_two_valued(table[name])]
+    taken = {
+        spec.target,
+        *spec.with_sources([spec.time or ""]),
+        spec.weights,
+        spec.counts,
+        *spec.feature_names,
+        *clocks,
+    }
     return [name for name in dict.fromkeys([*units, *labels, *sides]) if name not in taken][:_MOST_CANDIDATES]
 
 
@@ -53,8 +89,9 @@ def marking_columns(table: Table, spec: Spec) -> dict[str, str | None]:
     """Returns the columns that may mark a change, each with the column of the groups that it switches in."""
     found: dict[str, str | None] = {}
     time, groups = table[spec.time or ""], [spec.group] if spec.group else group_choices(table, spec)
-    two_valued = (c for c in table.columns if c.name not in (spec.target, spec.time) and is_two_valued(c))
-    for column in list(two_valued)[:_MOST_CANDIDATES]:
+    taken = {spec.target, *spec.with_sources([time.name])}
+    two_valued = (c for c in table.columns if c.name not in taken and is_two_valued(c))
+    for column in sorted(two_valued, key=lambda column: not named(column, "after", "treatment"))[:_MOST_CANDIDATES]:
         for group in [None, *groups[:5]]:
             if group != column.name and _switches_on(column, time, table[group] if group else None):
                 found[column.name] = group
@@ -86,9 +123,9 @@ def time_labels(column: Column) -> list[str]:
 
 
 def at_a_time(table: Table, spec: Spec) -> Spec:
-    """Returns the Spec with a change halfway through, for its user to correct."""
+    """Returns the Spec with a change whose time its user has yet to give, unless there is only one to choose."""
     labels = time_labels(table[spec.time or ""])
-    return changing(spec, column="", at=labels[len(labels) // 2] if labels else "")
+    return changing(spec, column="", at=labels[0] if len(labels) == 1 else "")
 
 
 def marked_by(table: Table, spec: Spec, column: str) -> Spec:
@@ -116,5 +153,6 @@ def asking_change(table: Table, spec: Spec) -> Spec:
     spec = changing(spec.but(fill=False, blank_level=False, shuffle=True, searched=False))
     if not time:
         return spec
+    table = with_computed(table, spec := along(table, spec, time))
     marking = marking_columns(table, spec)
     return marked_by(table, spec, next(iter(marking))) if marking else at_a_time(table, spec)

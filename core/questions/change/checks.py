@@ -30,14 +30,16 @@ def _raised(name: str, status: Status, message: str, gist: str, **more: object) 
 def _against_the_effect(change: Change, bias: Estimate) -> Status:
     """Its size is judged against the effect or, if that is larger, against the effect's own error.
 
-    A large bias that could be chance is a caution if it is more likely real than not. A tiny one never is.
+    A large bias is a caution if it is more likely real than not, and else the check cannot tell. A tiny one passes.
     """
     effect = change.found.effect
     share = abs(bias.value) / (np.fmax(abs(effect.value), effect.error) or math.inf)
     if share > PROBLEM and bias.clear:
         return Status.PROBLEM
     likely = not abs(bias.value) < 1.5 * bias.error
-    return Status.CAUTION if (share > CAUTION and bias.clear) or (share > PROBLEM and likely) else Status.OK
+    if (share > CAUTION and bias.clear) or (share > PROBLEM and likely):
+        return Status.CAUTION
+    return Status.NOT_APPLICABLE if share > CAUTION else Status.OK
 
 
 def _own(change: Change, value: float) -> str:
@@ -51,11 +53,14 @@ def drift(change: Change) -> Finding | None:
         return Finding("drift", Status.NOT_APPLICABLE, "It takes two periods before the change to see that.")
     bias, effect = found.slope.times(found.reach), change.found.effect
     status = _against_the_effect(change, bias)
-    opening = "were already drifting away from" if status.raised else "moved much like"
+    openings = {Status.OK: "moved much like", Status.NOT_APPLICABLE: "may have been drifting away from"}
+    opening = openings.get(status, "were already drifting away from")
     message = (
         f"Before the change, the groups that got it {opening} the others. Carried on, the difference in their trends "
         f"would alone give {_own(change, bias.value)}, against an effect of {_own(change, effect.value)}."
     )
+    if status is Status.NOT_APPLICABLE:
+        message += " Groups differ that much by chance, so it is not sure."
     if not status.raised and effect.clear and bias.low <= effect.value <= bias.high:
         message += " The time before is too short or noisy to rule out a drift as large as the effect."
     statistics = {"drift": change.found.in_own_units(bias).value, "p_value": bias.p}
@@ -67,7 +72,11 @@ def earlier_date(change: Change) -> Finding:
         return Finding("earlier_date", Status.NOT_APPLICABLE, "The time before is too short to make up a date in it.")
     back, found = change.found.earlier
     status = _against_the_effect(change, found)
-    verdict = "so something else moves them by that much" if status.raised else "which is no sign of trouble"
+    verdicts = {
+        Status.OK: "which is no sign of trouble",
+        Status.NOT_APPLICABLE: "which is sizeable, but could be chance",
+    }
+    verdict = verdicts.get(status, "so something else moves them by that much")
     message = (
         f"A made-up change {count(back, change.panel.noun)} before the real one gives {_own(change, found.value)}, "
         f"against {_own(change, change.found.effect.value)} for the real one, {verdict}."
@@ -81,7 +90,7 @@ def one_group(change: Change) -> Finding | None:
     if others is None or not np.isfinite(others).any():
         return None
     furthest = int(np.nanargmax(np.abs(moves := others - effect.value)))
-    name, move = quoted(panel.names[furthest]), abs(moves[furthest])
+    name, move = f"{panel.by} {quoted(panel.names[furthest])}", abs(moves[furthest])
     # It must also stand out from the others, as it would not in a result that is only noise.
     carries = move > PROBLEM * abs(effect.value) and move**2 > 0.5 * np.nansum(moves**2) and len(panel.names) > 4
     without = f"without {name} it would be {_own(change, others[furthest])}, in place of {_own(change, effect.value)}"
@@ -89,9 +98,9 @@ def one_group(change: Change) -> Finding | None:
         return Finding("one_group", Status.OK, f"No single {panel.by} carries the result: at most, {without}.")
     rest = LevelFilter(panel.by, tuple(panel.names.delete(furthest)))
     fix = Fix(f"Leave out {name}", change.spec.with_filter(rest), "Do so only if something else happened there.")
-    message = f"One {panel.by} carries much of the result: {without}."
+    message = f"The result hangs on one {panel.by}: {without}."
     fixes = (fix,) if len(panel.names) <= _MOST_LISTED else ()
-    return _raised("one_group", Status.CAUTION, message, f"{name} carries much of the result", fixes=fixes)
+    return _raised("one_group", Status.CAUTION, message, f"the result hangs on {name}", fixes=fixes)
 
 
 def history(change: Change) -> Finding:

@@ -13,7 +13,7 @@ from core.data.yes_no import as_zero_one, is_an_answer, is_two_valued, likely_ev
 from core.design.design import Design
 from core.design.learn import learn
 from core.design.validate import validate_columns, validate_rows
-from core.errors import LimitError, SpecError
+from core.errors import LimitError, SpecError, UnansweredError
 from core.evaluate.scores import dense_codes
 from core.lazy import cached_property
 from core.questions.change.question import ChangeQuestion
@@ -179,9 +179,9 @@ def _validate(table: Table, spec: Spec, question: ChangeQuestion) -> None:
     if not spec.time:
         raise SpecError("A change needs a time column; choose one.", option="--time")
     if not (question.column or question.at):
-        raise SpecError("Say when the change came, or which column marks it.", option="--change-at")
+        raise UnansweredError("Say when the change came, or which column marks it.", option="--change-at")
     if question.treated and not question.levels:
-        raise SpecError(f"Say which of {quoted(question.treated)} got the change.", option="--treated")
+        raise UnansweredError(f"Say which of {quoted(question.treated)} got the change.", option="--treated")
     if taken := {spec.target, spec.time, *spec.feature_names} & {*question.columns, spec.group}:
         raise SpecError(f"{quoted(taken.pop() or '')} has two parts in this question; give it only one.")
     if spec.target == spec.time:

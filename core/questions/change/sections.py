@@ -27,7 +27,11 @@ def picture(change: Change, memo: Memo) -> Iterator[Block]:
     caption = ["The gap between the lines after the change is the estimate."]
     if change.effect.spans_zero:
         caption.append("A gap of that size could come by chance.")
-    if change.panel.method is not Method.SERIES and change.panel.is_changed.sum() > 1:
+    if change.panel.method is Method.SERIES:
+        caption.append(
+            "The dashed line keeps the later ups and downs, which the model does not put down to the change."
+        )
+    elif change.panel.is_changed.sum() > 1:
         caption.append("Both lines are averages over the groups that got it.")
     yield Text(caption, Tone.CAPTION)
 
@@ -42,7 +46,7 @@ def over_time(change: Change, memo: Memo) -> Iterator[Block]:
         else "still earlier ones"
     )
     before = f" Grey points are before it, against {against}, and should lie near zero."
-    yield Text(["Blue points are the effect after the change." + before * (min(change.by_period) < 0)], Tone.CAPTION)
+    yield Text(["Blue is the effect after the change." + before * (min(change.by_period) < 0)], Tone.CAPTION)
 
 
 def by_period(change: Change, memo: Memo) -> Iterator[Block]:

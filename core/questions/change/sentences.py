@@ -10,6 +10,7 @@ from core.fit.covariance import Estimate
 from core.questions.change.answer import Change
 from core.questions.change.panel import Method
 from core.questions.change.question import ChangeQuestion
+from core.questions.change.series import adds_rows
 from core.questions.forecast.seasons import seasons_of
 from core.roles.amounts import is_flow
 from core.rows.select import losses
@@ -60,7 +61,7 @@ def headline(change: Change) -> str:
         "be expected without it"
     )
     if effect.spans_zero:
-        return f"{sentence}, but the data cannot tell that from zero ({span(change, effect)})."
+        return f"{sentence}, but the data cannot tell that from zero ({span(change, effect)}).{_at_first(change)}"
     total = _total(change)
     if not effect.clear:
         return f"{sentence}{total}."
@@ -68,10 +69,19 @@ def headline(change: Change) -> str:
     return f"{sentence} ({size(change, near).removesuffix(' points')} to {size(change, far)}){total}."
 
 
+def _at_first(change: Change) -> str:
+    """Far from the change, what would have happened to a single series is guesswork. The step itself may be plain."""
+    first = change.by_period.get(0)
+    if change.panel.method is not Method.SERIES or not first or not first.clear:
+        return ""
+    return f" The step at the start is clear, though: {signed(change, first.value)} ({span(change, first)})."
+
+
 def total(change: Change) -> float:
     """Returns the effect summed over all that has had the change, or NaN for a target that does not add up."""
     adds_up = in_points(change) and change.panel.method is not Method.SERIES
-    adds_up = adds_up or (not in_points(change) and is_flow(change.table[change.spec.target]))
+    if not in_points(change) and is_flow(change.table[change.spec.target]):
+        adds_up = not _joins_rows(change) or _sums_rows(change)
     return change.effect.value * change.found.cases if adds_up and not change.spec.weights else math.nan
 
 
@@ -81,11 +91,11 @@ def _period_name(change: Change) -> str:
 
 def _joins_rows(change: Change) -> bool:
     panel = change.panel
-    return panel.method is Method.SERIES and change.found.cases < change.table.cases(panel.rows[panel.changed])
+    return panel.method is Method.SERIES and len(panel.index) < len(panel.rows)
 
 
 def _sums_rows(change: Change) -> bool:
-    return _joins_rows(change) and not math.isnan(total(change))
+    return _joins_rows(change) and adds_rows(change.panel)
 
 
 def _total(change: Change) -> str:
@@ -105,7 +115,7 @@ def who_and_when(change: Change) -> str:
     if panel.method is Method.SERIES:
         return f"The change came {when}, for {'every ' + panel.by if panel.by else 'all rows'}."
     if len(names) <= 2:
-        return f"{panel.by} {listing(map(quoted, names))} got the change {when}."
+        return f"The change came {when}, for {panel.by} {listing(map(quoted, names))}."
     return f"By {panel.by}, {len(names):,} of {len(panel.names):,} got the change {when}."
 
 
@@ -119,7 +129,7 @@ def method(change: Change) -> str:
             "Anything else that happened at that time counts too."
         )
     never = int(np.count_nonzero(~panel.is_changed))
-    others = "the other rows" if panel.method is Method.ROWS else f"the {never:,} without the change" if never else ""
+    others = "the other rows" if panel.method is Method.ROWS else f"the {never:,} that never had it" if never else ""
     waiting = "those still waiting for it" if change.staggered else ""
     whose = "its" if panel.is_changed.sum() == 1 else "each one's"
     moves = f"how {listing(filter(None, [others, waiting]))} moved"

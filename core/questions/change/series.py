@@ -18,6 +18,8 @@ from core.questions.forecast.process import Posterior, Source, tuned
 from core.questions.forecast.question import Aggregate, ForecastQuestion
 from core.questions.forecast.series import periods
 from core.roles.amounts import can_be_negative, is_flow
+from core.roles.roles import roles_of
+from core.roles.vocabulary import named
 from core.rows.periods import times_of
 from core.spec.spec import Spec
 
@@ -86,6 +88,17 @@ def of_series(panel: Panel) -> Estimates:
     )
 
 
+def adds_rows(panel: Panel) -> bool:
+    """Returns whether a period's rows are added up, as orders are. Those of the same places in every period are
+    averaged, unless their name says that they add up: they are as likely to be rates."""
+    target = panel.table[panel.spec.target]
+    if panel.design.target.two_valued or not is_flow(target):
+        return False
+    sizes = np.bincount(panel.times)
+    of_units = sizes.min() == sizes.max() > 1 and roles_of(panel.table).units
+    return not of_units or named(target, "total", "money", "quantity", "frequency", "sales")
+
+
 def _forecaster(panel: Panel) -> tuple[Forecaster, Inputs]:
     """Returns the series as a forecast would see it, from the panel's rows alone."""
     table, spec = panel.table, panel.spec
@@ -94,9 +107,7 @@ def _forecaster(panel: Panel) -> tuple[Forecaster, Inputs]:
     withheld = np.ones(len(table), bool)
     withheld[panel.rows] = False
     table = replace(table, withheld=withheld)
-    question = ForecastQuestion(
-        1, Aggregate.MEAN if panel.design.target.two_valued or not is_flow(table[spec.target]) else None
-    )
+    question = ForecastQuestion(1, None if adds_rows(panel) else Aggregate.MEAN)
     spec = spec.with_family(Spec.family).but(
         question=question, group=None, log_target=spec.log_target, left_out=frozenset()
     )

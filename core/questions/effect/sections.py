@@ -112,13 +112,15 @@ def levels(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     if not (found := answer.once(adjusted_means)) or not answer.stands:
         return
     name, amounts = analysis.design.target.name, sentences.amounts(answer)
-    means = tuple((each.label, each.change.value, each.change.low, each.change.high) for each in found.means)
+    unit, heading = (100, "Adjusted share (%)") if analysis.design.target.two_valued else (1, "Adjusted mean")
+    scaled = {each.label: each.change.times(unit) for each in found.means}
+    means = tuple((label, each.value, each.low, each.high) for label, each in scaled.items())
     rows = [(label, number(value), _span(number(low), number(high))) for label, value, low, high in means]
     left: list[Block] = [
         Text([f"What {name} would average if every row had that {answer.estimand.feature}."], Tone.ASIDE),
-        pictures.of_data(interval_plot, means, f"Adjusted mean {name}", False),
+        pictures.of_data(interval_plot, means, f"{heading} of {name}", False),
     ]
-    frame = pd.DataFrame(rows, columns=[answer.estimand.feature, "Adjusted mean", "Interval"])
+    frame = pd.DataFrame(rows, columns=[answer.estimand.feature, heading, "Interval"])
     yield SideBySide([left, [Grid(frame.iloc[:, :2] if all(row[2] == NO_NUMBER for row in rows) else frame)]])
     if answer.many_levels:
         clear = sum(pair.difference.clear for pair in found.pairs)

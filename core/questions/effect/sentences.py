@@ -102,7 +102,8 @@ def unadjusted(answer: Answer, parts: Mapping[str, float]) -> str:
     if answer.unadjusted.value * answer.estimate.value < 0:
         sentence += " So the sign reverses."
     leading = max((name for name in parts if name != REMAINDER), key=lambda name: parts[name] / gap)
-    return f"{sentence} Most of the change comes from allowing for {leading}."
+    share = "Most of the" if len(parts.keys() - {REMAINDER}) > 1 else "The"
+    return f"{sentence} {share} change comes from allowing for {leading}."
 
 
 def hidden_factor(answer: Answer, found: Sensitivity) -> str:

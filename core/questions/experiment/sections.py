@@ -41,6 +41,8 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         caption = ["Each effect is from the first setting to the second. A line that crosses zero may be noise."]
         if any(len(set(each.features)) == 2 for each in found.effects):
             caption.append("An interaction is drawn as half the gap between one factor's effects under the other.")
+        if any(each.features[1:] == each.features[:1] for each in found.effects):
+            caption.append("A square (²) is a bend: twice how far the middle setting falls below a straight line.")
         yield Text(caption, Tone.CAPTION, ("interval",))
 
 

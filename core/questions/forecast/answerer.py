@@ -123,7 +123,7 @@ class ForecastAnswerer(Answerer):
             f"What will {result.target} be over {sentences.horizon(result)}?",
             sentences.headline(result),
             first_picture(own.picture(result, memo) if result.has_total else own.scores(result, memo)),
-            _what_matters(result)[:LEADING],
+            _what_matters(result),
             trust,
         )
 
@@ -165,7 +165,10 @@ class ForecastAnswerer(Answerer):
 
 def _what_matters(found: Forecast) -> list[tuple[str, str]]:
     if found.outlooks[1:]:
-        return [(each.group, sentences.answer(found, each.band)) for each in found.largest_first]
+        groups = [(each.group, sentences.answer(found, each.band)) for each in found.largest_first]
+        if len(groups) <= LEADING + 1:
+            return groups
+        return [*groups[:LEADING], ("The rest", f"There are {len(groups) - LEADING:,} smaller ones.")]
     (only,) = found.outlooks
     matters = [("The trend", sentences.trend_sentence(found, only))]
     if only.seasons:
@@ -174,7 +177,7 @@ def _what_matters(found: Forecast) -> list[tuple[str, str]]:
     matters += [(c.term.name, sentences.effect_sentence(found, only, c)) for c in only.leading]
     if found.horizon > 1:
         matters.append((found.period.name(int(found.ahead[0])), sentences.next_period(found)))
-    return matters
+    return matters[:LEADING]
 
 
 ANSWERER = ForecastAnswerer()

@@ -215,8 +215,10 @@ def _second_opinion(forecast: Forecast, rule: str) -> str:
         Aggregate.LAST: np.sum(values, 0)[-1],
     }
     value = by_aggregate[forecast.periods.combine]
-    _, low, high = forecast.over_horizon(forecast.band)
-    return f" Take its answer as a second opinion: about {to_interval(high - low, value)[0]} for {horizon(forecast)}."
+    estimate, low, high = forecast.over_horizon(forecast.band)
+    theirs, ours = to_interval(high - low, value, estimate)
+    agrees = ", which agrees" if theirs == ours else ""
+    return f" Take its answer as a second opinion: about {theirs} for {horizon(forecast)}{agrees}."
 
 
 def backtest_details(forecast: Forecast, tried: Backtest) -> list[str]:
@@ -257,8 +259,8 @@ def _past_change(forecast: Forecast, outlook: Outlook) -> str:
     change = last.mean() - first.mean()
     if len(known) < 2 * span or abs(change) <= 3 * np.sqrt((first.var(ddof=1) + last.var(ddof=1)) / span):
         return ""
-    size, start = _relative(outlook, abs(change), first.mean()), int(outlook.index[outlook.used.argmax()])
-    return f" It has {'risen' if change > 0 else 'fallen'} by {size} since {forecast.period.name(start)}."
+    size, periods = _relative(outlook, abs(change), first.mean()), forecast.period.counted(span)
+    return f" The last {periods} were {size} {'above' if change > 0 else 'below'} the first {span:,}."
 
 
 def holiday_sentences(forecast: Forecast, outlook: Outlook) -> list[str]:

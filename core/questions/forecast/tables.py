@@ -76,7 +76,7 @@ def group_rows(forecast: Forecast) -> pd.DataFrame:
         errors = [tried.scores[name].rmse for name in (MODEL, tried.best_naive)] if tried else [np.nan, np.nan]
         numbers = readable([*forecast.over_horizon(each.band), *errors])
         rows.append((each.group, *numbers, tried.best_naive if tried else "", verdict(tried)))
-    headings = ["Forecast", "Low", "High", "Typical miss", "The rule's", "Best simple rule", "The forecast did"]
+    headings = ["Forecast", "Low", "High", "Typical miss", "The rule's miss", "Best simple rule", "The forecast did"]
     return pd.DataFrame(rows, columns=["Group", *headings])
 
 

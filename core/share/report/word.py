@@ -76,9 +76,9 @@ def _widths(rows: Sequence[Sequence[str]], width: int) -> list[int]:
     """Each column gets room for its longest word. What is left goes to those whose cells would wrap."""
     columns = list(zip(*rows, strict=True))
     least = np.array([3 + 1.15 * min(12, max(map(len, re.split(r"[\s-]", " ".join(cells))))) for cells in columns])
-    wanted = np.array([2 + min(60, max(map(len, cells[1:]), default=0)) for cells in columns])
+    wanted = np.array([2 + min(60, max(map(len, cells))) for cells in columns])
     lacking, spare = np.maximum(wanted - least, 0), max(0, width / _LETTER - least.sum())
-    letters = least + spare * lacking / max(1, lacking.sum())
+    letters = least + lacking * min(1, spare / max(1, lacking.sum()))
     return (width * letters / letters.sum()).astype(int).tolist()
 
 

@@ -12,7 +12,8 @@ from benchmarks.change import DESIGNS, holds, panel
 from core.checks.finding import Status
 from core.checks.run import findings
 from core.cli.main import run as command
-from core.errors import SpecError
+from core.computed.table import with_computed
+from core.errors import SpecError, UnansweredError
 from core.questions.change import asking, imputation, sentences
 from core.questions.change.answer import change
 from core.questions.change.panel import Method
@@ -141,9 +142,44 @@ def test_a_drift_is_judged_by_its_size_against_the_effect():
 def test_one_group_that_carries_the_result_is_named():
     frame = panel(np.random.default_rng(7), 20, 8, [4] * 8)
     found = answer(frame.assign(y=frame.y - frame.effect + 30 * frame.on * (frame.shop == 3)))
-    assert "without “3”" in next(
+    assert "without shop “3”" in next(
         each.message for each in findings(found) if each.status.raised and each.name == "one_group"
     )
+
+
+@pytest.mark.parametrize("words", [("before", "after"), ("Pre", "Post"), (0, 1)])
+def test_a_column_of_before_and_after_serves_as_the_time(words):
+    rng = np.random.default_rng(3)
+    frame = pd.DataFrame({"later": rng.integers(2, size=300), "tested": rng.integers(2, size=300)})
+    frame["y"] = frame.eval("2 * later + tested + 3 * later * tested") + rng.normal(size=300)
+    table = table_of(frame.assign(later=frame["later"].map(dict(enumerate(words)))))
+    spec = asking.asking_change(table, Spec("y"))
+    found = change(table, asking.given_to(with_computed(table, spec), spec, "tested"))
+    expected = smf.ols("y ~ later * tested", frame).fit(cov_type="HC3")
+    assert found.effect.value == pytest.approx(expected.params["later:tested"])
+    assert found.effect.error == pytest.approx(expected.bse["later:tested"], rel=0.01)
+
+
+def test_no_date_is_made_up_for_a_change():
+    table = table_of(SHOPS[["shop", "period", "y"]])
+    with pytest.raises(UnansweredError, match="Say when"):
+        change(table, asking.asking_change(table, Spec("y")))
+
+
+@pytest.mark.parametrize(("name", "how"), [("burglary", "mean"), ("sales", "sum")])
+def test_places_that_all_changed_are_added_up_only_if_the_name_says_so(name, how):
+    frame = panel(np.random.default_rng(2), 12, 20, [12] * 12).rename(columns={"y": name})
+    found = answer(frame[["shop", "period", name]], target=name, asked="change-at=12&time=period")
+    np.testing.assert_allclose(found.found.paths["actual"], frame.groupby("period")[name].agg(how))
+
+
+def test_a_large_drift_that_could_be_chance_is_not_called_a_pass():
+    rng = np.random.default_rng(0)
+    slopes = np.append(0.6, rng.normal(size=29))  # every shop has a trend of its own, and the first is not unusual
+    frame = pd.DataFrame([(shop, period) for shop in range(30) for period in range(12)], columns=["shop", "period"])
+    frame["y"] = slopes[frame["shop"]] * frame["period"] + rng.normal(0, 0.1, len(frame))
+    found = answer(frame.assign(on=1 * ((frame["shop"] == 0) & (frame["period"] >= 8))))
+    assert status(found, "drift") is status(found, "earlier_date") is Status.NOT_APPLICABLE
 
 
 def test_groups_that_always_had_it_or_changed_back_play_no_part_from_then_on():

@@ -162,3 +162,22 @@ def test_an_effect_runs_from_low_to_high_whatever_the_alphabet_says():
 def test_a_large_grid_is_offered_as_an_experiment_but_not_taken_for_one():
     roles = roles_of(table_of(measured(pd.concat([corners("AB")] * 80, ignore_index=True))))
     assert roles.design.factors == ("A", "B") and roles.experiment is None
+
+
+def test_a_result_in_whole_numbers_is_not_taken_for_a_table_of_frequencies():
+    # The pilot plant of Box, Hunter and Hunter (1978), whose effects they give as 23, −5, 1.5 and 10.
+    runs = pd.DataFrame(product("AB", [20, 40], [160, 180]), columns=["catalyst", "concentration", "temperature"])
+    found = findings_of(first(runs.assign(result=[60, 72, 54, 68, 52, 83, 45, 80])))
+    effects = {frozenset(each.features): each.estimate.value for each in found.effects}
+    names = (["temperature"], ["concentration"], ["catalyst"], ["temperature", "catalyst"])
+    assert [effects[frozenset(each)] for each in names] == pytest.approx([23, -5, 1.5, 10])
+
+    people = pd.DataFrame(product("AB", [0, 1], ["city", "village"]), columns=["party", "voted", "home"])
+    assert roles_of(table_of(people.assign(result=[60, 72, 54, 68, 52, 83, 45, 80]))).counts == "result"
+
+
+def test_an_interaction_of_words_has_the_sign_of_its_low_to_high_settings():
+    runs = pd.DataFrame([*product(["Low", "High"], ["fast", "slow"])] * 3, columns=["heat", "feed"])
+    runs["y"] = 8.0 * ((runs["heat"] == "High") & (runs["feed"] == "fast")) + np.repeat([-0.1, 0.0, 0.1], 4)
+    (pair,) = (each for each in findings_of(first(runs)).effects if each.features[1:])
+    assert pair.estimate.value == pytest.approx(4)
