@@ -47,13 +47,15 @@ def _along(table: Table, spec: Spec, name: str) -> Spec:
 def _when(table: Table, spec: Spec) -> None:
     time, at = table[spec.time or ""], ChangeQuestion.of(spec).at
     labels = cache.result(_time_labels, table, time.name)
+    if labels == [at]:  # there is only a before and an after
+        return
     options = controls.including(labels, at)
     controls.on_spec(
         st.selectbox,
         "It came at",
         "change at",
         at or None,
-        lambda spec, at: changing(spec, at=at),
+        lambda spec, at: changing(spec, at=at or ""),
         options=options,
         index=None,
         placeholder="Choose when",

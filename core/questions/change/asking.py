@@ -141,7 +141,7 @@ def given_to(table: Table, spec: Spec, column: str | None) -> Spec:
     """Returns the Spec with a change for some levels of this column, or else for everyone."""
     if not column:
         return changing(spec.but(group=None), treated="", levels=())
-    levels = (likely_event(table[column]),) if is_two_valued(table[column]) else ()
+    levels = (_treated_level(table[column]) or likely_event(table[column]),) if is_two_valued(table[column]) else ()
     return with_group(table, changing(spec.without_feature(column).but(group=None), treated=column, levels=levels))
 
 
@@ -155,4 +155,17 @@ def asking_change(table: Table, spec: Spec) -> Spec:
         return spec
     table = with_computed(table, spec := along(table, spec, time))
     marking = marking_columns(table, spec)
-    return marked_by(table, spec, next(iter(marking))) if marking else at_a_time(table, spec)
+    if marking:
+        return marked_by(table, spec, next(iter(marking)))
+    spec, clock = at_a_time(table, spec), table[spec.time or ""]
+    treated = (name for name in group_choices(table, spec) if _treated_level(table[name]))
+    return given_to(table, spec, next((name for name in treated if _has_sides(table[name], clock)), None))
+
+
+def _treated_level(column: Column) -> str | None:
+    """Returns the one of two levels that its own name, or the column's, says got a treatment."""
+    if not is_two_valued(column):
+        return None
+    if own := [level for level in column.levels.labels if are_all("treatment", [level])]:
+        return own[0]
+    return likely_event(column) if is_an_answer(column) and named_only(column, "treatment") else None

@@ -114,6 +114,8 @@ def who_and_when(change: Change) -> str:
     when = when if first == last else f"between {first} and {last}"
     if panel.method is Method.SERIES:
         return f"The change came {when}, for {'every ' + panel.by if panel.by else 'all rows'}."
+    if len(names) <= 2 and len(panel.index) == 2 and not panel.period:
+        return f"The change was for {panel.by} {listing(map(quoted, names))}."
     if len(names) <= 2:
         return f"The change came {when}, for {panel.by} {listing(map(quoted, names))}."
     return f"By {panel.by}, {len(names):,} of {len(panel.names):,} got the change {when}."

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.errors import SpecError
+from core.errors import SpecError, UnansweredError
 from core.fit.covariance import Estimate, square_root
 from core.questions.change.estimates import Estimates
 from core.questions.change.panel import Panel
@@ -22,12 +22,20 @@ from core.roles.roles import roles_of
 from core.roles.vocabulary import named
 from core.rows.periods import times_of
 from core.spec.spec import Spec
+from core.words import quoted
 
 _CHANGE, _VAGUE = "change", np.log(100)
 _FEWEST_BEFORE, _MOST_LEADS = 3, 12
 
 
 def of_series(panel: Panel) -> Estimates:
+    if len(panel.index) == 2:
+        source = panel.spec.with_sources([panel.spec.time or ""])[-1]
+        raise UnansweredError(
+            "A before and an after need some rows that did not get the change: say who got it. If everyone did, ask "
+            f"for the effect of {quoted(source)} instead.",
+            option="--treated",
+        )
     forecaster, inputs = _forecaster(panel)
     period, index, past = inputs.period, forecaster.index, inputs.past
     sizes = forecaster.sizes(past)[0][:past]
