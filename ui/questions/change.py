@@ -36,10 +36,19 @@ def _two_valued(table: Table) -> list[str]:
 
 
 def _marking(table: Table, spec: Spec, name: str) -> Spec:
+    if name == _AT_A_TIME and not spec.time:
+        return changing(spec, column="")
     return asking.at_a_time(table, spec) if name == _AT_A_TIME else asking.marked_by(table, spec, name)
 
 
 def _along(table: Table, spec: Spec, name: str) -> Spec:
+    if not spec.time:  # nothing could be proposed without it
+        column, spec = ChangeQuestion.of(spec).column, spec.but(time=name)
+        return (
+            asking.marked_by(table, spec, column)
+            if column not in ("", name)
+            else asking.asking_change(table, changing(spec, column=""))
+        )
     spec = asking.along(table, spec.without_feature(name).but(period=None), name)
     return spec if ChangeQuestion.of(spec).column else asking.at_a_time(with_computed(table, spec), spec)
 

@@ -57,7 +57,7 @@ class ChangeAnswerer(Answerer):
 
     def first_time(self, table: Table, spec: Spec) -> Spec:
         table = with_computed(table, spec)
-        time = spec.time or next((name for name in asking.times(table) if name != spec.target), None)
+        time = spec.time or next((name for name in asking.likely_times(table) if name != spec.target), None)
         return asking.along(table, spec, time) if time else spec
 
     def first_counts(self, table: Table, spec: Spec) -> Spec:

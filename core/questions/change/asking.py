@@ -19,19 +19,18 @@ _MOST_CANDIDATES = 30
 
 
 def times(table: Table) -> list[str]:
-    """Returns the columns that may be the time, the likeliest first."""
+    """Returns the columns to offer as the time. If none is likely, any of two numbers may mean before and after."""
+    return likely_times(table) or [n for n in table.named(Kind.NUMBER) if is_two_valued(table[n])][:_MOST_CANDIDATES]
+
+
+def likely_times(table: Table) -> list[str]:
+    """Returns the columns that seem to be the time, the likeliest first."""
     of_units = (unit.time for unit in roles_of(table).units if unit.time)
     steps = (name for name in table.named(Kind.NUMBER) if tells_time(table[name]))
     names = dict.fromkeys([*time_choices(table), *of_units, *steps])
     found = [n for n in names if table[n].kind in (Kind.NUMBER, Kind.DATE) and table[n].values.nunique() > 1]
-    return found or _before_and_after(table)
-
-
-def _before_and_after(table: Table) -> list[str]:
-    """Without any date, a column of two numbers or of two such words may say which rows came after the change."""
-    pairs = [column for column in table.columns if is_two_valued(column)]
-    named_so = [c.name for c in pairs if _later_level(c) or (c.kind is Kind.NUMBER and named(c, "after", "time"))]
-    return named_so or [column.name for column in pairs if column.kind is Kind.NUMBER][:_MOST_CANDIDATES]
+    pairs = (column for column in table.columns if is_two_valued(column))
+    return found or [c.name for c in pairs if _later_level(c) or (c.kind is Kind.NUMBER and named(c, "after", "time"))]
 
 
 def _later_level(column: Column) -> str | None:
@@ -57,7 +56,7 @@ def group_choices(table: Table, spec: Spec) -> list[str]:
     labels = (c.name for c in table.columns if c.kind is Kind.CATEGORY or (c.kind is Kind.NUMBER and not is_amount(c)))
     # A yes/no that says who got it has both values at the first time, unlike one that says when.
     sides = (c.name for c in table.columns if c.kind is Kind.NUMBER and spec.time and _has_sides(c, table[spec.time]))
-    clocks = [name for name in times(table) if not is_two_valued(table[name])]
+    clocks = likely_times(table)
     taken = {
         spec.target,
         *spec.with_sources([spec.time or ""]),
@@ -147,7 +146,7 @@ def given_to(table: Table, spec: Spec, column: str | None) -> Spec:
 
 def asking_change(table: Table, spec: Spec) -> Spec:
     """Returns the Spec as the question of a change, with no features. The one that is given asks for a prediction."""
-    time = next((name for name in [spec.time, *times(table)] if name and name != spec.target), None)
+    time = next((name for name in [spec.time, *likely_times(table)] if name and name != spec.target), None)
     spec = spec.with_features(()).with_family(Spec.family).absorbing(()).with_estimator(Spec.estimator)
     spec = spec.but(time=time, group=None, errors=None, cluster=None, together=False, independent=False)
     spec = changing(spec.but(fill=False, blank_level=False, shuffle=True, searched=False))

@@ -118,6 +118,8 @@ def _before(panel: Panel, rows: Rows, after: float) -> tuple[dict[int, Estimate]
     """
     known, since = ~panel.changed, panel.since
     before = known & panel.is_changed[panel.groups] & (since < 0)
+    if not before.any():  # each change came partway through its group's first period
+        return {}, None
     sizes = pd.Series(since[before]).value_counts().sort_index()
     # The earlier ones must hold most groups, or one group's noise would shift every gap.
     leads = sizes.index[sizes.index > (sizes >= sizes.max() / 2).idxmax()].to_numpy()[-_MOST_LEADS:]

@@ -177,7 +177,7 @@ def _least(values: np.ndarray, codes: np.ndarray, count: int, otherwise: float) 
 
 def _validate(table: Table, spec: Spec, question: ChangeQuestion) -> None:
     if not spec.time:
-        raise SpecError("A change needs a time column; choose one.", option="--time")
+        raise UnansweredError("Choose the column that says when: a time, or one for before and after.", option="--time")
     if not (question.column or question.at):
         raise UnansweredError("Say when the change came, or which column marks it.", option="--change-at")
     if question.treated and not question.levels:
@@ -214,8 +214,8 @@ def yes_of(column: Column, time: Column) -> str:
     """Returns the level that marks the change. Of two words such as 'old' and 'new', it is the one that comes later."""
     if is_an_answer(column):
         return likely_event(column)
-    means = pd.Series(time.numbers).groupby(column.levels.codes).mean().drop(-1, errors="ignore")
-    return column.levels.labels[means.idxmax()]
+    means = pd.Series(time.numbers).groupby(column.levels.codes).mean().drop(-1, errors="ignore").dropna()
+    return column.levels.labels[means.idxmax() if len(means) else -1]
 
 
 def moment_of(time: Column, text: str) -> float:

@@ -160,6 +160,22 @@ def test_a_column_of_before_and_after_serves_as_the_time(words):
     assert found.effect.error == pytest.approx(expected.bse["later:tested"], rel=0.01)
 
 
+def test_no_column_of_two_values_is_taken_for_the_time_unless_its_name_says_so():
+    frame = pd.DataFrame({"married": [0, 0, 1, 1] * 5, "treated": [0, 1] * 10, "y": np.arange(20.0)})
+    assert asking.asking_change(table := table_of(frame), Spec("y")).time is None
+    assert "married" in asking.times(table)
+
+
+def test_a_change_within_the_first_period_has_no_periods_before_it():
+    days = pd.date_range("2024-01-01", periods=90)
+    frame = pd.DataFrame([(shop, day) for shop in range(8) for day in days], columns=["shop", "day"])
+    frame["on"] = 1 * ((frame["shop"] < 4) & (frame["day"] >= "2024-01-15"))
+    frame["y"] = 5.0 * frame["on"] + np.random.default_rng(0).normal(0, 0.1, len(frame))
+    found = answer(frame, asked="change=on&time=day&group=shop&period=month")
+    assert found.effect.value == pytest.approx(5, abs=0.1)
+    assert status(found, "drift") is Status.NOT_APPLICABLE
+
+
 def test_no_date_is_made_up_for_a_change():
     table = table_of(SHOPS[["shop", "period", "y"]])
     with pytest.raises(UnansweredError, match="Say when"):
