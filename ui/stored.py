@@ -37,7 +37,7 @@ def open_stored(entry_id: str, account: str | None) -> Dataset:
 
 def deletion(entry_id: str) -> None:
     with suppress(StoreError):
-        if (owner := Store().entry(entry_id).owner) and door.account():
+        if owner := Store().entry(entry_id).owner:
             text.say(f"This link belongs to {owner}, who can end it under My links.")
             return
     with st.form(f"delete {entry_id}", border=False):

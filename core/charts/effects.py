@@ -13,13 +13,12 @@ from core.spec.reading import Kind
 
 
 def effect_chart(curve: Curve, scale: tuple[float, float] | None = None, height: int | None = None) -> base.Chart:
-    """`scale` is a range of the target to show. It widens to hold the lines, but not the points."""
+    """`scale` is a range of the target to show. It widens to hold the lines. Points beyond it sit on its edge."""
     if scale:
         scale = min(scale[0], curve.lines["y"].min()), max(scale[1], curve.lines["y"].max())
         ends = {end: curve.lines[end].clip(*scale) for end in ("low", "high")}
-        curve = replace(
-            curve, lines=curve.lines.assign(**ends), points=curve.points[curve.points["y"].between(*scale)], rows=0
-        )
+        points = curve.points.assign(y=curve.points["y"].clip(*scale))
+        curve = replace(curve, lines=curve.lines.assign(**ends), points=points, rows=0)
     categorical, lines = curve.kind is Kind.CATEGORY, curve.lines
     size, opacity = base.dot_style(len(curve.points))
     description = _effect(
@@ -81,4 +80,6 @@ def _effect(
         band = lines.mark_area(color=base.ORANGE, opacity=0.22).encode(low, y2="high:Q")
         middle = lines.mark_line(color=base.ORANGE, strokeWidth=2.5).encode(y, **dash)
     layers = [points.encode(**colour, **shape), *([band] if banded else []), middle]
+    if categorical and partner:  # lines that are not parallel are what shows an interaction
+        layers.append(lines.mark_line(strokeWidth=1.5, opacity=0.7).encode(y))
     return alt.LayerChart(layer=layers).properties(height=base.HEIGHT + (50 if partner else -50))

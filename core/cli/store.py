@@ -8,7 +8,7 @@ import pandas as pd
 from core.cli.output import print_json, print_table
 from core.errors import SpecError
 from core.hosting.access import normal
-from core.share.store import Entry, Store, day
+from core.share.store import Entry, Store, configured_location, day
 from core.words import count, quoted
 
 
@@ -23,17 +23,38 @@ def store(options: Namespace) -> None:
     if options.action == "list":
         _list(shared, owned, options.json)
         return
-    if options.action == "end" and not (owner or options.links):
+    if options.action == "purge":
+        print(
+            _purged(shared, entries, owner)
+            if owner
+            else f"Removed what was left of {count(shared.purge(), 'ended link')}."
+        )
+        return
+    if not (owner or options.links):
         raise SpecError("Name the links to end, or their --owner.")
-    ending = {_named(owned, text) for text in options.links} or set(owned if owner else ())
+    ending = {_named(owned, text) for text in options.links} or set(owned)
     for entry in ending:
         shared.end(entry, "host")
     print(f"Ended {count(len(ending), 'link')}.")
-    if options.action == "purge":
-        for entry in entries:
-            if entry not in ending and entry.owned and owner in (viewers := entry.owned.viewers or ()):
-                shared.limit(entry, tuple(each for each in viewers if each != owner))
-        print(f"Removed what was left of {count(shared.purge(), 'ended link')}.")
+
+
+def _purged(shared: Store, entries: list[Entry], leaver: str) -> str:
+    """Removes every trace of an account, and says what there was."""
+    ended = viewed = 0
+    for entry in entries:
+        if entry.owner == leaver:
+            shared.end(entry, "host")
+            shared.forget(entry)
+            ended += 1
+        elif entry.owned and leaver in (viewers := entry.owned.viewers or ()):
+            shared.limit(entry, tuple(each for each in viewers if each != leaver))
+            viewed += 1
+    if not ended and not viewed:
+        return f"No link in {configured_location()} names {leaver}, so nothing was changed."
+    return (
+        f"Removed {count(ended, 'link')} of {leaver}, and took them off {count(viewed, 'other')}. To keep them from "
+        "signing in, add them to `denied` in the secrets, and restart."
+    )
 
 
 def _named(entries: list[Entry], text: str) -> Entry:
@@ -42,6 +63,12 @@ def _named(entries: list[Entry], text: str) -> Entry:
     if len(found) != 1:
         raise SpecError(f"{quoted(text)} names {count(len(found), 'live link')}; see `slopewise store list`.")
     return found[0]
+
+
+def _audience(entry: Entry) -> str:
+    if not entry.owned or entry.owned.viewers is None:
+        return "all"
+    return ", ".join(entry.owned.viewers) or "the owner"
 
 
 def _list(shared: Store, entries: list[Entry], as_json: bool) -> None:
@@ -59,6 +86,7 @@ def _list(shared: Store, entries: list[Entry], as_json: bool) -> None:
         (
             entry.name,
             entry.owner or "",
+            _audience(entry),
             day(entry.made) if entry.made else "",
             day(entry.expires) if entry.expires else "never",
             f"{sizes.get(entry.table_name, 0) / 1_000:,.0f}",
@@ -66,5 +94,5 @@ def _list(shared: Store, entries: list[Entry], as_json: bool) -> None:
         )
         for entry in entries
     ]
-    print_table(pd.DataFrame(lines, columns=["Link", "Owner", "Made", "Expires", "kB", "Title"]))
-    print(f"{count(len(entries), 'live link')}.")
+    print_table(pd.DataFrame(lines, columns=["Link", "Owner", "Open to", "Made", "Expires", "kB", "Title"]))
+    print(f"{count(len(entries), 'live link')} in {configured_location()}.")

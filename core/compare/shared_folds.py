@@ -6,6 +6,7 @@ import numpy as np
 
 from core.analysis import Analysis
 from core.computed.table import with_computed
+from core.design.moments import moments
 from core.errors import SpecError
 from core.evaluate.cross_validation import CrossValidation, cross_validate
 from core.evaluate.folds import Folds, Tick, enough, unwatched
@@ -56,6 +57,15 @@ class SharedFolds(Folds):
     @property
     def sampled(self) -> bool:
         return self.rows < self.available
+
+    def score(self, rows: np.ndarray, residuals: np.ndarray) -> Scores:
+        """The few rows of a small table's fold may hardly differ, so its R² is taken against the spread of all rows."""
+        scores = super().score(rows, residuals)
+        if not self.spec.leave_one_out:
+            return scores
+        every = self.split.rows
+        spread = moments(self.design.target.actual(self.table, every), self.design.weights(self.table, every))[1]
+        return replace(scores, r2=1 - (scores.rmse / spread) ** 2 if spread else np.nan)
 
     def sizes(self) -> np.ndarray:
         """Returns, for each fold, the number of rows learnt from and the number held out."""

@@ -65,7 +65,8 @@ def judge(shared: SharedFolds, results: Mapping[str, ModelScores]) -> Verdict:
         upshot = "the line may be missing something" if missing else "it is not shown to be better"
         more = " More folds would tell more." if shared.spec.folds < _USUAL_FOLDS else ""
         return Verdict(f"{lower}, but that is within the noise: {upshot}.{more}", current, missing)
-    return Verdict("No other model predicts better than your line here, not even boosted trees.", current)
+    trees = ", not even boosted trees" if "boosting" in scored and not scored["boosting"].note else ""
+    return Verdict(f"No other model predicts better than your line here{trees}.", current)
 
 
 def _named(name: str, opening: bool = False) -> str:

@@ -14,6 +14,7 @@ _WORDS = """
     none, extra small, very small, small, medium, large, big, very large, extra large
     xxs, xs, s, m, l, xl, xxl
     l, m, h
+    --, -, −, 0, +, ++
     never, rarely, seldom, occasionally, sometimes, often, frequently, usually, always
     never, yearly, quarterly, monthly, weekly, daily
     strongly disagree, disagree, somewhat disagree, neutral, somewhat agree, agree, strongly agree

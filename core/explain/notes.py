@@ -118,7 +118,7 @@ def _intervals(analysis: Analysis) -> str:
     if analysis.covariance is None:
         if not spec.estimator.has_sandwich and spec.error_kind.for_related_rows:
             return f"{spec.estimator.label}'s intervals do not allow for groups or time, so none are shown."
-        return "There are no intervals: too few rows are left over to measure the noise."
+        return "The coefficients have no intervals: too few rows are left over to measure the noise."
     kind = analysis.errors.kind.label if spec.estimator.has_sandwich else f"{spec.estimator.label}'s own"
     by = f", by {quoted(analysis.errors.cluster)}" if analysis.errors.cluster else ""
     level = percent(spec.confidence, 0 if round(100 * spec.confidence, 6).is_integer() else 1)
@@ -132,6 +132,7 @@ def coefficient_notes(analysis: Analysis) -> list[str]:
     notes += dropped_terms(analysis)
     if any(each.is_smooth for each in design.numbers.values()):
         notes.append("A curve has one row, with the slope of a line through it and a p-value for its being flat.")
+        notes.append("The intercept takes in the curves' own level, so it is not the prediction at zero.")
     interacting = {name for pair in spec.interactions for name in pair}
     for encoder in design.encoders:
         notes += [n for n in encoder.coefficient_notes(spec.intercept, encoder.column in interacting) if n not in notes]

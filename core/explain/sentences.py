@@ -85,7 +85,7 @@ class _EffectWriter:
         moving = "goes on" if analysis.table[self.feature].kind is Kind.DATE else "goes up"
         return (
             f"As {self.feature} {moving}, {target} {shape}. "
-            f"The top goes with {self.amounts.plain(height)} than the bottom."
+            f"The curve's highest point goes with {self.amounts.plain(height)} than its lowest."
         )
 
     def _number(self) -> str:

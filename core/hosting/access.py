@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from core.errors import SlopewiseError, SpecError
@@ -40,6 +40,7 @@ def addresses_in(text: str) -> tuple[str, ...]:
 class GuestList:
     addresses: frozenset[str]
     domains: frozenset[str]  # exactly these, and none below them
+    denied: "GuestList | None" = None  # those who may not, though they are on it
 
     @classmethod
     def of(cls, entries: Iterable[str]) -> "GuestList":
@@ -49,6 +50,8 @@ class GuestList:
         )
 
     def __contains__(self, address: str) -> bool:
+        if self.denied and address in self.denied:
+            return False
         return address in self.addresses or address.rpartition("@")[2] in self.domains
 
     def admit(self, claims: Mapping[str, Any]) -> str:
@@ -74,16 +77,18 @@ def guest_list(secrets: Mapping[str, Any], required: bool = False) -> GuestList 
         return None
     auth = secrets["auth"] if isinstance(secrets["auth"], Mapping) else {}
     if lacking := [key for key in _NEEDED if not (isinstance(auth.get(key), str) and auth[key].strip(" ."))]:
-        raise SetupError(f"The [auth] section lacks {listing(lacking)}.")
+        raise SetupError(f"The [auth] section lacks a value for {listing(lacking)}.")
     if len(auth["cookie_secret"]) < _SHORTEST_SECRET:
         raise SetupError(
             f"cookie_secret must have {_SHORTEST_SECRET} characters or more: whoever guesses it is let in."
         )
     if not re.fullmatch(r"https?://\S+/oauth2callback", auth["redirect_uri"]):
         raise SetupError("redirect_uri must be the app's address, followed by /oauth2callback.")
-    allowed = auth.get("allowed")
+    allowed, denied = auth.get("allowed"), auth.get("denied", [])
     if not isinstance(allowed, list) or not allowed:
         raise SetupError('The [auth] section needs a list such as allowed = ["example.org", "guest@example.com"].')
-    if wrong := [entry for entry in allowed if not (isinstance(entry, str) and _ENTRY.fullmatch(entry.strip()))]:
-        raise SetupError(f"In the list `allowed`, {quoted(str(wrong[0]))} is neither an address nor a domain.")
-    return GuestList.of(allowed)
+    if not isinstance(denied, list):
+        raise SetupError('`denied` must be a list, such as ["leaver@example.org"].')
+    if wrong := [each for each in allowed + denied if not (isinstance(each, str) and _ENTRY.fullmatch(each.strip()))]:
+        raise SetupError(f"In `allowed` or `denied`, {quoted(str(wrong[0]))} is neither an address nor a domain.")
+    return replace(GuestList.of(allowed), denied=GuestList.of(denied))

@@ -85,7 +85,8 @@ def best_settings(analysis: Analysis, goal: Goal, given: tuple[Pair, ...] = ()) 
         gains = -along(place, point[place] + _BEYOND * space.widths[place] * np.array([-1, 1]))
         higher = int(gains.argmax())
         at_own_bound = space.limits[higher, place] != space.seen[higher, place]
-        if gains.max() > _WORTH and not at_own_bound:
+        at_zero = not higher and space.seen[0, place] == 0  # an amount that is never negative goes no lower
+        if gains.max() > _WORTH and not at_own_bound and not at_zero:
             onward[field.column] = bool(higher)
     return Best(space, goal, region, point, prediction, LITTLE_COST * span, leeway, onward)
 

@@ -11,12 +11,12 @@ from core.spec.goal import HIGHEST
 from core.words import listing, short, spoken, to_interval
 
 
-def _shown(best: Best, name: str, *values: float) -> list[str]:
-    field = next(field for field in best.space.numbers if field.column == name)
-    return [
-        short(float(text.replace(",", "").replace("−", "-")), 9)
-        for text in to_interval((field.high - field.low) / 4, *values)
-    ]
+def _shown(best: Best, name: str, low: float, high: float) -> list[str]:
+    """Returns the ends of a number's leeway, rounded, but never so that they leave out its best setting."""
+    field, setting = next(field for field in best.space.numbers if field.column == name), float(best.settings[name])
+    texts = to_interval((field.high - field.low) / 4, low, high)
+    low, high = (float(text.replace(",", "").replace("−", "-")) for text in texts)
+    return [short(min(max(low, field.low), setting), 6), short(max(min(high, field.high), setting), 6)]
 
 
 def _settings(best: Best, names: list[str]) -> str:
@@ -49,6 +49,8 @@ def details(best: Best) -> Iterator[str]:
     yield one_prediction(analysis, best.prediction, "There")[0]
     if fixed := [name for name in best.settings if name not in free]:
         yield f"That is with {_settings(best, fixed)}."
+    if idle := _of_no_clear_use(best, free):
+        yield f"The data show no clear effect of {listing(idle, 8, 'or')}, so other settings of those may do as well."
     if best.onward:
         ways = listing(f"{'higher' if higher else 'lower'} {name}" for name, higher in best.onward.items())
         yield f"This combination is at the edge of the data, and the model points further: try {ways} next."
@@ -58,6 +60,16 @@ def details(best: Best) -> Iterator[str]:
             amount = f"{spoken(100 * best.allowance, 2)} points"
         ranges = (f"{name} between {' and '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
         yield f"Any one setting can move, at a cost of at most {amount}: {'; '.join(list(ranges)[:8])}."
+
+
+def _of_no_clear_use(best: Best, free: list[str]) -> list[str]:
+    """Returns the features of which no part, alone or in a pair, can be told from zero."""
+    analysis = best.space.analysis
+    if not analysis.covariance:
+        return []
+    parts = (part for part in analysis.parts.values() if part.effective_terms)
+    useful = {name for part in parts if not part.p_value > 1 - analysis.spec.confidence for name in part.features}
+    return [name for name in free if name in analysis.spec.feature_names and name not in useful]
 
 
 def caveats(best: Best) -> list[str]:

@@ -68,22 +68,28 @@ def solve(predictor: Predictor, feature: str, new: Table, wanted: np.ndarray) ->
         ends = np.concatenate([[-np.inf, np.inf], *(roots[of == row] for of, roots in edges)])
         if not own:
             known = np.isfinite(curves[0, row]).any()
-            note = f"no value of {feature} gives this" if known else "a value that is needed is missing or unknown"
+            reached = curves[0, row, (first <= grid) & (grid <= last)] + wanted[row]
+            span = " to ".join(short(end(reached), 4) for end in (np.fmin.reduce, np.fmax.reduce))
+            note = (
+                f"no value of {feature} gives this: over the range seen, the model gives {span}"
+                if known
+                else "a value that is needed is missing or unknown"
+            )
             solutions.append(InversePrediction(np.nan, np.nan, np.nan, note))
             continue
         best, has_band = own[0], np.isfinite(curves[1, row]).any() and not analysis.in_sample.exact
         bounds = np.array([ends[ends < best].max(), ends[ends > best].min()]) if has_band else np.full(2, np.nan)
         values = number.back_transform(np.array(own)).tolist()
         near = [
-            short(value, 4) for value, x in zip(values[1:], own[1:], strict=True) if first - width <= x <= last + width
+            short(value, 4) + ("" if first <= x <= last else " (outside the range seen)")
+            for value, x in zip(values[1:], own[1:], strict=True)
+            if first - width <= x <= last + width
         ]
         notes = [f"{listing(near)} would give it too"] if near else []
         if not first <= best <= last:
             notes.append("this is outside the range seen")
         notes += [
-            f"the data set no {side} bound"
-            for side, end in zip(("lower", "upper"), bounds, strict=True)
-            if np.isinf(end)
+            f"there is no {side} bound" for side, end in zip(("lower", "upper"), bounds, strict=True) if np.isinf(end)
         ]
         low, high = np.where(np.isinf(bounds), bounds, number.back_transform(bounds)).tolist()
         solutions.append(InversePrediction(values[0], low, high, "; ".join(notes)))
@@ -115,7 +121,8 @@ def solved_sentence(analysis: Analysis, given: tuple[tuple[str, str], ...], feat
     if np.isnan(found.estimate):
         return f"There is no answer for {target} of {short(wanted)}: {found.note}."
     low, high = short(found.low, 4), short(found.high, 4)
-    ends = [end for end, value in ((f"from {low}", found.low), (f"up to {high}", found.high)) if np.isfinite(value)]
+    start = f"from {low}" if np.isfinite(found.high) else f"from {low} upward"
+    ends = [end for end, value in ((start, found.low), (f"up to {high}", found.high)) if np.isfinite(value)]
     interval = f" Values {' '.join(ends)} are plausible ({level} interval)." if ends else ""
     note = f" Note that {found.note}." if found.note else ""
     return (

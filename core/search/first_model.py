@@ -19,7 +19,7 @@ from core.roles.columns import FULLEST_EMPTY, ID_WORDS, is_id, tells_time
 from core.roles.forms import copies, cut_from, other_forms
 from core.roles.roles import Roles, roles_of
 from core.roles.trials import forms_of_successes
-from core.roles.vocabulary import named_only
+from core.roles.vocabulary import named, named_only
 from core.rows.sampling import sample
 from core.rows.select import eligible_rows
 from core.search.guess.ranking import runners_up, target_guesses
@@ -151,6 +151,8 @@ def _by_role(column: Column, roles: Roles) -> str | None:
         return "it is a survey's weight"
     if is_of_survey_design(column) or (roles.survey_weights and named_only(column, "chance")):
         return "it is part of a survey's design"
+    if column.kind is Kind.NUMBER and named_only(column, "repeat", "tag") and named(column, "repeat"):
+        return "it only numbers the repeats"
     unit = roles.unit(column.name)
     if unit and unit.sure and not unit.recurs:
         return "it says which rows belong together"

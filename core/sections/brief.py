@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from core.checks.finding import Finding
+from core.checks.finding import Finding, Status
 from core.sections.blocks import Block, Picture, SideBySide, Text, Tone
 from core.words import listing
 
@@ -51,4 +51,6 @@ def checked(found: Sequence[Finding]) -> str:
     raised = [finding for finding in found if finding.status.raised]
     if serious := [finding.gist for finding in raised if finding.threat and finding.threat.to_answer]:
         return f"The checks call for care: {listing(serious, len(serious))}."
-    return f"The checks found nothing that changes this answer{', only smaller points' if raised else ''}."
+    unjudged = sum(finding.status is Status.NOT_APPLICABLE for finding in found)
+    rest = f" {unjudged} of the {len(found)} could not be judged." if unjudged else ""
+    return f"The checks found nothing that changes this answer{', only smaller points' if raised else ''}.{rest}"

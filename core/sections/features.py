@@ -56,7 +56,7 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
         }
         yield Cards(names, card, _MOST_CURVES)
         if idle := [name for name in ranked if name not in names]:
-            yield Text([f"The rows give no part to {listing(idle, 12, 'or')}."])
+            yield Text([f"The model makes no use of {listing(idle, 12, 'or')}: the rows show no effect."])
         yield Cards(list(pairs), card_of_pair)
     else:
         together = ()
@@ -66,5 +66,5 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     points = "averages of slices of the rows" if analysis.design.target.generalised else "the rows"
     captions = [f"Points are {points}{adjusted}.", *bands, "None of this shows what causes what."]
     if together:
-        captions.insert(1, "Any beyond the scale are not drawn. A curve's sentence skips the outer 2% of the rows.")
+        captions.insert(1, "Any beyond the scale sit on its edge. A curve's sentence skips the outer 2% of the rows.")
     yield Text(captions, Tone.CAPTION, ("partial residual", "interval"))

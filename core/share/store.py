@@ -81,6 +81,8 @@ class Entry:
         return self.owned.owner if self.owned else None
 
     def require_viewer(self, account: str | None) -> None:
+        if self.owned and not account:  # the host's secrets may have gone missing
+            raise ForbiddenError("This link was made for people who sign in, and sign-in is off here. Tell the host.")
         if self.owned and self.owned.viewers is not None and account not in (self.owner, *self.owned.viewers):
             record("refused", self, account)
             raise ForbiddenError("This link is limited to some colleagues. Ask whoever sent it to add your address.")
@@ -223,6 +225,10 @@ class Store:
         except StoreError:
             with suppress(StoreError):
                 self.files.remove(_manifest_name(entry.id))
+
+    def forget(self, entry: Entry) -> None:
+        """Removes the marker of a link that has ended."""
+        self.files.remove(_manifest_name(entry.id))
 
     def purge(self) -> int:
         """Removes all that is left of links that have ended, and returns how many files that was."""

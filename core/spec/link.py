@@ -172,7 +172,7 @@ STEP_SETTINGS = (*map(_step_setting, KINDS), Setting("steps", _with_order, _orde
 REPORT_SETTINGS = (
     field_setting("title", "title", str, Option("--title", "TEXT", "the report's title")),
     field_setting("note", "note", str, Option("--note", "TEXT", "a few words of your own, below the title")),
-    field_setting("appendix", "appendix", fields.yes, Option("--appendix", None, "add every picture, check and table")),
+    field_setting("appendix", "appendix", fields.yes, Option("--appendix", None, "add every section, check and table")),
 )
 PAGE_SETTINGS = (
     *REPORT_SETTINGS,

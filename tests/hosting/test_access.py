@@ -42,6 +42,13 @@ def test_no_other_address_does(address):
         GUESTS.admit({"email": address, "email_verified": True})
 
 
+def test_a_leaver_can_be_shut_out_of_a_domain_that_comes_in():
+    guests = guest_list({"auth": AUTH | {"denied": ["Bo@example.org"]}})
+    assert guests.admit({"email": "ana@example.org", "email_verified": True})
+    with pytest.raises(TurnedAwayError):
+        guests.admit({"email": "bo@example.org", "email_verified": True})
+
+
 @pytest.mark.parametrize("claim", [{}, {"email_verified": False}, {"email_verified": "false", "xms_edov": True}])
 def test_an_address_that_is_not_verified_does_not_count(claim):
     with pytest.raises(TurnedAwayError, match="not verified"):
@@ -56,6 +63,7 @@ def test_an_address_that_is_not_verified_does_not_count(claim):
             {"auth": AUTH | {"allowed": allowed}}
             for allowed in ([], "example.org", ["*"], [""], ["@"], ["a.org, b.org"])
         ),
+        {"auth": AUTH | {"denied": "bo@example.org"}},
         {"auth": AUTH | {"cookie_secret": "short"}},
         {"auth": AUTH | {"client_secret": "..."}},
         {"auth": {}},

@@ -39,6 +39,20 @@ def test_a_limited_link_is_for_its_owner_and_its_viewers_even_once_sign_in_is_of
         Store().own_entry(entry.id, BO)
 
 
+def test_a_link_that_was_made_under_sign_in_stays_shut_without_it(share):
+    Store().entry(share().id).require_viewer(None)
+    with pytest.raises(ForbiddenError, match="sign-in is off"):
+        Store().entry(share(ANA).id).require_viewer(None)
+
+
+def test_purging_a_mistyped_address_changes_nothing(share, tmp_path, capsys):
+    Store().end(share(ANA), ANA)
+    share(BO)
+    before = stored(tmp_path)
+    assert run(["store", "purge", "--owner", "bo@example.ogr"]) == 0
+    assert stored(tmp_path) == before and "nothing was changed" in capsys.readouterr().out
+
+
 def test_an_expired_link_leaves_neither_its_owner_nor_its_title(share, tmp_path, monkeypatch):
     entry, later = share(ANA, days=1), time.time() + 2 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)

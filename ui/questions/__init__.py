@@ -55,7 +55,13 @@ class Controls:
     def outcome(self, analysis: Analysis, fix: Fix) -> list[str]:
         """Returns what a fix would do to the answer."""
         tried = cache.result(preview, analysis, fix.spec)
-        return list(filter(None, [tried.sentence if tried else "", fix.reason]))
+        tested = analysis.table.in_file(analysis.split.test).tolist() if fix.spec.left_out else []
+        flatters = (
+            "That takes rows out of the test, which flatters its score."
+            if fix.spec.left_out.intersection(tested)
+            else ""
+        )
+        return list(filter(None, [tried.sentence if tried else "", fix.reason, flatters]))
 
 
 def controls_of(question: Question | type[Question]) -> Controls:

@@ -76,7 +76,7 @@ def _report(result: Result, upload: Upload | None) -> None:
 
     controls.on_link(
         st.checkbox,
-        "Add the full appendix: every picture, check and table",
+        "Add the full appendix: every section, check and table",
         "appendix",
         link.appendix,
         lambda link, on: link.but(appendix=on),

@@ -95,6 +95,10 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
         place.empty()
     if share:
         _receipt(share, _url(shared_link(link, share.entry.id, table, contents)))
+    if viewers is not None and any(made.choice[3] is None for made in _live_shares(link, store)):
+        st.warning(
+            "Your earlier link to this file is still open to all who can sign in. End or limit it under My links."
+        )
 
 
 def _chosen_contents(dataset: Dataset, analysis: Result, link: Link) -> Contents:

@@ -36,6 +36,7 @@ class ExperimentAnswerer(RegressionAnswerer):
         dict.fromkeys(("family", "separation", "linearity", "influence", "missing"), _EFFECTS)
         | {"lack_of_fit": Threat("the predictions, and the best settings", True)},
     )
+    more_tables = {"Effects": (own.effect_rows, "CSV, with each effect and its interval.")}
     sections = (
         Section(own.headline),
         Section(own.basis),

@@ -3,11 +3,12 @@
 import numpy as np
 
 from core import limits
-from core.data.table import Table
+from core.data.table import Column, Table
 from core.questions.experiment.aliases import Runs, designed_for
 from core.questions.experiment.question import ExperimentQuestion
 from core.roles.experiment import Experiment
 from core.roles.roles import roles_of
+from core.roles.vocabulary import are_all
 from core.search.first_model import FirstModel
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Feature, Spec, StandardErrorKind
@@ -29,7 +30,10 @@ def as_experiment(table: Table, spec: Spec) -> Spec:
 def designed_model(table: Table, spec: Spec, design: Experiment) -> FirstModel:
     """Returns the blocks and factors, with the squares and pairs that the runs can estimate."""
     codes = {*design.blocks, *roles_of(table).codes}
-    features = (Feature(name, category=name in codes and table[name].kind is Kind.NUMBER) for name in design.columns)
+    features = (
+        Feature(name, category=name in codes and table[name].kind is Kind.NUMBER, reference=_low_level(table[name]))
+        for name in design.columns
+    )
     spec, rows = spec.but(features=tuple(features), interactions=()), np.flatnonzero(~table[spec.target].missing)
     numbers = (name for name in design.factors if table[name].kind is Kind.NUMBER and name not in codes)
     squares, pairs = designed_for(Runs(table, spec, rows), [n for n in numbers if len(table[n].levels.labels) > 2])
@@ -39,6 +43,12 @@ def designed_model(table: Table, spec: Spec, design: Experiment) -> FirstModel:
         spec = spec.with_interaction(*pair)
     unused = (name for name in table.names if name not in spec.columns)
     return FirstModel(spec, tuple((name, "it is no factor of the design") for name in unused))
+
+
+def _low_level(column: Column) -> str | None:
+    """With it as the reference, a coefficient has the sign of the effect."""
+    labels = column.levels.labels if column.kind is Kind.CATEGORY else ()
+    return next((level for level in labels if are_all("low", [level])), None)
 
 
 def with_all_runs(spec: Spec, runs: int) -> Spec:

@@ -15,7 +15,7 @@ from core.sections import fit, pictures
 from core.sections.blocks import Block, Cards, Grid, Memo, Text, Tone
 from core.words import NO_NUMBER, number, p_value
 
-_MOST_DRAWN = 20
+_MOST_DRAWN = 10
 
 
 def headline(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -43,7 +43,9 @@ def effects(analysis: Analysis, memo: Memo) -> Iterator[Block]:
             caption.append("An interaction is drawn as half the gap between one factor's effects under the other.")
         if any(each.features[1:] == each.features[:1] for each in found.effects):
             caption.append("A square (²) is a bend: twice how far the middle setting falls below a straight line.")
-        yield Text(caption, Tone.CAPTION, ("interval",))
+        if found.effects[_MOST_DRAWN:]:
+            caption.append(f"These are the largest {_MOST_DRAWN} of {len(found.effects)}.")
+        yield Text([" ".join(caption)], Tone.CAPTION, ("interval",))  # as one, so that a report's first page has it all
 
 
 def coefficients(analysis: Analysis, memo: Memo) -> Iterator[Block]:
@@ -79,6 +81,14 @@ def table(analysis: Analysis, memo: Memo) -> Iterator[Block]:
     ]
     frame = pd.DataFrame(rows, columns=["Effect", "Size", "Interval", "p-value", "Cannot be told from"])
     yield Grid(frame if frame.iloc[:, -1].any() else frame.iloc[:, :-1], {"p-value": "p-value"})
+
+
+def effect_rows(analysis: Analysis) -> pd.DataFrame:
+    """At full precision."""
+    rows = [
+        (_label(e), e.estimate.value, e.estimate.low, e.estimate.high, e.p_value) for e in findings_of(analysis).effects
+    ]
+    return pd.DataFrame(rows, columns=["effect", "estimate", "low", "high", "p_value"])
 
 
 def sources(analysis: Analysis) -> list[anova.Source]:

@@ -72,6 +72,8 @@ def design(analysis: Analysis, found: Findings) -> Iterator[str]:
         yield "Centre points can show that there is a bend, but not which factor has it."
     if found.by_lenth:
         yield "No run is left to measure the noise, so the smaller effects stand in for it (Lenth's method)."
+        if not found.clear:
+            yield "That fails if most effects are real. Repeat a few runs to measure the noise."
     if not spec.interactions and len(levels) > 1 and not is_full and not any(e.aliases for e in found.effects):
         yield "The model has no interactions, so any that there are blur these effects."
 

@@ -183,7 +183,11 @@ def test_a_solutions_ends_are_where_the_prediction_interval_meets_the_value():
 
 def test_two_answers_none_and_no_bound_are_said():
     two, none = solved(FRAME.eval("y = (a - 5) ** 2 + w"), "degree=a:2", 6, -50)
-    assert "would give it too" in two.note and none.note == "no value of a gives this" and np.isnan(none.estimate)
+    assert (
+        "would give it too" in two.note
+        and none.note.startswith("no value of a gives this: over the range")
+        and np.isnan(none.estimate)
+    )
     (vague,) = solved(FRAME.eval("y = w"), "", 1.7)
     assert (vague.low, vague.high) == (-np.inf, np.inf) and "no lower bound" in vague.note
 

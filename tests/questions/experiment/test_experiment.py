@@ -13,6 +13,9 @@ from statsmodels.stats.anova import anova_lm
 from core.analysis import analyse
 from core.checks.run import findings
 from core.cli.main import run
+from core.compare.models import result_of
+from core.compare.shared_folds import shared_folds
+from core.predict import best_sentences
 from core.predict.best import best_settings
 from core.questions.experiment.effects import findings_of
 from core.questions.experiment.sections import sources
@@ -174,6 +177,28 @@ def test_a_result_in_whole_numbers_is_not_taken_for_a_table_of_frequencies():
 
     people = pd.DataFrame(product("AB", [0, 1], ["city", "village"]), columns=["party", "voted", "home"])
     assert roles_of(table_of(people.assign(result=[60, 72, 54, 68, 52, 83, 45, 80]))).counts == "result"
+
+
+def test_compare_gives_a_small_table_about_the_r2_of_leaving_out_each_row():
+    analysis = first(REACTION)
+    scores = result_of(shared_folds(analysis), "ols").scores
+    assert scores.r2 > 0.9 and 1 - scores.r2 == pytest.approx(
+        np.mean(result_of(shared_folds(analysis), "ols").rmses ** 2) / REACTION["Yield"].var(ddof=0)
+    )
+
+
+def test_the_best_settings_never_point_below_zero_and_name_what_does_not_matter():
+    runs = pd.DataFrame([*product([0, 10], [20, 40], [5, 7])] * 2, columns=["salt", "heat", "speed"])
+    runs["y"] = runs.eval("2 * heat - 3 * salt") + np.repeat([-0.5, 0.5], 8)
+    best = best_settings(first(runs), Goal("max"))
+    assert best.onward == {"heat": True}
+    assert "no clear effect of speed" in " ".join(best_sentences.details(best))
+
+
+def test_a_column_that_numbers_the_repeats_is_no_feature():
+    frame = pd.DataFrame(product([0, 1, 2, 5, 10, 20, 50], [1, 2, 3]), columns=["Conc", "Replicate"])
+    frame["Absorbance"] = 0.02 * frame["Conc"] + np.random.default_rng(0).normal(0, 0.005, 21)
+    assert list(first(frame).spec.feature_names) == ["Conc"]
 
 
 def test_an_interaction_of_words_has_the_sign_of_its_low_to_high_settings():
