@@ -16,7 +16,7 @@ def _shown(best: Best, name: str, low: float, high: float) -> list[str]:
     field, setting = next(field for field in best.space.numbers if field.column == name), float(best.settings[name])
     texts = to_interval((field.high - field.low) / 4, low, high)
     low, high = (float(text.replace(",", "").replace("−", "-")) for text in texts)
-    return [short(min(max(low, field.low), setting), 6), short(max(min(high, field.high), setting), 6)]
+    return [short(end, 4 if end == setting else 9) for end in (min(low, setting), max(high, setting))]
 
 
 def _settings(best: Best, names: list[str]) -> str:
@@ -51,14 +51,15 @@ def details(best: Best) -> Iterator[str]:
         yield f"That is with {_settings(best, fixed)}."
     if idle := _of_no_clear_use(best, free):
         yield f"The data show no clear effect of {listing(idle, 8, 'or')}, so other settings of those may do as well."
-    if best.onward:
-        ways = listing(f"{'higher' if higher else 'lower'} {name}" for name, higher in best.onward.items())
+    if onward := {name: higher for name, higher in best.onward.items() if name not in idle}:
+        ways = listing(f"{'higher' if higher else 'lower'} {name}" for name, higher in onward.items())
         yield f"This combination is at the edge of the data, and the model points further: try {ways} next."
-    if best.leeway and not best.reached:
+    leeway = {name: ends for name, ends in best.leeway.items() if name not in idle}
+    if leeway and not best.reached:
         amount = target_measure(analysis).change(spoken(best.allowance, 2))
         if analysis.design.target.two_valued:
             amount = f"{spoken(100 * best.allowance, 2)} points"
-        ranges = (f"{name} between {' and '.join(_shown(best, name, *ends))}" for name, ends in best.leeway.items())
+        ranges = (f"{name} between {' and '.join(_shown(best, name, *ends))}" for name, ends in leeway.items())
         yield f"Any one setting can move, at a cost of at most {amount}: {'; '.join(list(ranges)[:8])}."
 
 
