@@ -10,6 +10,8 @@ from core.evaluate.totals import Moments
 from core.fit import sandwich
 from core.fit.covariance import Estimate
 
+_FEW_ROWS = 50
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -75,7 +77,18 @@ def gain(
     influence = (shares * (residuals**2 / ours - baseline**2 / theirs) / 2)[:, None]
     units = np.arange(len(residuals)) if units is None else dense_codes(units)
     variance = (sandwich.newey_west if in_time else sandwich.clustered)(influence, units).item() if units.max() else 0
-    return gain_from(ours, theirs, variance, int(units.max()) + 1)
+    least = least_variance(ours, theirs, np.average(residuals * baseline, weights=weights), len(residuals))
+    return gain_from(ours, theirs, max(variance, least), int(units.max()) + 1)
+
+
+def least_variance(ours: float, theirs: float, crossed: float, rows: int) -> float:
+    """Returns the floor under the variance that `gain_from` takes. `crossed` is the product of the two models' errors.
+
+    A few rows seldom include the large errors, and so understate it. They get at least that of bell-shaped errors.
+    """
+    if not (1 < rows < _FEW_ROWS and ours and theirs):
+        return 0.0
+    return max(0.0, 1 - (crossed / ours) * (crossed / theirs)) / (rows - 1)
 
 
 def gain_from(ours: float, theirs: float, variance: float, units: int) -> Estimate:

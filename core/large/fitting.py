@@ -19,7 +19,7 @@ from core.evaluate.inference import polished, refine, residual_pass
 from core.evaluate.model import FittedModel, fit_lines
 from core.evaluate.regression import SplitRegressions
 from core.evaluate.reweighting import Reweighter
-from core.evaluate.scores import ErrorSums, Scores, gain_from, mean_scores
+from core.evaluate.scores import ErrorSums, Scores, gain_from, least_variance, mean_scores
 from core.evaluate.standard_errors import of_independent_rows
 from core.evaluate.summary import Summary, Sums, generalised_summary, log_likelihoods, summary_from
 from core.evaluate.totals import Moments, Totals
@@ -215,6 +215,7 @@ def _measure(of_reported: Callable[[Block], Totals], judged: Judged, group: str 
         if part == TEST:
             squares = residuals**2 if weights is None else residuals**2 * weights
             found["paired"] = by_group(table[group], rows, squares.T) if group else squares @ squares.T
+            found["crossed"] = np.sum(residuals.prod(axis=0) * (1 if weights is None else weights))
     return found
 
 
@@ -223,11 +224,13 @@ def _scores(found: Totals, name: str, part: int) -> Scores:
     return replace(found[name, part].scores, more=chances.scores if chances else {})
 
 
-def _gain(found: Totals, units: int) -> Estimate:
+def _gain(found: Totals, rows: int) -> Estimate:
     """Returns what `core.evaluate.scores.gain` would, from the products of the two models' squared errors."""
     ours, theirs, paired = found["model", TEST].squares, found["baseline", TEST].squares, found["paired"]
+    units = rows
     if isinstance(paired, Tally):
         sums = paired.sums.to_numpy()
         paired, units = sums.T @ sums, len(sums)
     contrast = np.array([1 / (ours or 1), -1 / (theirs or 1)]) / 2
-    return gain_from(ours, theirs, max(0.0, contrast @ paired @ contrast) * units / max(1, units - 1), units)
+    variance = contrast @ paired @ contrast * units / max(1, units - 1)
+    return gain_from(ours, theirs, max(variance, least_variance(ours, theirs, found["crossed"], rows)), units)

@@ -78,6 +78,7 @@ def assert_same(ours, theirs):
         ("year", "degree=year:7&train-only=yes"),
         ("price region", "se=cluster&cluster=branch&keep=region:north:east&range=late:10:"),
         ("price branch", "se=cluster&cluster=branch"),
+        ("price region", "test=0.02&weights=trust"),
         ("price region", "group=branch&weights=trust&seed=3"),
         ("price band", "compute=band:bands:size:15:30&together=yes&leave-out=3,500-600"),
     ],

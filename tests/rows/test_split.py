@@ -8,6 +8,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_validate, train_test_split
 
 from core.analysis import analyse
+from core.evaluate.scores import gain
 from core.explain.performance import headline, rows_used
 from core.rows.sampling import thin
 from tests.making import mixed_frame, spec_of, table_of
@@ -117,9 +118,16 @@ def test_the_gains_interval_covers_the_true_gain():
     rng, spec, covered = np.random.default_rng(0), spec_of("y", "x", "test=0.1&folds=2"), 0
     for _ in range(200):
         x = rng.normal(size=1000)
-        gain = analyse(table_of(x=x, y=x + rng.normal(size=1000)), spec).test.gain
-        covered += gain.low < 1 - 0.5**0.5 < gain.high
+        found = analyse(table_of(x=x, y=x + rng.normal(size=1000)), spec).test.gain
+        covered += found.low < 1 - 0.5**0.5 < found.high
     assert 182 <= covered <= 198
+
+
+def test_the_gains_interval_covers_the_true_gain_on_a_dozen_rows():
+    rng = np.random.default_rng(0)
+    errors, signals = rng.normal(size=(2, 2000, 12))
+    found = [gain(None, False, ours, ours + signal, None) for ours, signal in zip(errors, signals, strict=True)]
+    assert 0.935 < np.mean([each.low < 1 - 0.5**0.5 < each.high for each in found]) < 0.975
 
 
 def test_thinning_keeps_the_extremes():
