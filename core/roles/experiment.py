@@ -8,7 +8,7 @@ import numpy as np
 from core.data.table import Column, Table
 from core.roles.columns import is_calendar_part, is_id
 from core.roles.units import Unit
-from core.roles.vocabulary import are_all, named, named_only
+from core.roles.vocabulary import level_named, named, named_only
 from core.spec.reading import Kind
 
 MOST_RUNS, _MOST_OFFERED = 256, 1_000
@@ -66,7 +66,7 @@ def has_settings(table: Table, design: Experiment) -> bool:
 
     def is_set(column: Column) -> bool:
         if column.kind is not Kind.NUMBER:
-            return any(are_all("setting", [level]) for level in column.levels.labels)
+            return bool(level_named(column, "setting"))
         values = np.unique(column.numbers)
         return not named(column, "trait") and not (values[0] in (0, 1) and (np.diff(values) == 1).all())
 

@@ -29,6 +29,11 @@ def are_all(kind: str, words: Iterable[str]) -> bool:
     return all(word.strip().lower() in _SETS[kind] for word in words)
 
 
+def level_named(column: Column, kind: str) -> str | None:
+    """Returns the first of the column's levels that is a word of this kind, such as 'Low'."""
+    return next((level for level in column.levels.labels if are_all(kind, [level])), None)
+
+
 def without(words: list[str], *kinds: str) -> list[str]:
     return [word for word in words if not any(word in _SETS[kind] for kind in kinds)]
 

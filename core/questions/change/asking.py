@@ -10,7 +10,7 @@ from core.questions.change.panel import yes_of
 from core.questions.change.question import ChangeQuestion, changing
 from core.roles.columns import is_amount, tells_time, time_choices
 from core.roles.roles import roles_of
-from core.roles.vocabulary import are_all, named, named_only
+from core.roles.vocabulary import level_named, named, named_only
 from core.spec.computed import Computed, Operation
 from core.spec.reading import Kind
 from core.spec.spec import Spec
@@ -35,10 +35,14 @@ def likely_times(table: Table) -> list[str]:
 
 def _later_level(column: Column) -> str | None:
     """Of the two levels of a column of words, returns the one that says 'after'."""
-    if column.kind is not Kind.CATEGORY:
-        return None
-    later = [level for level in column.levels.labels if are_all("after", [level])]
-    return later[0] if later else likely_event(column) if named_only(column, "after") and is_an_answer(column) else None
+    return _level_for(column, "after") if column.kind is Kind.CATEGORY else None
+
+
+def _level_for(column: Column, kind: str) -> str | None:
+    """Returns the level that is a word of this kind, or else the yes of a column that is named by such words."""
+    if own := level_named(column, kind):
+        return own
+    return likely_event(column) if named_only(column, kind) and is_an_answer(column) else None
 
 
 def along(table: Table, spec: Spec, time: str) -> Spec:
@@ -163,8 +167,4 @@ def asking_change(table: Table, spec: Spec) -> Spec:
 
 def _treated_level(column: Column) -> str | None:
     """Returns the one of two levels that its own name, or the column's, says got a treatment."""
-    if not is_two_valued(column):
-        return None
-    if own := [level for level in column.levels.labels if are_all("treatment", [level])]:
-        return own[0]
-    return likely_event(column) if is_an_answer(column) and named_only(column, "treatment") else None
+    return _level_for(column, "treatment") if is_two_valued(column) else None

@@ -8,7 +8,7 @@ from core.questions.experiment.aliases import Runs, designed_for
 from core.questions.experiment.question import ExperimentQuestion
 from core.roles.experiment import Experiment
 from core.roles.roles import roles_of
-from core.roles.vocabulary import are_all
+from core.roles.vocabulary import level_named
 from core.search.first_model import FirstModel
 from core.spec.reading import Kind
 from core.spec.spec import FamilyName, Feature, Spec, StandardErrorKind
@@ -47,8 +47,7 @@ def designed_model(table: Table, spec: Spec, design: Experiment) -> FirstModel:
 
 def _low_level(column: Column) -> str | None:
     """With it as the reference, a coefficient has the sign of the effect."""
-    labels = column.levels.labels if column.kind is Kind.CATEGORY else ()
-    return next((level for level in labels if are_all("low", [level])), None)
+    return level_named(column, "low") if column.kind is Kind.CATEGORY else None
 
 
 def with_all_runs(spec: Spec, runs: int) -> Spec:
