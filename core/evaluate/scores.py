@@ -71,31 +71,24 @@ def gain(
     The delta method on the log of the ratio; rows of one unit, or close in time, do not count as independent.
     """
     ours, theirs = (np.average(e**2, weights=weights) for e in (residuals, baseline))
+    crossed, rows = np.average(residuals * baseline, weights=weights), len(residuals)
     if not theirs or not ours:
-        return gain_from(ours, theirs, 0.0, len(residuals))
-    shares = np.full(len(residuals), 1 / len(residuals)) if weights is None else weights / weights.sum()
+        return gain_from(ours, theirs, crossed, 0.0, rows, rows)
+    shares = np.full(rows, 1 / rows) if weights is None else weights / weights.sum()
     influence = (shares * (residuals**2 / ours - baseline**2 / theirs) / 2)[:, None]
-    units = np.arange(len(residuals)) if units is None else dense_codes(units)
+    units = np.arange(rows) if units is None else dense_codes(units)
     variance = (sandwich.newey_west if in_time else sandwich.clustered)(influence, units).item() if units.max() else 0
-    least = least_variance(ours, theirs, np.average(residuals * baseline, weights=weights), len(residuals))
-    return gain_from(ours, theirs, max(variance, least), int(units.max()) + 1)
+    return gain_from(ours, theirs, crossed, variance, rows, int(units.max()) + 1)
 
 
-def least_variance(ours: float, theirs: float, crossed: float, rows: int) -> float:
-    """Returns the floor under the variance that `gain_from` takes. `crossed` is the product of the two models' errors.
-
-    A few rows seldom include the large errors, and so understate it. They get at least that of bell-shaped errors.
-    """
-    if not (1 < rows < _FEW_ROWS and ours and theirs):
-        return 0.0
-    return max(0.0, 1 - (crossed / ours) * (crossed / theirs)) / (rows - 1)
-
-
-def gain_from(ours: float, theirs: float, variance: float, units: int) -> Estimate:
-    """Returns the gain, given both squared errors and the variance of the log of their roots' ratio."""
+def gain_from(ours: float, theirs: float, crossed: float, variance: float, rows: int, units: int) -> Estimate:
+    """Returns the gain, given both squared errors, the errors' product, and the variance of the log RMSE ratio."""
     if not theirs or not ours:
         return Estimate(1.0, 0.0, 1.0, 1.0) if theirs and units > 1 else Estimate(np.nan)
-    ratio, error = float(np.sqrt(ours / theirs)), float(np.sqrt(variance))
+    if 1 < rows < _FEW_ROWS:
+        # A few rows seldom include the large errors, and so understate it. They get at least that of bell-shaped ones.
+        variance = max(variance, (1 - (crossed / ours) * (crossed / theirs)) / (rows - 1))
+    ratio, error = float(np.sqrt(ours / theirs)), float(np.sqrt(max(variance, 0.0)))
     if units < 2:
         return Estimate(1 - ratio)
     factor = float(np.exp(min(t_isf(0.025, units - 1) * error, 50)))

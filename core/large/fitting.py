@@ -19,7 +19,7 @@ from core.evaluate.inference import polished, refine, residual_pass
 from core.evaluate.model import FittedModel, fit_lines
 from core.evaluate.regression import SplitRegressions
 from core.evaluate.reweighting import Reweighter
-from core.evaluate.scores import ErrorSums, Scores, gain_from, least_variance, mean_scores
+from core.evaluate.scores import ErrorSums, Scores, gain_from, mean_scores
 from core.evaluate.standard_errors import of_independent_rows
 from core.evaluate.summary import Summary, Sums, generalised_summary, log_likelihoods, summary_from
 from core.evaluate.totals import Moments, Totals
@@ -233,4 +233,4 @@ def _gain(found: Totals, rows: int) -> Estimate:
         paired, units = sums.T @ sums, len(sums)
     contrast = np.array([1 / (ours or 1), -1 / (theirs or 1)]) / 2
     variance = contrast @ paired @ contrast * units / max(1, units - 1)
-    return gain_from(ours, theirs, max(variance, least_variance(ours, theirs, found["crossed"], rows)), units)
+    return gain_from(ours, theirs, found["crossed"], variance, rows, units)
