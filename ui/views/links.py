@@ -76,7 +76,8 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         days = _LIFETIMES[st.selectbox("Keep the data", _LIFETIMES, width=180)]
         choice = (table.digest, contents, days, viewers)
-        share = next((made for made in _live_shares(link, store) if made.choice == choice), None)
+        earlier = _live_shares(link, store)
+        share = next((made for made in earlier if made.choice == choice), None)
         place = st.empty()
         create = not share and place.button("Create link", type="primary")
     if create:
@@ -95,7 +96,7 @@ def _with_data(dataset: Dataset, analysis: Result | None, link: Link) -> None:
         place.empty()
     if share:
         _receipt(share, _url(shared_link(link, share.entry.id, table, contents)))
-    if viewers is not None and any(made.choice[3] is None for made in _live_shares(link, store)):
+    if viewers is not None and any(made.choice[3] is None for made in earlier):
         st.warning(
             "Your earlier link to this file is still open to all who can sign in. End or limit it under My links."
         )
