@@ -24,12 +24,7 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
 
     They look at a plain line on the table's first rows, which is quick whatever its size.
     """
-    if (
-        features_open
-        and len(spec.features) == 1
-        and _is_a_calendar(time := table[spec.feature_names[0]])
-        and tells_time(time)
-    ):
+    if features_open and len(spec.features) == 1 and _is_a_calendar(time := table[spec.feature_names[0]]):
         return spec.but(time=time.name)
     try:
         line = _line_on_first_rows(table, spec)
@@ -48,8 +43,10 @@ def with_first_fixes(table: Table, spec: Spec, features_open: bool) -> Spec:
 
 
 def _is_a_calendar(column: Column) -> bool:
-    """Whether it has dates in order, with one row for each."""
-    if column.kind not in (Kind.DATE, Kind.NUMBER) or column.count < _FEWEST_DATES or not times_of(column)[1]:
+    """Whether it has dates or years in order, with one row for each."""
+    if column.kind not in (Kind.DATE, Kind.NUMBER) or column.count < _FEWEST_DATES:
+        return False
+    if not (tells_time(column) and times_of(column)[1]):
         return False
     steps = np.diff(column.numbers)
     return bool((steps > 0).all() or (steps < 0).all())

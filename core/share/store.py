@@ -224,7 +224,7 @@ class Store:
             self._write_manifest(entry.id, marker)
         except StoreError:
             with suppress(StoreError):
-                self.files.remove(_manifest_name(entry.id))
+                self.forget(entry)
 
     def forget(self, entry: Entry) -> None:
         """Removes the marker of a link that has ended."""

@@ -81,7 +81,7 @@ def total(change: Change) -> float:
     """Returns the effect summed over all that has had the change, or NaN for a target that does not add up."""
     adds_up = in_points(change) and change.panel.method is not Method.SERIES
     if not in_points(change) and is_flow(change.table[change.spec.target]):
-        adds_up = not _joins_rows(change) or _sums_rows(change)
+        adds_up = not _joins_rows(change) or adds_rows(change.panel)
     return change.effect.value * change.found.cases if adds_up and not change.spec.weights else math.nan
 
 
